@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.21)
+project(zonekit VERSION 0.1.0 DESCRIPTION "A zone allocator over fast and slow pools" LANGUAGES C)
+
+# A project that only pulls in the library needs none of the tools' dependencies.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  set(zonekit_on_host ON)
+else()
+  set(zonekit_on_host OFF)
+endif()
+option(ZONEKIT_TOOLS "Build zonetrace and zonereplay" ${zonekit_on_host})
+option(ZONEKIT_TESTS "Build the tests and benchmarks" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Targets.cmake)
+
+add_subdirectory(lib)
+if(ZONEKIT_TOOLS)
+  zonekit_add_subdirectories(tools)
+endif()
+if(ZONEKIT_TESTS)
+  enable_testing()
+  zonekit_add_subdirectories(tests)
+  zonekit_add_subdirectories(bench)
+endif()

@@ -1,0 +1,30 @@
+/* What a DOOM port may call besides z_zone.h when lib/z_zone.c replaces the engine's.
+ * SPDX-License-Identifier: MIT */
+#ifndef ZONEKIT_DOOM_H
+#define ZONEKIT_DOOM_H
+
+#include "zonekit/zone.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Call before the engine starts to give it these pools and hints in place of
+ * I_ZoneBase(). The structure is copied; its arrays must stay valid. */
+void Z_Configure(const zone_config *config);
+
+/* Call once a frame, from DG_DrawFrame(), for zone_upkeep() with
+ * ZONE_DEFAULT_UPKEEP_BYTES. It pays whenever there are several pools. */
+void Z_Upkeep(void);
+
+/* The engine's heap, for the native API. NULL before Z_Init(). */
+zone_heap *Z_Heap(void);
+
+/* Free and purgeable bytes of the first pool and of all others, as SenseDoom asks for them. */
+void Z_GetFreeMemory(int *first_pool, int *other_pools);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,237 @@
+/* zonekit: a zone allocator over any number of fast and slow pools.
+ * SPDX-License-Identifier: MIT
+ *
+ * A heap is a chain of pools, fastest first. Each block has a tag, and may have
+ * an owner: a pointer of yours that the heap keeps pointing at the block.
+ *
+ * A block tagged below ZONE_TAG_PURGE_LEVEL is pinned: it stays where it is
+ * until you free it. Any other block is cache. The heap may purge it (the owner
+ * becomes NULL) or move it (the owner is rewritten), but only inside a call that
+ * allocates and in zone_upkeep(). Read the owner again after those calls.
+ *
+ * An owner must outlive its block and must not lie inside a cache block. */
+#ifndef ZONEKIT_ZONE_H
+#define ZONEKIT_ZONE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Tags run from 1 to ZONE_TAG_MAX, numbered as in doomgeneric. */
+enum {
+    ZONE_TAG_FREE = 0,        /* only reported, by zone_walk() */
+    ZONE_TAG_STATIC = 1,      /* 1 to 4: pinned, and first in line for fast RAM */
+    ZONE_TAG_LEVEL = 5,       /* 5 and 6: pinned, and not reused at once when freed */
+    ZONE_TAG_PURGE_LEVEL = 7, /* from here up: cache, which needs an owner */
+    ZONE_TAG_CACHE = 8,
+    ZONE_TAG_MAX = 15
+};
+
+/* Every payload is aligned to this: 8 bytes with 32-bit pointers, 16 with 64. */
+#ifdef ZONE_LAYOUT_32
+#define ZONE_ALIGNMENT ((size_t)8)
+#else
+#define ZONE_ALIGNMENT (2 * sizeof(void *))
+#endif
+
+/* Bytes that zone_upkeep() may move in a frame, unless you know better. */
+#define ZONE_DEFAULT_UPKEEP_BYTES ((size_t)32768)
+
+/* Pool capabilities. The higher bits are yours to define. */
+enum { ZONE_CAP_DMA = 1, ZONE_CAP_EXEC = 2, ZONE_CAP_BYTE_WRITE = 4 };
+
+typedef struct zone_heap zone_heap;
+
+typedef struct zone_pool_config {
+    void *base;     /* any alignment */
+    size_t size;    /* includes all bookkeeping; at most 2 GiB of it is used */
+    uint32_t caps;  /* ZONE_CAP_* bits that this memory has */
+    size_t reserve; /* bytes that only cache, and requests that require this pool, may take */
+    bool exclusive; /* only requests that name this pool, or need its caps, may use it */
+} zone_pool_config;
+
+typedef enum zone_heat { ZONE_HEAT_UNKNOWN, ZONE_HEAT_COLD, ZONE_HEAT_HOT } zone_heat;
+
+/* What a profile says of the requests with one size, tag and kind of ownership.
+ * `zonereplay tune` writes tables of these. Hints only steer placement. */
+typedef struct zone_hint {
+    uint32_t size; /* as requested; 0 stands for every size that has no hint of its own */
+    uint8_t tag;
+    uint8_t owned; /* 1 if the request has an owner */
+    uint8_t heat;  /* a zone_heat */
+    uint8_t brief; /* 1 if the block is pinned only for a moment and then becomes cache */
+} zone_hint;
+
+typedef enum zone_status {
+    ZONE_OK,
+    ZONE_FULL,          /* pinned blocks leave too few bytes */
+    ZONE_FRAGMENTED,    /* enough bytes, but no gap between pinned blocks holds them */
+    ZONE_TOO_LARGE,     /* larger than every pool allowed, even empty */
+    ZONE_NO_POOL,       /* no pool has the index or the capabilities required */
+    ZONE_BAD_TAG,       /* outside 1 to ZONE_TAG_MAX */
+    ZONE_BAD_ALIGNMENT, /* not a power of two */
+    ZONE_NEEDS_OWNER,   /* a cache tag on a block without an owner */
+    ZONE_BAD_POINTER,   /* not a block of this heap */
+    ZONE_DOUBLE_FREE,   /* the block is already free */
+    ZONE_OVERRUN,       /* debug builds: bytes past the payload were written */
+    ZONE_STALE_OWNER,   /* debug builds: an owner lies in freed memory or in cache */
+    ZONE_CORRUPT        /* the heap's own records are damaged */
+} zone_status;
+
+typedef struct zone_error {
+    zone_status status;
+    const void *block; /* the payload concerned, if any */
+    size_t size;       /* bytes requested, if an allocation failed */
+} zone_error;
+
+/* A block as zone_walk() and the callbacks see it. */
+typedef struct zone_block_info {
+    void *payload;
+    void **owner;
+    size_t size;   /* usable bytes: at least those requested */
+    size_t offset; /* from the pool's base to the block's first byte, header included */
+    size_t span;   /* bytes taken from the pool, header included */
+    size_t pool;
+    int tag;
+} zone_block_info;
+
+typedef enum zone_placement {
+    ZONE_PLACE_ANY,    /* the heap chooses */
+    ZONE_PLACE_PREFER, /* `pool` if it can be made to fit there */
+    ZONE_PLACE_REQUIRE /* `pool` or failure */
+} zone_placement;
+
+/* Zero stands for "no demand" in every field after `tag`. A cache block with
+ * any demand can be purged, but is never moved. */
+typedef struct zone_request {
+    size_t size;
+    int tag;
+    void **owner;
+    size_t alignment; /* a power of two */
+    uint32_t caps;    /* the pool must have all of these */
+    zone_placement placement;
+    size_t pool;
+} zone_request;
+
+typedef enum zone_call_kind {
+    ZONE_CALL_ALLOC,        /* request; block is NULL if it failed */
+    ZONE_CALL_REALLOC,      /* previous, request.size; block is NULL if it failed */
+    ZONE_CALL_FREE,         /* block */
+    ZONE_CALL_FREE_TAGS,    /* request.tag to high_tag */
+    ZONE_CALL_CHANGE_TAG,   /* block, request.tag, request.owner */
+    ZONE_CALL_CHANGE_OWNER, /* block, request.owner */
+    ZONE_CALL_UPKEEP        /* a frame has ended */
+} zone_call_kind;
+
+typedef struct zone_call {
+    zone_call_kind kind;
+    const void *block;
+    const void *previous;
+    zone_request request;
+    int high_tag;
+} zone_call;
+
+/* The heap keeps a pointer to this structure, so it must outlive the heap, and
+ * so must `hints`. All but the pools is optional. Callbacks run with the lock
+ * held and must not call the heap. */
+typedef struct zone_config {
+    const zone_pool_config *pools; /* fastest first; read only by zone_init() */
+    size_t pool_count;
+    const zone_hint *hints; /* ascending by size, then tag, then owned */
+    size_t hint_count;
+    void *context; /* passed to every callback */
+    void (*lock)(void *context);
+    void (*unlock)(void *context);
+    void (*on_error)(void *context, const zone_error *error);
+    /* A cache block has been moved to `to`, or purged if `to` is NULL. */
+    void (*on_evict)(void *context, const zone_block_info *from, const zone_block_info *to);
+    /* Each call that changes the heap. Only a library built with ZONE_TRACE calls it. */
+    void (*on_call)(void *context, const zone_call *call);
+} zone_config;
+
+typedef struct zone_stats {
+    size_t size;         /* as configured: the sum of the next four */
+    size_t pinned_bytes; /* this and the next two include block headers */
+    size_t cached_bytes;
+    size_t free_bytes;
+    size_t control_bytes;
+    size_t pinned_blocks;
+    size_t cached_blocks;
+    size_t largest_free;     /* largest request that one run of free bytes holds */
+    size_t largest_possible; /* largest request that succeeds, purging if it must */
+} zone_stats;
+
+#define ZONE_ALL_POOLS SIZE_MAX
+
+/* Builds a heap inside the pools themselves. A pool too small to hold a block
+ * stays unused. NULL if pools overlap, or none can hold the heap's records. */
+zone_heap *zone_init(const zone_config *config);
+
+/* Returns `size` bytes and, given an owner, stores the same pointer there.
+ * On failure returns NULL with every block intact; see zone_last_error().
+ * Takes constant time unless cache must be moved or purged. */
+void *zone_alloc(zone_heap *heap, size_t size, int tag, void **owner);
+
+/* zone_alloc() with an alignment, a preferred or required pool, or capabilities. */
+void *zone_alloc_request(zone_heap *heap, const zone_request *request);
+
+/* zone_alloc() at a multiple of `alignment`, a power of two. */
+void *zone_alloc_aligned(zone_heap *heap, size_t alignment, size_t size, int tag, void **owner);
+
+/* Resizes a block, keeping its contents, tag and owner. A block that was
+ * allocated with a demand stays in its pool, but a moved one has only
+ * ZONE_ALIGNMENT. NULL for `block` allocates with ZONE_TAG_STATIC. On failure
+ * returns NULL and leaves the block as it was. */
+void *zone_realloc(zone_heap *heap, void *block, size_t size);
+
+/* Frees a block of any pool in constant time and sets its owner to NULL.
+ * Ignores NULL. A block with a level tag keeps its contents for a while, as
+ * DOOM reads its thinkers after freeing them. */
+void zone_free(zone_heap *heap, void *block);
+
+/* Frees every block tagged `low` to `high`. Their owners may lie inside one
+ * another. Linear in the number of blocks. */
+void zone_free_tags(zone_heap *heap, int low, int high);
+
+/* Retags a block and marks it as just used: call it on every use of a cache
+ * block. Constant time; moves and purges nothing. */
+zone_status zone_change_tag(zone_heap *heap, void *block, int tag);
+
+/* Gives the block a new owner, or none, and stores its address there. The old
+ * owner is left as it is. */
+zone_status zone_change_owner(zone_heap *heap, void *block, void **owner);
+
+/* Call between frames, holding no pointer into cache. Brings cache that is in
+ * use into faster pools, copying at most `byte_budget` bytes. Returns the bytes
+ * copied. Optional. */
+size_t zone_upkeep(zone_heap *heap, size_t byte_budget);
+
+/* Describes a block in use. False, with an error reported, if it is not one. */
+bool zone_block_get_info(zone_heap *heap, void *block, zone_block_info *info);
+
+/* Visits every block, free ones too, pool by pool in address order, until
+ * `visit` returns false. `visit` must not call the heap. */
+void zone_walk(zone_heap *heap, bool (*visit)(void *context, const zone_block_info *block),
+               void *context);
+
+/* Totals of one pool or of ZONE_ALL_POOLS. Linear in the number of blocks. */
+zone_stats zone_get_stats(zone_heap *heap, size_t pool);
+
+/* Verifies every record of every pool. Linear in the number of blocks. */
+zone_status zone_check(zone_heap *heap);
+
+/* The latest error; its status is ZONE_OK if there has been none. */
+zone_error zone_last_error(zone_heap *heap);
+
+/* A few words on a status, such as "memory is fragmented". */
+const char *zone_status_text(zone_status status);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

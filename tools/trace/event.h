@@ -1,0 +1,107 @@
+/* What a trace says, independent of any budget, allocator or game.
+ *
+ * Blocks and cached objects share one space of small ids, from 1. A block lives
+ * from its ALLOC to its FREE or FREE_TAGS, after which its id may be used again,
+ * and is always pinned. A cached object is defined once and is then used; whether
+ * a use finds it resident is for the replay to work out. Tags are zone.h's. */
+#ifndef ZONEKIT_TRACE_EVENT_H
+#define ZONEKIT_TRACE_EVENT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Accesses are counted by direction and width. Wider accesses and bulk copies
+ * count as one 32-bit access for each four bytes or part of them. */
+typedef enum access_kind {
+    ACCESS_READ_8,
+    ACCESS_READ_16,
+    ACCESS_READ_32,
+    ACCESS_WRITE_8,
+    ACCESS_WRITE_16,
+    ACCESS_WRITE_32,
+    ACCESS_KINDS
+} access_kind;
+
+typedef struct trace_counts {
+    uint32_t of[ACCESS_KINDS];
+} trace_counts;
+
+/* One step in rebuilding a cached object. With a tag, `id` is used as by
+ * TRACE_USE; either way `counts` accesses go to it. `id` is the object itself
+ * (without a tag), a cached object defined earlier, or a live block (without a tag). */
+typedef struct trace_step {
+    uint32_t id;
+    uint8_t tag;
+    trace_counts counts;
+} trace_step;
+
+typedef struct trace_object {
+    uint32_t size;
+    uint32_t site; /* name ids; 0 if unknown */
+    uint32_t name;
+    bool owned; /* always true of a cached object */
+
+    /* As in zone_request; all zero for DOOM. */
+    uint8_t placement;
+    uint8_t pool;
+    uint32_t alignment;
+    uint32_t caps;
+
+    /* Cached objects only. A miss allocates the object, then either loads it or
+     * rebuilds it. A load reads `load_bytes` from storage and counts as that many
+     * bytes of 32-bit writes. A rebuild runs `steps`. */
+    bool rebuilt;
+    uint32_t load_bytes;
+    uint8_t fill_tag; /* tag to allocate with; 0 for the tag of the use */
+    uint8_t rest_tag; /* tag to change to once filled; 0 for no change */
+    uint32_t step_count;
+    const trace_step *steps;
+} trace_object;
+
+typedef enum trace_kind {
+    /* Name `id` (1, 2, 3... in order) is `text`: a call site, a lump or a level. */
+    TRACE_NAME,
+    /* Block `id`, described by `object`, is allocated with `tag`. */
+    TRACE_ALLOC,
+    /* Block `id` is resized to `value` bytes. */
+    TRACE_RESIZE,
+    /* Block `id` gets the pinned tag `tag`. */
+    TRACE_RETAG,
+    /* Block `id` ends; or cached object `id` is dropped if resident, and stays defined. */
+    TRACE_FREE,
+    /* As TRACE_FREE, for everything tagged from `tag` to `value`. */
+    TRACE_FREE_TAGS,
+    /* Cached object `id` is described by `object`. It is not resident yet. */
+    TRACE_DEFINE,
+    /* Cached object `id` is needed. If resident, it is retagged with `tag`, unless
+     * that is 0: then the allocator hears nothing. If not, it is a miss. */
+    TRACE_USE,
+    /* The `id` events before this one, all TRACE_USE and in the same batch,
+     * happen `value` more times. */
+    TRACE_REPEAT,
+    /* `value` bytes are read from storage under every budget, not into a cached
+     * object. `id` names what was read, or is 0. Any writes are in TRACE_ACCESS. */
+    TRACE_LOAD,
+    /* `id` is accessed `counts` times in this frame and in each later one, until it
+     * gets other counts or ends. A block is also charged for the frame it ends in.
+     * Leaves out the accesses of loading and rebuilding. */
+    TRACE_ACCESS,
+    /* The level named `id` starts to load; 0 if what follows belongs to no level. */
+    TRACE_LEVEL,
+    /* A frame ends. `value` is 1 if it showed a level being played. */
+    TRACE_FRAME
+} trace_kind;
+
+typedef struct trace_event {
+    uint8_t kind; /* a trace_kind */
+    uint8_t tag;
+    uint32_t id;
+    union {
+        uint32_t value;
+        const char *text;
+        const trace_object *object;
+        const trace_counts *counts;
+    };
+} trace_event;
+
+#endif

@@ -1,0 +1,47 @@
+/* Streams events to and from .ztrace files. docs/trace-format.md gives the bytes. */
+#ifndef ZONEKIT_TRACE_TRACE_H
+#define ZONEKIT_TRACE_TRACE_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+#include "support/error.h"
+#include "trace/event.h"
+
+enum { TRACE_TEXT_MAX = 255 };
+
+typedef struct trace_header {
+    uint8_t pointer_size;                 /* of the recorded program, in bytes; 0 if unknown */
+    bool has_accesses;                    /* false: the cost of slow tiers is unknown */
+    char program[TRACE_TEXT_MAX + 1];     /* what was recorded */
+    char description[TRACE_TEXT_MAX + 1]; /* such as "doom1.wad, attract" */
+} trace_header;
+
+typedef struct trace_writer trace_writer;
+
+/* The writer refuses events that make no sense, and folds repeated uses itself. */
+trace_writer *trace_writer_open(FILE *file, const trace_header *header, failure *why);
+bool trace_write(trace_writer *writer, const trace_event *event, failure *why);
+/* Writes the end mark, without which a trace counts as cut short. */
+bool trace_writer_finish(trace_writer *writer, failure *why);
+void trace_writer_free(trace_writer *writer);
+
+/* Events that have been checked to make sense, valid until the next read. */
+typedef struct trace_batch {
+    const trace_event *events;
+    size_t count;      /* 0 at the end of the trace */
+    uint32_t id_limit; /* every block and object id so far is below this */
+} trace_batch;
+
+typedef struct trace_reader trace_reader;
+
+trace_reader *trace_reader_open(const char *path, failure *why);
+const trace_header *trace_reader_header(const trace_reader *reader);
+/* Leaves TRACE_ACCESS out of later batches, which is much faster. */
+void trace_reader_skip_accesses(trace_reader *reader);
+bool trace_read(trace_reader *reader, trace_batch *batch, failure *why);
+/* The text of a name read so far, valid until the reader is freed; "" for 0. */
+const char *trace_reader_name(const trace_reader *reader, uint32_t id);
+void trace_reader_free(trace_reader *reader);
+
+#endif
