@@ -1,0 +1,100 @@
+#include "view/heap_history.h"
+
+#include <stdlib.h>
+
+/* A heap of very many blocks passes the budget rather than have too few snapshots. */
+enum { SNAPSHOTS_MIN = 32, SNAPSHOTS_MAX = 1024, STAY_COST = 32 };
+
+bool heap_history_due(const heap_history *history, uint64_t frame)
+{
+    return (frame + 1) % (UINT64_C(1) << history->halvings) == 0;
+}
+
+static bool lies_before(const placed_block *a, const placed_block *b)
+{
+    return a->pool != b->pool ? a->pool < b->pool : a->offset < b->offset;
+}
+
+static bool is_same(const placed_block *a, const placed_block *b)
+{
+    return a->pool == b->pool && a->offset == b->offset && a->span == b->span && a->tag == b->tag &&
+           a->name == b->name && a->site == b->site;
+}
+
+/* Keeps the odd snapshots. Their count is even, so the last one is among them. */
+static void halve(heap_history *history)
+{
+    size_t *new_index = allocate(history->stays.count + 1, sizeof *new_index);
+    size_t kept = 0;
+    history->cost = 0;
+    for (size_t i = 0; i < history->stays.count; i++) {
+        stay thinned = history->stays.items[i];
+        size_t count = 0;
+        for (size_t at = 1 - thinned.first % 2; at < thinned.heats.count; at += 2) {
+            thinned.heats.items[count++] = thinned.heats.items[at];
+        }
+        if (count == 0) {
+            free(thinned.heats.items);
+            continue;
+        }
+        thinned.heats.count = count;
+        thinned.first /= 2;
+        history->cost += STAY_COST + count;
+        new_index[i] = kept;
+        history->stays.items[kept++] = thinned;
+    }
+    history->stays.count = kept;
+    for (size_t i = 0; i < history->latest.count; i++) {
+        history->latest.items[i] = new_index[history->latest.items[i]];
+    }
+    free(new_index);
+
+    history->frames.count /= 2;
+    for (size_t i = 0; i < history->frames.count; i++) {
+        history->frames.items[i] = history->frames.items[2 * i + 1];
+    }
+    history->halvings++;
+}
+
+void heap_history_add(heap_history *history, uint64_t frame, const heap_snapshot *snapshot)
+{
+    size_t *previous = history->latest.items;
+    const size_t previous_count = history->latest.count;
+    history->latest = (__typeof__(history->latest)){0};
+
+    for (size_t i = 0, match = 0; i < snapshot->count; i++) {
+        const placed_block *block = &snapshot->items[i];
+        while (match < previous_count &&
+               lies_before(&history->stays.items[previous[match]].block, block)) {
+            match++;
+        }
+        size_t index = history->stays.count;
+        if (match < previous_count && is_same(&history->stays.items[previous[match]].block, block)) {
+            index = previous[match];
+        } else {
+            ARRAY_PUSH(&history->stays, (stay){.block = *block, .first = history->frames.count});
+            history->cost += STAY_COST;
+        }
+        ARRAY_PUSH(&history->stays.items[index].heats, (char)('0' + block->heat));
+        ARRAY_PUSH(&history->latest, index);
+    }
+    free(previous);
+    history->cost += snapshot->count;
+    ARRAY_PUSH(&history->frames, frame);
+
+    const size_t count = history->frames.count;
+    if (count % 2 == 0 && count >= SNAPSHOTS_MIN &&
+        (count >= SNAPSHOTS_MAX || history->cost > history->budget)) {
+        halve(history);
+    }
+}
+
+void heap_history_free(heap_history *history)
+{
+    for (size_t i = 0; i < history->stays.count; i++) {
+        free(history->stays.items[i].heats.items);
+    }
+    free(history->stays.items);
+    free(history->frames.items);
+    free(history->latest.items);
+}

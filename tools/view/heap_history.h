@@ -1,0 +1,46 @@
+/* Where every block lay over a run, in bounded memory: when the history outgrows its budget, every
+ * other snapshot is dropped and later ones are taken half as often. */
+#ifndef ZONEKIT_VIEW_HEAP_HISTORY_H
+#define ZONEKIT_VIEW_HEAP_HISTORY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "support/memory.h"
+
+typedef struct placed_block {
+    uint32_t offset;
+    uint32_t span;
+    uint32_t name; /* the trace's name ids */
+    uint32_t site;
+    uint8_t pool;
+    uint8_t tag;
+    uint8_t heat; /* a heat_grade() */
+} placed_block;
+
+/* The blocks in use at one moment, by pool and then by address. */
+typedef ARRAY_OF(placed_block) heap_snapshot;
+
+/* A block that kept its place and tag from snapshot `first`, for `heats.count` snapshots. */
+typedef struct stay {
+    placed_block block;
+    size_t first;
+    ARRAY_OF(char) heats; /* '0' plus the grade */
+} stay;
+
+/* Start with a budget, and all else zero. */
+typedef struct heap_history {
+    size_t budget; /* about the bytes that the stays may take as text */
+    unsigned halvings;
+    size_t cost;
+    ARRAY_OF(uint64_t) frames; /* at whose end each snapshot was taken */
+    ARRAY_OF(stay) stays;
+    ARRAY_OF(size_t) latest; /* the stays of the last snapshot, in its order */
+} heap_history;
+
+/* Whether the history wants a snapshot at the end of this frame. The run's end may be added too. */
+bool heap_history_due(const heap_history *history, uint64_t frame);
+void heap_history_add(heap_history *history, uint64_t frame, const heap_snapshot *snapshot);
+void heap_history_free(heap_history *history);
+
+#endif
