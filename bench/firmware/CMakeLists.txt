@@ -1,0 +1,5 @@
+if(NOT ZONEKIT_CORE_SOURCES)
+  return()
+endif()
+include(Firmware.cmake)
+zonekit_add_subdirectories(bench/firmware)

@@ -1,0 +1,48 @@
+# What the library's calls cost on a Cortex-M4, beside the allocators that Debian supplies.
+
+find_program(ZONEKIT_ZSTD zstd REQUIRED)
+foreach(name churn mixed)
+  set(packed "${PROJECT_SOURCE_DIR}/bench/workloads/${name}.rep.zst")
+  set(text "${PROJECT_BINARY_DIR}/firmware/${name}.rep")
+  add_custom_command(OUTPUT "${text}" DEPENDS "${packed}"
+    COMMAND "${ZONEKIT_ZSTD}" -qdf "${packed}" -o "${text}" COMMAND "${CMAKE_COMMAND}" -E touch "${text}")
+  list(APPEND workloads "${text}")
+endforeach()
+add_custom_target(firmware_workloads DEPENDS ${workloads})
+add_custom_target(firmware_calls ALL)
+add_dependencies(firmware_calls firmware_workloads)
+
+set(subjects "-I${CMAKE_CURRENT_SOURCE_DIR}/subjects")
+function(calls_program name)
+  zonekit_firmware(${name} CPU cortex-m4 ${ARGN})
+  add_dependencies(firmware_calls ${name})
+endfunction()
+
+zonekit_firmware_objects(calls_core CPU cortex-m4 SOURCES ${ZONEKIT_CORE_SOURCES})
+calls_program(calls_zone SOURCES replay.c workload.c OPTIONS ${subjects}/zone OBJECTS ${calls_core})
+calls_program(calls_picolibc SOURCES replay.c workload.c OPTIONS ${subjects}/libc)
+calls_program(calls_newlib-nano LIBC newlib SOURCES replay.c workload.c OPTIONS ${subjects}/libc)
+calls_program(bookkeeping SOURCES bookkeeping.c OBJECTS ${calls_core})
+
+# The library as DOOM links it: what the engine calls, and what a port adds for two pools.
+set(linked Z_Init Z_Malloc Z_Free Z_FreeTags Z_ChangeTag2 Z_ChangeUser Z_CheckHeap Z_Configure Z_Upkeep)
+list(TRANSFORM linked PREPEND -Wl,--require-defined=)
+zonekit_firmware_objects(small_library CPU cortex-m4
+  SOURCES ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES} OPTIONS -Os -fcallgraph-info=su)
+zonekit_firmware_link(code_size CPU cortex-m4 OBJECTS ${small_library} OPTIONS -r -nostdlib ${linked})
+add_dependencies(firmware_calls code_size)
+
+if(NOT EXISTS "${ZONEKIT_ENGINE_SOURCE}")
+  return()
+endif()
+set(doom_options ${subjects}/doom ${ZONEKIT_ENGINE_HEADERS})
+zonekit_firmware_objects(zone_engine CPU cortex-m4 FOREIGN
+  SOURCES "${ZONEKIT_ENGINE_SOURCE}/z_zone.c" OPTIONS ${doom_options})
+zonekit_firmware_objects(zone_drop-in CPU cortex-m4 SOURCES ${ZONEKIT_DOOM_SOURCES})
+list(APPEND zone_drop-in ${calls_core})
+foreach(zone engine drop-in)
+  calls_program(calls_${zone} SOURCES replay.c workload.c subjects/doom/system.c
+    OPTIONS ${doom_options} OBJECTS ${zone_${zone}})
+  calls_program(change_tag_${zone} SOURCES change_tag.c subjects/doom/system.c
+    OPTIONS ${doom_options} OBJECTS ${zone_${zone}})
+endforeach()

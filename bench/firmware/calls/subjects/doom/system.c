@@ -1,0 +1,34 @@
+/* The little that a z_zone.c needs from the rest of the engine. */
+#include "calls/refusal.h"
+#include "i_system.h"
+#include "m_argv.h"
+#include "subject.h"
+
+static byte *zone_base;
+static int zone_size;
+
+void *subject_start(void *arena, size_t size)
+{
+    zone_base = arena;
+    zone_size = (int)size;
+    Z_Init();
+    return arena;
+}
+
+byte *I_ZoneBase(int *size)
+{
+    *size = zone_size;
+    return zone_base;
+}
+
+void I_Error(const char *error, ...)
+{
+    (void)error;
+    subject_refuse();
+}
+
+boolean M_ParmExists(const char *check)
+{
+    (void)check;
+    return false;
+}
