@@ -18,8 +18,8 @@ static const struct {
     uint32_t rgb;
     double letter_width;
 } styles[] = {
-    [TEXT_TITLE] = {":Bold,17", RGB_INK, 14},     [TEXT_HEADING] = {":Bold,12", RGB_INK, 10},
-    [TEXT_PLAIN] = {",12", RGB_INK, 8.4},         [TEXT_NOTE] = {",12", RGB_MUTED, 8.4},
+    [TEXT_TITLE] = {":Bold,17", RGB_INK, 14},      [TEXT_HEADING] = {":Bold,12", RGB_INK, 10},
+    [TEXT_PLAIN] = {",12", RGB_INK, 8.4},          [TEXT_NOTE] = {",12", RGB_MUTED, 8.4},
     [TEXT_ALARM] = {":Bold,12", RGB_FAILURE, 9.6},
 };
 
@@ -57,16 +57,17 @@ bool gnuplot_begin(gnuplot *plot, picture_format format, int height, failure *wh
         return false;
     }
     /* The svg terminal takes a font size for pixels, and pngcairo for points. */
-    gnuplot_command(plot,
-                    "set encoding utf8\n"
-                    "set terminal %s size %d,%d noenhanced font 'DejaVu Sans,11' background 'white'\n"
-                    "set border 15 front linecolor rgb 0x%06x\n"
-                    "set tics out nomirror scale 0.5 textcolor rgb 0x%06x\n"
-                    "set style fill solid noborder\n"
-                    "unset key\n"
-                    "set multiplot",
-                    format == PICTURE_SVG ? "svg dynamic fontscale 1.33" : "pngcairo", plot->width,
-                    height, RGB_RULE, RGB_MUTED);
+    gnuplot_command(
+        plot,
+        "set encoding utf8\n"
+        "set terminal %s size %d,%d noenhanced font 'DejaVu Sans,11' background 'white'\n"
+        "set border 15 front linecolor rgb 0x%06x\n"
+        "set tics out nomirror scale 0.5 textcolor rgb 0x%06x\n"
+        "set style fill solid noborder\n"
+        "unset key\n"
+        "set multiplot",
+        format == PICTURE_SVG ? "svg dynamic fontscale 1.33" : "pngcairo", plot->width, height,
+        RGB_RULE, RGB_MUTED);
     return true;
 }
 
@@ -204,8 +205,9 @@ void gnuplot_text(const gnuplot *plot, int left, int right, int y, text_style st
 
 void gnuplot_titles(const gnuplot *plot, const char *title, const char *subtitle, bool alarm)
 {
-    gnuplot_text(plot, PICTURE_LEFT, plot->width, 32, TEXT_TITLE, title);
-    gnuplot_text(plot, PICTURE_LEFT, plot->width, 64, alarm ? TEXT_ALARM : TEXT_NOTE, subtitle);
+    gnuplot_text(plot, PICTURE_LEFT, plot->width, TITLE_Y, TEXT_TITLE, title);
+    gnuplot_text(plot, PICTURE_LEFT, plot->width, SUBTITLE_Y, alarm ? TEXT_ALARM : TEXT_NOTE,
+                 subtitle);
 }
 
 void gnuplot_upright(const gnuplot *plot, int x, int top, int bottom, uint32_t rgb, double width)

@@ -27,6 +27,7 @@ typedef enum text_style { TEXT_TITLE, TEXT_HEADING, TEXT_PLAIN, TEXT_NOTE, TEXT_
 
 /* The width of every picture, the edges of its panels, and where they may start below its title. */
 enum { PICTURE_WIDTH = 1400, PICTURE_LEFT = 90, PICTURE_RIGHT = 1330, PICTURE_BODY = 96 };
+enum { TITLE_Y = 32, SUBTITLE_Y = 64 };
 
 /* Goes by the extension. */
 bool picture_format_of(const char *path, picture_format *format, failure *why);

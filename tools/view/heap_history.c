@@ -17,8 +17,8 @@ static bool lies_before(const placed_block *a, const placed_block *b)
 
 static bool is_same(const placed_block *a, const placed_block *b)
 {
-    return a->pool == b->pool && a->offset == b->offset && a->span == b->span && a->tag == b->tag &&
-           a->name == b->name && a->site == b->site;
+    return a->pool == b->pool && a->offset == b->offset && a->span == b->span &&
+           a->size == b->size && a->tag == b->tag && a->name == b->name && a->site == b->site;
 }
 
 /* Keeps the odd snapshots. Their count is even, so the last one is among them. */
@@ -56,35 +56,39 @@ static void halve(heap_history *history)
     history->halvings++;
 }
 
-void heap_history_add(heap_history *history, uint64_t frame, const heap_snapshot *snapshot)
+void heap_history_add(heap_history *history, uint64_t frame, const sim_block *blocks, size_t count)
 {
     size_t *previous = history->latest.items;
     const size_t previous_count = history->latest.count;
     history->latest = (__typeof__(history->latest)){0};
 
-    for (size_t i = 0, match = 0; i < snapshot->count; i++) {
-        const placed_block *block = &snapshot->items[i];
+    for (size_t i = 0, match = 0; i < count; i++) {
+        const sim_block *seen = &blocks[i];
+        const placed_block block = {seen->offset, seen->span, seen->size, seen->name,
+                                    seen->site,   seen->pool, seen->tag};
         while (match < previous_count &&
-               lies_before(&history->stays.items[previous[match]].block, block)) {
+               lies_before(&history->stays.items[previous[match]].block, &block)) {
             match++;
         }
         size_t index = history->stays.count;
-        if (match < previous_count && is_same(&history->stays.items[previous[match]].block, block)) {
+        if (match < previous_count &&
+            is_same(&history->stays.items[previous[match]].block, &block)) {
             index = previous[match];
         } else {
-            ARRAY_PUSH(&history->stays, (stay){.block = *block, .first = history->frames.count});
+            ARRAY_PUSH(&history->stays, (stay){.block = block, .first = history->frames.count});
             history->cost += STAY_COST;
         }
-        ARRAY_PUSH(&history->stays.items[index].heats, (char)('0' + block->heat));
+        const uint8_t heat = heat_grade((double)seen->frame_accesses, seen->span);
+        ARRAY_PUSH(&history->stays.items[index].heats, (char)('0' + heat));
         ARRAY_PUSH(&history->latest, index);
     }
     free(previous);
-    history->cost += snapshot->count;
+    history->cost += count;
     ARRAY_PUSH(&history->frames, frame);
 
-    const size_t count = history->frames.count;
-    if (count % 2 == 0 && count >= SNAPSHOTS_MIN &&
-        (count >= SNAPSHOTS_MAX || history->cost > history->budget)) {
+    const size_t taken = history->frames.count;
+    if (taken % 2 == 0 && taken >= SNAPSHOTS_MIN &&
+        (taken >= SNAPSHOTS_MAX || history->cost > history->budget)) {
         halve(history);
     }
 }

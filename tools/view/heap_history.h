@@ -6,26 +6,24 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "support/memory.h"
+#include "sim/sim.h"
+#include "view/palette.h"
 
 typedef struct placed_block {
     uint32_t offset;
     uint32_t span;
+    uint32_t size;
     uint32_t name; /* the trace's name ids */
     uint32_t site;
     uint8_t pool;
     uint8_t tag;
-    uint8_t heat; /* a heat_grade() */
 } placed_block;
-
-/* The blocks in use at one moment, by pool and then by address. */
-typedef ARRAY_OF(placed_block) heap_snapshot;
 
 /* A block that kept its place and tag from snapshot `first`, for `heats.count` snapshots. */
 typedef struct stay {
     placed_block block;
     size_t first;
-    ARRAY_OF(char) heats; /* '0' plus the grade */
+    ARRAY_OF(char) heats; /* '0' plus the heat_grade() */
 } stay;
 
 /* Start with a budget, and all else zero. */
@@ -40,7 +38,8 @@ typedef struct heap_history {
 
 /* Whether the history wants a snapshot at the end of this frame. The run's end may be added too. */
 bool heap_history_due(const heap_history *history, uint64_t frame);
-void heap_history_add(heap_history *history, uint64_t frame, const heap_snapshot *snapshot);
+/* `blocks` go by pool and then by address. */
+void heap_history_add(heap_history *history, uint64_t frame, const sim_block *blocks, size_t count);
 void heap_history_free(heap_history *history);
 
 #endif

@@ -12,8 +12,6 @@ typedef struct swatch {
 } swatch;
 
 typedef enum pool_use { USE_PINNED, USE_CACHED, USE_FREE, POOL_USES } pool_use;
-typedef enum stall_part { STALL_SLOW, STALL_STORAGE, STALL_MOVES, STALL_PARTS } stall_part;
-typedef enum block_kind { BLOCK_STATIC, BLOCK_LEVEL, BLOCK_CACHE, BLOCK_FREE } block_kind;
 typedef enum colouring { COLOUR_BY_TAG, COLOUR_BY_HEAT, COLOURINGS } colouring;
 
 enum { HEAT_GRADES = 5 };
@@ -32,12 +30,10 @@ typedef struct palette {
 } palette;
 
 extern const palette use_palette;    /* by pool_use */
-extern const palette stall_palette;  /* by stall_part */
+extern const palette stall_palette;  /* by stall_cause */
 extern const palette series_palette; /* for lines, one an allocator */
-/* By block_kind, and by heat grade. The last swatch of each is free memory. */
+/* By tag_class, and by heat grade. The last swatch of each is free memory. */
 extern const palette block_palettes[COLOURINGS];
-
-block_kind kind_of_tag(int tag);
 
 /* 0 for a block that was not touched, then one grade for each factor of ten. */
 uint8_t heat_grade(double accesses_per_frame, uint32_t bytes);

@@ -1,0 +1,52 @@
+#include "view/captions.h"
+
+#include <stdlib.h>
+
+#include "report/report.h"
+#include "support/paths.h"
+
+static printable_text finish(char *text)
+{
+    const printable_text shown = printable(text);
+    free(text);
+    return shown;
+}
+
+printable_text caption_workload(const results *run)
+{
+    const run_description *what = &run->run;
+    const bool described = what->description && *what->description;
+    return finish(format_text(
+        "%s%s%s on %s%s%s", described ? what->description : path_base_name(what->source),
+        what->scope ? ", " : "", what->scope ? what->scope : "", run->board.name,
+        *run->board.name ? " " : "", report_pool_list(&run->board).text));
+}
+
+printable_text caption_outcome(const results *run)
+{
+    const char *hints = run->run.hints ? " with hints" : "";
+    if (!run->fits) {
+        return finish(format_text("%s%s: fails in frame %s, %s", run->run.allocator, hints,
+                                  format_count(run->failure.frame).text,
+                                  zone_status_text(run->failure.cause)));
+    }
+    return finish(format_text(
+        "%s%s: %s%s of stall, %s read%s", run->run.allocator, hints,
+        run->run.has_accesses ? "" : "at least ",
+        format_seconds_range(stall_total(&run->stall.low), stall_total(&run->stall.high)).text,
+        format_traffic(run->total.load_bytes).text, run->run.incomplete ? ", cut short" : ""));
+}
+
+printable_text caption_pool(const board *target, size_t pool)
+{
+    return finish(format_text("Pool %zu (%s), %s", pool + 1, target->pools[pool].name,
+                              format_memory(target->pools[pool].size).text));
+}
+
+const char *caption_stall_caveat(const results *run)
+{
+    if (!run->run.has_accesses) {
+        return ", without slow RAM, whose cost is unknown";
+    }
+    return board_has_ranges(&run->board) ? ", at the low end of its range" : "";
+}

@@ -1,0 +1,152 @@
+#include "view/footage.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void keep_worse(sample *kept, const stall *other)
+{
+    if (stall_total(other) > stall_total(&kept->worst)) {
+        kept->worst = *other;
+    }
+}
+
+static void merge_pairs(footage *film)
+{
+    sample *samples = film->samples.items;
+    film->samples.count /= 2;
+    for (size_t i = 0; i < film->samples.count; i++) {
+        keep_worse(&samples[2 * i + 1], &samples[2 * i].worst);
+        samples[i] = samples[2 * i + 1];
+    }
+    film->halvings++;
+}
+
+static void take_sample(footage *film, simulation *sim)
+{
+    for (size_t pool = 0; pool < sim_results(sim)->board.pool_count; pool++) {
+        const zone_stats stats = sim_pool_stats(sim, pool);
+        film->pending.pools[pool] =
+            (pool_sample){{(uint32_t)stats.pinned_bytes, (uint32_t)stats.cached_bytes,
+                           (uint32_t)stats.free_bytes},
+                          (uint32_t)stats.largest_possible,
+                          (float)fragmentation_of(&stats)};
+    }
+    ARRAY_PUSH(&film->samples, film->pending);
+    film->pending = (sample){0};
+    if (film->samples.count == SAMPLES_MAX) {
+        merge_pairs(film);
+    }
+}
+
+static void take_snapshot(footage *film, simulation *sim)
+{
+    if (film->history.budget > 0) {
+        size_t count = 0;
+        const sim_block *blocks = sim_blocks(sim, &count);
+        heap_history_add(&film->history, film->frames - 1, blocks, count);
+    }
+}
+
+static bool sample_due(const footage *film)
+{
+    return film->frames % (UINT64_C(1) << film->halvings) == 0;
+}
+
+void footage_add_frame(footage *film, simulation *sim, const frame_record *frame)
+{
+    if (film->frames == 0) {
+        film->origin = frame->number;
+    } else if (frame->number != film->origin + film->frames) {
+        film->has_gaps = true;
+        film->origin = 0;
+    }
+    film->pending.frame = film->frames++;
+    film->pending.level = frame->level;
+    keep_worse(&film->pending, &frame->stall.low);
+    if (sample_due(film)) {
+        take_sample(film, sim);
+    }
+    if (heap_history_due(&film->history, film->frames - 1)) {
+        take_snapshot(film, sim);
+    }
+}
+
+static void keep_name(footage *film, const simulation *sim, uint32_t id)
+{
+    ARRAY_EXTEND(&film->names, (size_t)id + 1);
+    if (!film->names.items[id]) {
+        film->names.items[id] = copy_text(sim_name(sim, id));
+    }
+}
+
+void footage_end(footage *film, simulation *sim, const frame_record *tail, bool failed)
+{
+    if (failed || film->frames == 0) {
+        footage_add_frame(film, sim, tail);
+    }
+    if (film->pending.level) {
+        take_sample(film, sim);
+    }
+    const heap_history *history = &film->history;
+    if (history->frames.count == 0 ||
+        history->frames.items[history->frames.count - 1] != film->frames - 1) {
+        take_snapshot(film, sim);
+    }
+    for (size_t i = 0; i < history->stays.count; i++) {
+        keep_name(film, sim, history->stays.items[i].block.name);
+        keep_name(film, sim, history->stays.items[i].block.site);
+    }
+}
+
+void footage_free(footage *film)
+{
+    for (size_t id = 0; id < film->names.count; id++) {
+        free(film->names.items[id]);
+    }
+    free(film->names.items);
+    free(film->samples.items);
+    heap_history_free(&film->history);
+}
+
+uint64_t sample_start(const footage *film, size_t index)
+{
+    return index == 0 ? 0 : film->samples.items[index - 1].frame + 1;
+}
+
+bool sample_starts_level(const footage *film, size_t index)
+{
+    const char *before = index == 0 ? "" : film->samples.items[index - 1].level;
+    return strcmp(film->samples.items[index].level, before) != 0;
+}
+
+double stall_axis_top(const footage *films, size_t count)
+{
+    double of_all = 0;
+    double of_play = 0;
+    for (size_t f = 0; f < count; f++) {
+        of_play = fmax(of_play, 2 * films[f].run->frame_stall_low.p99);
+        of_play = fmax(of_play, 1.25 * films[f].run->board.frame_budget.value);
+        for (size_t i = 0; i < films[f].samples.count; i++) {
+            of_all = fmax(of_all, 1.05 * stall_total(&films[f].samples.items[i].worst));
+        }
+    }
+    const double top = of_play > 0 ? fmin(of_play, of_all) : of_all;
+    return top > 0 ? 1e3 * top : 1;
+}
+
+uint64_t longest_of(const footage *films, size_t count)
+{
+    uint64_t longest = 0;
+    for (size_t f = 0; f < count; f++) {
+        longest = films[f].frames > longest ? films[f].frames : longest;
+    }
+    return longest;
+}
+
+double stall_part(const stall *parts, stall_cause cause)
+{
+    return cause == STALL_SLOW_TIER ? parts->slow_tier
+           : cause == STALL_STORAGE ? parts->storage
+                                    : parts->moves;
+}

@@ -1,0 +1,78 @@
+#include "view/time_axis.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "support/units.h"
+
+/* Closer level marks would hide the picture. */
+enum { MARK_GAP_MIN = 6, NUMBER_GAP_MIN = 110, NAME_INDENT = 5 };
+#define ARGB_LEVEL_MARK UINT32_C(0x60707880)
+
+static int x_of(box area, uint64_t frame, uint64_t frames)
+{
+    return area.left + (int)lround((double)frame / (double)frames * (area.right - area.left));
+}
+
+/* The first sample from `index` on that starts a level, or the count of samples. */
+static size_t next_level(const footage *film, size_t index)
+{
+    while (index < film->samples.count && !sample_starts_level(film, index)) {
+        index++;
+    }
+    return index;
+}
+
+void time_axis_panel(const gnuplot *plot, box area, const footage *film, uint64_t frames)
+{
+    gnuplot_panel(plot, area);
+    gnuplot_command(plot, "set xrange [%" PRIu64 ":%" PRIu64 "]; unset xtics", film->origin,
+                    film->origin + frames);
+    int previous = area.left;
+    for (size_t i = next_level(film, 0); i < film->samples.count; i = next_level(film, i + 1)) {
+        const int x = x_of(area, sample_start(film, i), frames);
+        if (x - previous >= MARK_GAP_MIN) {
+            gnuplot_upright(plot, x, area.top, area.bottom, ARGB_LEVEL_MARK, 1);
+        }
+        previous = x;
+    }
+    if (!film->run->fits) {
+        gnuplot_upright(plot, x_of(area, film->frames, frames), area.top, area.bottom, RGB_FAILURE,
+                        4);
+    }
+}
+
+void time_axis_numbers(const gnuplot *plot, box area, const footage *film, uint64_t frames)
+{
+    const double rough = (double)frames * NUMBER_GAP_MIN / (area.right - area.left);
+    const uint64_t step = (uint64_t)round_up_nicely(fmax(1, rough));
+    gnuplot_command(plot, "set xtics out nomirror scale 0.5 ('0' 0) textcolor rgb 0x%06x",
+                    RGB_MUTED);
+    for (uint64_t at = film->origin / step * step; at <= film->origin + frames; at += step) {
+        gnuplot_command(plot, "set xtics add ('%s' %" PRIu64 ".0)", format_count(at).text, at);
+    }
+    const char *title = film->has_gaps ? "frames counted" : "frame";
+    gnuplot_text(plot, (area.left + area.right - text_width(TEXT_NOTE, title)) / 2, area.right,
+                 area.bottom + 44, TEXT_NOTE, title);
+}
+
+void time_axis_names(const gnuplot *plot, box area, int y, const footage *film, uint64_t frames)
+{
+    int limit = area.right;
+    if (!film->run->fits) {
+        static const char mark[] = "fails \u25bc";
+        const int width = text_width(TEXT_ALARM, mark);
+        limit = x_of(area, film->frames, frames) - width + 12;
+        gnuplot_text(plot, limit, plot->width, y, TEXT_ALARM, mark);
+    }
+    int taken = area.left;
+    for (size_t i = next_level(film, 0); i < film->samples.count; i = next_level(film, i + 1)) {
+        const char *name = film->samples.items[i].level;
+        const int x = x_of(area, sample_start(film, i), frames) + NAME_INDENT;
+        const int end = x + text_width(TEXT_PLAIN, name);
+        if (*name && x > taken && x + text_width(TEXT_PLAIN, "E1M1") < limit) {
+            gnuplot_text(plot, x, limit, y, TEXT_PLAIN, name);
+            taken = end + 2 * NAME_INDENT;
+        }
+    }
+}
