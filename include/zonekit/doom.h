@@ -10,7 +10,9 @@ extern "C" {
 #endif
 
 /* Call before the engine starts to give it these pools and hints in place of
- * I_ZoneBase(). The structure is copied; its arrays must stay valid. */
+ * I_ZoneBase(). The structure is copied; its arrays must stay valid.
+ * The next Z_Init() builds the heap, and later ones do nothing, so a port may
+ * call Z_Init() itself to share the heap with malloc() from the start. */
 void Z_Configure(const zone_config *config);
 
 /* Call once a frame, from DG_DrawFrame(), for zone_upkeep() with
@@ -21,7 +23,7 @@ void Z_Upkeep(void);
 zone_heap *Z_Heap(void);
 
 /* Free and purgeable bytes of the first pool and of all others, as SenseDoom asks for them. */
-void Z_GetFreeMemory(int *first_pool, int *other_pools);
+void Z_GetFreeMemory(int *first, int *others);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,191 @@
+/* Free blocks, binned by size: two bins to each power of two, and a bit for each bin.
+ * A list node is the end address of a block. All of it takes constant time. */
+#ifndef ZONEKIT_LIB_BINS_H
+#define ZONEKIT_LIB_BINS_H
+
+#include "heap.h"
+
+#define NODE_NEXT(node) ((node)-3 * WORD_BYTES)
+#define NODE_SLOT(node) ((node)-2 * WORD_BYTES) /* address of the word that points here */
+#define NODE_SPAN(node) ((node)-WORD_BYTES)
+
+/* Blocks of a request's own bin to try before turning to a larger bin. */
+#define QUICK_PROBES 3U
+#define ALL_PROBES (~0U)
+
+#if defined(__GNUC__) && (defined(__i386__) || defined(__x86_64__) || defined(__riscv_zbb) ||      \
+                          defined(__XTENSA__) || defined(__aarch64__) ||                           \
+                          (defined(__ARM_FEATURE_CLZ) && (!defined(__thumb__) || defined(__thumb2__))))
+ZONE_HOT unsigned highest_bit(uint32_t value)
+{
+    return 31U - (unsigned)__builtin_clz(value);
+}
+
+ZONE_HOT unsigned lowest_bit(uint32_t value)
+{
+    return (unsigned)__builtin_ctz(value);
+}
+#else
+/* Without the instruction, the builtin would call a helper in the compiler's library. */
+static inline unsigned highest_bit(uint32_t value)
+{
+    unsigned bit = 0;
+    for (unsigned step = 16; step != 0; step >>= 1) {
+        if (value >> step) {
+            value >>= step;
+            bit += step;
+        }
+    }
+    return bit;
+}
+
+static inline unsigned lowest_bit(uint32_t value)
+{
+    return highest_bit(value & (0U - value));
+}
+#endif
+
+ZONE_HOT unsigned bin_of(zone_word span)
+{
+    const unsigned shift = highest_bit((uint32_t)span) - 1U;
+    const unsigned bin = 2U * shift + (unsigned)(span >> shift) - 8U;
+    return bin < BIN_COUNT ? bin : BIN_COUNT - 1U;
+}
+
+ZONE_HOT void bins_push(zone_bins *bins, zone_word node, zone_word span)
+{
+    const unsigned bin = bin_of(span);
+    const zone_word next = bins->heads[bin];
+    poke(NODE_NEXT(node), next);
+    poke(NODE_SLOT(node), address_of(&bins->heads[bin]));
+    bins->heads[bin] = node;
+    if (next) {
+        poke(NODE_SLOT(next), NODE_NEXT(node));
+    } else {
+        bins->filled |= (zone_word)1 << bin;
+    }
+}
+
+ZONE_HOT void bins_remove(zone_bins *bins, zone_word node)
+{
+    const zone_word next = peek(NODE_NEXT(node));
+    const zone_word slot = peek(NODE_SLOT(node));
+    poke(slot, next);
+    if (next) {
+        poke(NODE_SLOT(next), slot);
+    } else if (slot - address_of(bins->heads) < sizeof bins->heads) {
+        bins->filled ^= (zone_word)1 << (slot - address_of(bins->heads)) / WORD_BYTES;
+    }
+}
+
+/* A node of at least `span` bytes, or 0. With ALL_PROBES, 0 means that there is none. */
+ZONE_HOT zone_word bins_find(const zone_bins *bins, zone_word span, unsigned probes)
+{
+    const unsigned bin = bin_of(span);
+    for (zone_word node = bins->heads[bin]; node != 0; node = peek(NODE_NEXT(node))) {
+        if (peek(NODE_SPAN(node)) >= span) {
+            return node;
+        }
+        if (--probes == 0) {
+            break;
+        }
+    }
+    const uint32_t larger = (uint32_t)bins->filled & (~UINT32_C(1) << bin);
+    return larger ? bins->heads[lowest_bit(larger)] : 0;
+}
+
+ZONE_HOT void mark_free(zone_word block, zone_word span)
+{
+    poke(block, span | BLOCK_FREE);
+    poke(NODE_SPAN(block + span), span);
+}
+
+/* Takes `span` bytes from the front of a free block. Returns the bytes taken: more,
+ * if the rest is too small to be a block. */
+ZONE_HOT zone_word bins_split(zone_bins *bins, zone_word node, zone_word span)
+{
+    const zone_word whole = peek(NODE_SPAN(node));
+    const zone_word rest = whole - span;
+    if (rest < MIN_SPAN) {
+        bins_remove(bins, node);
+        clear_bits(node, BLOCK_PREV_FREE);
+        return whole;
+    }
+    mark_free(node - rest, rest);
+    if ((whole ^ rest) > whole >> 2) { /* otherwise the two highest bits, and so the bin, stay */
+        bins_remove(bins, node);
+        bins_push(bins, node, rest);
+    }
+    return span;
+}
+
+ZONE_HOT zone_bins *bins_at(zone_pool *pool, zone_word block)
+{
+    return block < pool->frontier ? &pool->pinned_bins : &pool->cache_bins;
+}
+
+/* Where a block of `span` bytes starts if it takes the top of a free block. */
+static inline zone_word top_of_gap(zone_word gap, zone_word span)
+{
+    const zone_word rest = free_span(gap) - span;
+    return rest < MIN_SPAN ? gap : gap + rest;
+}
+
+/* Keeps the pool's marks on block boundaries when several blocks become one. */
+ZONE_HOT void keep_marks(zone_pool *pool, zone_word block, zone_word span)
+{
+    if (pool->first_stray - block < span) {
+        pool->first_stray = block;
+    }
+    if (pool->hand - block < span) {
+        pool->hand = block;
+    }
+}
+
+/* Frees a span and merges it with its free neighbours. Free bytes that touch the
+ * frontier go to the cache side. */
+ZONE_HOT void release_span(zone_pool *pool, zone_word block, zone_word span)
+{
+    zone_word end = block + span;
+    if (peek(block) & BLOCK_PREV_FREE) {
+        poke(block, BLOCK_FREE); /* so that a second free is noticed */
+        const zone_word before = block - peek(NODE_SPAN(block));
+        bins_remove(bins_at(pool, before), block);
+        block = before;
+    }
+    const zone_word after = peek(end);
+    if (after & BLOCK_FREE) {
+        zone_bins *const bins = bins_at(pool, end);
+        end += after - BLOCK_FREE;
+        bins_remove(bins, end);
+    } else {
+        poke(end, after | BLOCK_PREV_FREE);
+    }
+    span = end - block;
+    keep_marks(pool, block, span);
+    zone_bins *bins = &pool->pinned_bins;
+    if (end >= pool->frontier) {
+        bins = &pool->cache_bins;
+        if (block < pool->frontier) {
+            pool->frontier = block;
+        }
+    }
+    mark_free(block, span);
+    bins_push(bins, end, span);
+}
+
+/* The free block that a pinned span takes without a search: a hole on the pinned side or,
+ * if no stray could give way lower down, the one at the frontier. 0 if it passes `limit`. */
+ZONE_HOT zone_word quick_gap(const zone_pool *pool, zone_word span, zone_word limit)
+{
+    const zone_word node = bins_find(&pool->pinned_bins, span, QUICK_PROBES);
+    zone_word gap = pool->frontier;
+    if (node != 0) {
+        gap = node - peek(NODE_SPAN(node));
+    } else if (!is_free(gap) || free_span(gap) < span || has_strays(pool)) {
+        return 0;
+    }
+    return gap + span <= limit ? gap : 0;
+}
+
+#endif

@@ -1,0 +1,124 @@
+/* The hand that goes round each pool's cache. It ages blocks, brings those in use into
+ * faster pools, and tidies strays away. */
+#include "bins.h"
+#include "checks.h"
+
+#define STEPS_PER_ALLOCATION 4U
+#define STEPS_PER_UPKEEP 384U
+
+/* A block in use is worth the place of one that has been idle for this long. */
+#define PROMOTION_VICTIM_AGE X(2, 3U)
+
+/* A stray this old and this much smaller than the pinned blocks above it only slows the hand. */
+#define LONELY_STRAY_AGE 6U
+#define LONELY_STRAY_SHIFT 6
+
+/* An age is about the logarithm of the laps since the last use: each step up takes
+ * twice as many laps as the one before. */
+static void grow_older(const zone_pool *pool, zone_word block)
+{
+    const unsigned age = age_of(block);
+    if (age < AGE_MAX && (pool->laps & (((1U << age) - 1U) >> 2)) == 0) {
+        poke(block, peek(block) + (1U << AGE_SHIFT));
+    }
+}
+
+/* Ages the block under the hand and moves on. False at the end of a lap. */
+static bool step(zone_pool *pool)
+{
+    const zone_word block = pool->hand;
+    if (block == pool->end) {
+        pool->hand = 0;
+        ++pool->laps;
+        return false;
+    }
+    if (is_cache(block)) {
+        grow_older(pool, block);
+    }
+    pool->hand = zonekit_scan_next(pool, block);
+    return true;
+}
+
+static void start_lap(zone_pool *pool)
+{
+    if (pool->hand == 0) {
+        pool->hand = zonekit_scan_start(pool);
+    }
+}
+
+void zonekit_age_a_little(zone_pool *pool)
+{
+    start_lap(pool);
+    for (unsigned steps = 0; steps < STEPS_PER_ALLOCATION && step(pool); ++steps) {
+    }
+}
+
+static bool promote(zone_job *job, zone_pool *from, zone_word block)
+{
+    const zone_word span = span_of(block);
+    const zone_word tag = peek(block) & TAG_MASK;
+    for (zone_pool *to = first_pool(job->heap); to != from; to = slower_pool(to)) {
+        if (is_exclusive(to) || span > job->budget) {
+            continue;
+        }
+        /* Pinned meanwhile, or what it displaces might displace it. */
+        poke(block, peek(block) - tag + tag_bits(ZONE_TAG_STATIC));
+        job->budget -= span;
+        const zone_word gap = zonekit_find_room(job, to, span, PROMOTION_VICTIM_AGE);
+        job->budget += span;
+        poke(block, peek(block) + tag - tag_bits(ZONE_TAG_STATIC));
+        zonekit_note_stray(from, block);
+        if (gap != 0) {
+            zonekit_move(job, from, block, to, gap);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void tidy_stray(zone_job *job, zone_pool *pool, zone_word block)
+{
+    const zone_word start = gap_start(block);
+    const zone_word end = block + span_of(block);
+    if (end + (is_free(end) ? free_span(end) : 0) >= pool->frontier) {
+        zonekit_move_frontier(pool, start);
+    } else if (age_of(block) >= LONELY_STRAY_AGE &&
+               end - block < (pool->frontier - block) >> LONELY_STRAY_SHIFT) {
+        (void)zonekit_vacate(job, pool, start, end - start);
+    }
+}
+
+/* Moves the hand of each pool on by `steps` blocks, or to the end of its lap. */
+void zonekit_tend(zone_job *job, unsigned steps)
+{
+    for (zone_pool *pool = first_pool(job->heap); pool != NULL; pool = slower_pool(pool)) {
+        start_lap(pool);
+        /* After one failure, only a smaller block is likely to find room. */
+        zone_word hopeless_span = pool == first_pool(job->heap) ? 0 : NO_ADDRESS;
+        unsigned left = steps;
+        do {
+            const zone_word block = pool->hand;
+            if (!is_movable(block)) {
+                continue;
+            }
+            if (age_of(block) == 0 && span_of(block) < hopeless_span) {
+                if (!promote(job, pool, block)) {
+                    hopeless_span = span_of(block) >> 1;
+                }
+            } else if (block < pool->frontier) {
+                tidy_stray(job, pool, block);
+            }
+        } while (step(pool) && --left != 0);
+    }
+}
+
+size_t zone_upkeep(zone_heap *heap, size_t byte_budget)
+{
+    const zone_word budget = (zone_word)(byte_budget < MAX_POOL_BYTES ? byte_budget : MAX_POOL_BYTES);
+    zone_job job = {heap, budget, true};
+    zonekit_enter(heap);
+    TRACE_CALL(heap, .kind = ZONE_CALL_UPKEEP);
+    zonekit_tend(&job, STEPS_PER_UPKEEP);
+    zonekit_leave(heap);
+    return budget - job.budget;
+}
