@@ -55,6 +55,7 @@ uint64_t activity_accesses(const activity *counts, size_t first_pool, size_t poo
 stall_range cost_of(const board *target, const activity *counts);
 
 double stall_total(const stall *parts);
+void stall_add(stall *sum, const stall *part);
 stall_cause stall_main_cause(const stall *parts);
 /* "slow RAM", "storage" or "moves". */
 const char *stall_cause_text(stall_cause cause);

@@ -16,20 +16,49 @@ void report_summary(FILE *out, const results *run);
 void report_heading(FILE *out, const results *run);
 void report_assumptions(FILE *out, const results *run);
 
+/* The heading's first and last lines, and the label that starts such a line. */
+void report_source(FILE *out, const run_description *run);
+void report_allocator(FILE *out, const run_description *run);
+void report_label(FILE *out, const char *label);
+
 /* One sentence, safe for a terminal: whether it fits, and if not, where and why. */
 printable_text report_verdict(const results *run);
 
 /* "576K,640K". */
 printable_text report_pool_list(const board *target);
 
+/* "name (site)", or whichever of the two is not "". */
+printable_text report_origin(const char *site, const char *name);
+
+/* "full", "fragmented", "too_large" or "no_pool". */
+const char *report_cause_word(zone_status cause);
+
+/* Adds to the end of `line`, as far as there is room. */
+void append_text(printable_text *line, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* "6.3%". */
+short_text format_share(double part, double whole);
+
 /* "43.4 s", or "1.2 s..3.4 s" if the ends differ. */
 short_text format_seconds_range(double low, double high);
+short_text format_stall(const stall_range *cost);
 
 /* A new object with the keys of docs/replay.md, to which a caller may add. */
 json_t *report_json(const results *run);
 
-/* A JSON string of any bytes. */
+/* A new object with only the keys that say what was run. */
+json_t *report_setup_json(const results *run);
+
+/* A frame, at the high end of any range. */
+json_t *report_frame_json(const results *run, const frame_record *frame);
+
+/* A JSON string of any bytes; null for NULL. */
 json_t *json_text(const char *text);
+json_t *json_count(uint64_t count);
+
+/* Gives `value` to `object`. NULL stands for null. */
+void json_put(json_t *object, const char *key, json_t *value);
 
 /* Prints `document` and releases it. */
 void report_print_json(FILE *out, json_t *document);

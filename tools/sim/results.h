@@ -18,6 +18,13 @@ static inline tag_class class_of_tag(int tag)
                                        : CLASS_STATIC;
 }
 
+static inline void raise_to(uint64_t *peak, uint64_t value)
+{
+    if (value > *peak) {
+        *peak = value;
+    }
+}
+
 typedef struct frame_record {
     uint64_t number;   /* from 0 */
     const char *level; /* "" outside every level; lives as long as the results */
@@ -93,6 +100,7 @@ typedef struct results {
 
     bool fits; /* no allocation failed; see also run.incomplete */
     failure_result failure;
+    uint64_t failures_elsewhere; /* levels outside the scope that were abandoned */
     uint64_t frames;
     uint64_t peak_pinned_bytes; /* payload */
     uint64_t headroom_bytes;    /* the least that was ever free or purgeable, over all pools */
@@ -150,6 +158,9 @@ void results_free(results *out);
 
 /* The share of a pool's unpinned bytes that its largest possible allocation cannot have: 0 to 1. */
 double fragmentation_of(const zone_stats *stats);
+
+/* Whether the frame's stall can pass the board's frame budget. */
+bool frame_is_late(const board *target, const frame_record *frame);
 
 /* EXIT_FITS only if every allocation succeeded and the run is complete. */
 int results_exit_status(const results *run);

@@ -1,0 +1,18 @@
+/* How long a frame of play takes, from the board's calibrated figures and the run's stall. */
+#ifndef ZONEKIT_REPORT_ESTIMATE_H
+#define ZONEKIT_REPORT_ESTIMATE_H
+
+#include "sim/results.h"
+
+/* Mean seconds a frame. The parts are taken to follow one another, the display's too. */
+typedef struct frame_estimate {
+    double cpu;
+    double display;
+    stall_range stall;
+    double low, high; /* the sums */
+} frame_estimate;
+
+/* False if the board has no cycles per frame, or the run no access counts or no frames. */
+bool estimate_frame(const results *run, frame_estimate *estimate);
+
+#endif
