@@ -2,6 +2,15 @@
 
 #include <string.h>
 
+uint64_t pool_bytes(const board *target)
+{
+    uint64_t total = 0;
+    for (size_t pool = 0; pool < target->pool_count; pool++) {
+        total += target->pools[pool].size;
+    }
+    return total;
+}
+
 void activity_count_eviction(activity *counts, const zone_block_info *from,
                              const zone_block_info *to)
 {
@@ -53,6 +62,11 @@ static double excess(double cycles, double over)
     return cycles > over ? cycles - over : 0;
 }
 
+double storage_seconds(const board *target, uint64_t loads, uint64_t bytes)
+{
+    return (double)loads * target->storage_latency.value + (double)bytes / target->storage_rate.value;
+}
+
 stall_range cost_of(const board *target, const activity *counts)
 {
     stall_range cost = {0};
@@ -72,8 +86,7 @@ stall_range cost_of(const board *target, const activity *counts)
             reads * cycles[ACCESS_READ_32].high + writes * cycles[ACCESS_WRITE_32].high;
     }
     const double cycle = 1 / target->clock.value;
-    const double storage = (double)counts->loads * target->storage_latency.value +
-                           (double)counts->load_bytes / target->storage_rate.value;
+    const double storage = storage_seconds(target, counts->loads, counts->load_bytes);
     return (stall_range){{cost.low.slow_tier * cycle, storage, cost.low.moves * cycle},
                          {cost.high.slow_tier * cycle, storage, cost.high.moves * cycle}};
 }

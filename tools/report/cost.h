@@ -43,6 +43,9 @@ static inline uint64_t words_in(uint64_t bytes)
     return (bytes + 3) / 4;
 }
 
+/* The size of all pools together. */
+uint64_t pool_bytes(const board *target);
+
 /* Counts what zone_config.on_evict reports. */
 void activity_count_eviction(activity *counts, const zone_block_info *from,
                              const zone_block_info *to);
@@ -52,6 +55,7 @@ void activity_clear(activity *counts, size_t pool_count);
 /* Accesses to the pools from `first_pool` up: 0 gives all, 1 the slow ones. */
 uint64_t activity_accesses(const activity *counts, size_t first_pool, size_t pool_count);
 
+double storage_seconds(const board *target, uint64_t loads, uint64_t bytes);
 stall_range cost_of(const board *target, const activity *counts);
 
 double stall_total(const stall *parts);

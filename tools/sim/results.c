@@ -190,7 +190,7 @@ void results_fail(results *out, const failure_result *details)
     if (out->fits) {
         out->fits = false;
         out->failure = *details;
-        out->failure.level = copy_text(level->name);
+        out->failure.level = copy_text(details->level != NULL ? details->level : level->name);
         out->failure.site = copy_or_empty(details->site);
         out->failure.name = copy_or_empty(details->name);
     }

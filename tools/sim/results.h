@@ -71,6 +71,7 @@ typedef struct object_result {
     bool cached;
     uint64_t size; /* the largest */
     uint64_t allocations, loads, load_bytes, rebuilds, purges, moves;
+    uint64_t reloads; /* loads that followed a purge */
     uint64_t accesses, slow_accesses;
     uint64_t peak_pinned_bytes; /* payload, at this row's own peak */
     stall stall;                /* the low end of a range */
@@ -147,8 +148,8 @@ frame_record results_add_frame(results *out, uint64_t number, const activity *co
 /* Adds what happened after the last completed frame. */
 frame_record results_add_tail(results *out, uint64_t number, const activity *counts);
 
-/* Records the failure in the current level, and keeps the first one's details. Copies `site` and
- * `name`, which may be NULL, and fills in `level`. */
+/* Records the failure in the current level, and keeps the first one's details. Copies the texts,
+ * which may be NULL; `level` then stands for the current one. */
 void results_fail(results *out, const failure_result *details);
 
 void results_finish(results *out);

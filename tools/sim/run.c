@@ -1,0 +1,132 @@
+/* Shares simulations out among the cores. A group of them takes each batch from one decoder. */
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/feed.h"
+#include "sim/state.h"
+
+/* Pools that a thread, and that all threads, may have at once. */
+#define GROUP_BYTES ((uint64_t)20 << 20)
+#define ADDRESS_SPACE_BYTES ((uint64_t)1 << 30)
+/* About what a simulation of a game needs besides its pools. */
+#define OVERHEAD_BYTES ((uint64_t)512 << 10)
+
+/* Group g has the configurations g, g + groups and so on: neighbours tend to cost alike. */
+typedef struct job {
+    const sim_scope *scope;
+    const sim_config *configs;
+    results *out;
+    size_t count;
+    size_t groups;
+    atomic_size_t next_group;
+    atomic_bool failed;
+    failure *why;
+} job;
+
+static bool play_group(feed *source, simulation **sims, size_t count, failure *why)
+{
+    bool more = true;
+    bool wanted = true;
+    while (more && wanted) {
+        trace_batch batch;
+        if (!feed_read(source, &batch, &more, why)) {
+            return false;
+        }
+        wanted = false;
+        for (size_t i = 0; i < count; i++) {
+            wanted |= simulation_play(sims[i], &batch);
+        }
+    }
+    return true;
+}
+
+static bool run_group(const job *work, size_t group, failure *why)
+{
+    const size_t count = (work->count - group + work->groups - 1) / work->groups;
+    bool skip_accesses = true;
+    for (size_t i = 0; i < count; i++) {
+        skip_accesses &= work->configs[group + i * work->groups].skip_accesses;
+    }
+    feed *source = feed_open(work->scope, skip_accesses, why);
+    if (source == NULL) {
+        return false;
+    }
+    simulation **sims = (simulation **)allocate(count, sizeof(simulation *));
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const size_t index = group + i * work->groups;
+        sims[i] = simulation_create(work->scope, &work->configs[index], feed_reader(source),
+                                    &work->out[index], why);
+        ok = sims[i] != NULL;
+    }
+    ok = ok && play_group(source, sims, count, why) && (group > 0 || feed_check_rest(source, why));
+    for (size_t i = 0; i < count; i++) {
+        ok = ok && simulation_finish(sims[i], why);
+        simulation_free(sims[i]);
+    }
+    free((void *)sims);
+    feed_free(source);
+    return ok;
+}
+
+static void *run_groups(void *context)
+{
+    job *work = context;
+    failure why;
+    for (size_t group = work->next_group++; group < work->groups && !work->failed;
+         group = work->next_group++) {
+        if (!run_group(work, group, &why) && !atomic_exchange(&work->failed, true)) {
+            *work->why = why;
+        }
+    }
+    return NULL;
+}
+
+static size_t at_most(uint64_t value, size_t limit)
+{
+    return value < limit ? (size_t)value : limit;
+}
+
+/* Sets the number of groups, and returns that of threads. */
+static size_t plan(job *work)
+{
+    uint64_t total = 0;
+    uint64_t largest = OVERHEAD_BYTES;
+    for (size_t i = 0; i < work->count; i++) {
+        const uint64_t bytes = pool_bytes(&work->configs[i].board) + OVERHEAD_BYTES;
+        total += bytes;
+        raise_to(&largest, bytes);
+    }
+    cpu_set_t cores;
+    uint64_t threads = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    threads = at_most(ADDRESS_SPACE_BYTES / largest, at_most(threads, work->count));
+    raise_to(&threads, 1);
+    const uint64_t rounds = (total + threads * GROUP_BYTES - 1) / (threads * GROUP_BYTES);
+    work->groups = at_most(rounds * threads, work->count);
+    return (size_t)threads;
+}
+
+bool sim_run(const sim_scope *scope, const sim_config *configs, size_t count, results *out,
+             failure *why)
+{
+    job work = {.scope = scope, .configs = configs, .out = out, .count = count, .why = why};
+    memset(out, 0, count * sizeof *out);
+    const size_t threads = plan(&work);
+    pthread_t *helpers = allocate(threads, sizeof *helpers);
+    size_t started = 0;
+    while (started + 1 < threads && pthread_create(&helpers[started], NULL, run_groups, &work) == 0) {
+        started++;
+    }
+    run_groups(&work);
+    while (started > 0) {
+        pthread_join(helpers[--started], NULL);
+    }
+    free(helpers);
+    for (size_t i = 0; work.failed && i < count; i++) {
+        results_free(&out[i]);
+    }
+    return !work.failed;
+}
