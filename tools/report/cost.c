@@ -64,7 +64,8 @@ static double excess(double cycles, double over)
 
 double storage_seconds(const board *target, uint64_t loads, uint64_t bytes)
 {
-    return (double)loads * target->storage_latency.value + (double)bytes / target->storage_rate.value;
+    return (double)loads * target->storage_latency.value +
+           (double)bytes / target->storage_rate.value;
 }
 
 stall_range cost_of(const board *target, const activity *counts)

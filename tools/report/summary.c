@@ -32,7 +32,8 @@ void report_allocator(FILE *out, const run_description *run)
     report_label(out, "Allocator");
     fputs(run->allocator, out);
     if (run->upkeep_bytes > 0) {
-        fprintf(out, ", with zone_upkeep(%s) after each frame", format_size(run->upkeep_bytes).text);
+        fprintf(out, ", with zone_upkeep(%s) after each frame",
+                format_size(run->upkeep_bytes).text);
     } else if (strcmp(run->allocator, "zone") == 0) {
         fputs(", without zone_upkeep()", out);
     }
@@ -82,7 +83,8 @@ void report_assumptions(FILE *out, const results *run)
 {
     assumption_list list = {.out = out};
     board_visit_figures(&run->board, list_if_assumed, &list);
-    fprintf(out, "%sTimes are modelled, not measured on a board; --set KEY=VALUE changes a figure.\n",
+    fprintf(out,
+            "%sTimes are modelled, not measured on a board; --set KEY=VALUE changes a figure.\n",
             list.column > 0 ? "\n" : "");
 }
 

@@ -26,8 +26,8 @@ struct feed {
     uint64_t allocations;
     uint32_t trace_id_limit;
     uint32_t id_limit;
-    ARRAY_OF(live_block) blocks;    /* by id */
-    ARRAY_OF(uint32_t) ids;         /* by the trace's id; 0 for a block that is not played */
+    ARRAY_OF(live_block) blocks; /* by id */
+    ARRAY_OF(uint32_t) ids;      /* by the trace's id; 0 for a block that is not played */
     ARRAY_OF(uint32_t) spare_ids;
     ARRAY_OF(live_block) survivors; /* of earlier passes, latest allocation first */
     ARRAY_OF(trace_event) rewritten;

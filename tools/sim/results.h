@@ -47,9 +47,9 @@ typedef struct level_result {
 /* Byte figures include block headers. */
 typedef struct pool_result {
     uint64_t peak_pinned_bytes;
-    uint64_t peak_used_bytes;   /* pinned and cached */
-    double worst_fragmentation; /* of the moments sampled */
-    zone_stats last;            /* at the end of the run, or at the failure */
+    uint64_t peak_used_bytes;             /* pinned and cached */
+    double worst_fragmentation;           /* of the moments sampled */
+    zone_stats last;                      /* at the end of the run, or at the failure */
     uint64_t class_accesses[TAG_CLASSES]; /* replay only; by the tag held when charged */
 } pool_result;
 

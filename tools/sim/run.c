@@ -101,7 +101,8 @@ static size_t plan(job *work)
         raise_to(&largest, bytes);
     }
     cpu_set_t cores;
-    uint64_t threads = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    uint64_t threads =
+        sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
     threads = at_most(ADDRESS_SPACE_BYTES / largest, at_most(threads, work->count));
     raise_to(&threads, 1);
     const uint64_t rounds = (total + threads * GROUP_BYTES - 1) / (threads * GROUP_BYTES);
@@ -117,7 +118,8 @@ bool sim_run(const sim_scope *scope, const sim_config *configs, size_t count, re
     const size_t threads = plan(&work);
     pthread_t *helpers = allocate(threads, sizeof *helpers);
     size_t started = 0;
-    while (started + 1 < threads && pthread_create(&helpers[started], NULL, run_groups, &work) == 0) {
+    while (started + 1 < threads &&
+           pthread_create(&helpers[started], NULL, run_groups, &work) == 0) {
         started++;
     }
     run_groups(&work);

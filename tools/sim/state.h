@@ -15,7 +15,7 @@ typedef struct slot {
     uint8_t charged_pool; /* where it lay at its latest use */
     uint8_t charged_class;
     bool cached;
-    bool purged; /* it last left the heap by a purge */
+    bool purged;       /* it last left the heap by a purge */
     trace_counts rate; /* accesses in each frame */
     uint64_t rate_total;
 } slot;

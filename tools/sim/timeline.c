@@ -23,7 +23,8 @@ static void sample_pools(simulation *sim)
 static void earn_sample(simulation *sim, size_t credit)
 {
     sim->sampling_credit += credit;
-    if (sim->sampling_credit > sim->blocks_in_heap && sim->counting && !sim->config->skip_accesses) {
+    if (sim->sampling_credit > sim->blocks_in_heap && sim->counting &&
+        !sim->config->skip_accesses) {
         sample_pools(sim);
     }
 }
@@ -168,8 +169,8 @@ static bool fail_for_level(const simulation *sim, failure *why)
 
 bool timeline_finish(simulation *sim, failure *why)
 {
-    const bool never_reached = !sim->has_counted ||
-                               (sim->scope->first_frame > 0 && sim->scope->first_frame >= sim->frame);
+    const bool never_reached =
+        !sim->has_counted || (sim->scope->first_frame > 0 && sim->scope->first_frame >= sim->frame);
     if (never_reached && sim->out->fits) {
         return sim->scope->level != NULL
                    ? fail_for_level(sim, why)
