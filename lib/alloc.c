@@ -35,7 +35,8 @@ ZONE_OUT_OF_LINE static void *alloc_unparked(zone_heap *heap, size_t size, zone_
          pool = slower_pool(pool)) {
         const zone_word block = quick_gap(pool, span, pool->plain_limit);
         if (block != 0) {
-            const zone_word taken = bins_split(bins_at(pool, block), block + free_span(block), span);
+            const zone_word taken =
+                bins_split(bins_at(pool, block), block + free_span(block), span);
             if (block == pool->frontier) {
                 pool->frontier += taken;
             }

@@ -13,9 +13,10 @@
 #define QUICK_PROBES 3U
 #define ALL_PROBES (~0U)
 
-#if defined(__GNUC__) && (defined(__i386__) || defined(__x86_64__) || defined(__riscv_zbb) ||      \
-                          defined(__XTENSA__) || defined(__aarch64__) ||                           \
-                          (defined(__ARM_FEATURE_CLZ) && (!defined(__thumb__) || defined(__thumb2__))))
+#if defined(__GNUC__) &&                                                                           \
+    (defined(__i386__) || defined(__x86_64__) || defined(__riscv_zbb) || defined(__XTENSA__) ||    \
+     defined(__aarch64__) ||                                                                       \
+     (defined(__ARM_FEATURE_CLZ) && (!defined(__thumb__) || defined(__thumb2__))))
 ZONE_HOT unsigned highest_bit(uint32_t value)
 {
     return 31U - (unsigned)__builtin_clz(value);

@@ -110,7 +110,8 @@ static zone_word obstacle(zone_word start, zone_word span)
 
 /* Moves a block out of the `span` bytes at `start`: into free space if there is any,
  * and otherwise over older cache in a slower pool. */
-static bool rehouse(zone_job *job, zone_pool *pool, zone_word block, zone_word start, zone_word span)
+static bool rehouse(zone_job *job, zone_pool *pool, zone_word block, zone_word start,
+                    zone_word span)
 {
     const zone_word needed = span_of(block);
     for (zone_pool *to = first_pool(job->heap); to != NULL; to = slower_pool(to)) {
@@ -121,7 +122,8 @@ static bool rehouse(zone_job *job, zone_pool *pool, zone_word block, zone_word s
         }
     }
     for (zone_pool *to = slower_pool(pool); to != NULL; to = slower_pool(to)) {
-        zone_word gap = is_exclusive(to) ? 0 : zonekit_find_free(&to->pinned_bins, needed, QUICK_PROBES);
+        zone_word gap =
+            is_exclusive(to) ? 0 : zonekit_find_free(&to->pinned_bins, needed, QUICK_PROBES);
         if (gap == 0 && job->may_purge && !is_exclusive(to)) {
             gap = cheapest_run(to, needed, age_of(block));
         }

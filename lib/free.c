@@ -73,7 +73,8 @@ ZONE_OUT_OF_LINE static void free_unparked(zone_heap *heap, zone_word block)
 {
     const zone_word bits = peek(block);
     if ((bits & (FLAGS_MASK & ~BLOCK_PREV_FREE)) == PARKABLE_BITS) {
-        release_span(pointer_to(peek(block + WORD_BYTES)), block, (bits >> UNITS_SHIFT) * SPAN_UNIT);
+        release_span(pointer_to(peek(block + WORD_BYTES)), block,
+                     (bits >> UNITS_SHIFT) * SPAN_UNIT);
     } else {
         free_generally(heap, payload_of(block));
     }

@@ -27,7 +27,8 @@ void *memset(void *to, int byte, size_t size);
 #define MAX_POOL_BYTES ((size_t)1 << 31)
 #define NO_ADDRESS (~(zone_word)0)
 
-/* Freed static blocks of up to PARK_CLASSES - 1 units wait, unmerged, for a request of their size. */
+/* Freed static blocks of up to PARK_CLASSES - 1 units wait, unmerged, for a request of their size.
+ */
 #define PARK_CLASSES 32U
 #define PARK_DEPTH 23U
 #define MAX_PARKED_SPAN ((PARK_CLASSES - 1) * SPAN_UNIT)
@@ -51,8 +52,8 @@ typedef struct zone_pool {
     zone_word end;
     zone_word reserve_start;
     zone_word plain_limit; /* where blocks without a demand must end; 0 in an exclusive pool */
-    zone_word slower;       /* the next pool, or 0 */
-    zone_word newest_held;  /* the quarantine is a ring through the blocks' links */
+    zone_word slower;      /* the next pool, or 0 */
+    zone_word newest_held; /* the quarantine is a ring through the blocks' links */
     zone_word held_bytes;
     zone_word laps;
     zone_word base;
@@ -62,11 +63,11 @@ typedef struct zone_pool {
 } zone_pool;
 
 struct zone_heap {
-    zone_word parked[PARK_CLASSES]; /* payloads, chained through their first word */
+    zone_word parked[PARK_CLASSES];  /* payloads, chained through their first word */
     uint8_t park_room[PARK_CLASSES]; /* blocks that each stack can still take */
     uint64_t error_size;             /* a size_t, which may be wider than a word */
-    zone_word short_cut_limit; /* static requests below this size may skip the general path */
-    zone_word guarded;         /* BLOCK_GUARDED or 0 */
+    zone_word short_cut_limit;       /* static requests below this size may skip the general path */
+    zone_word guarded;               /* BLOCK_GUARDED or 0 */
     zone_word pools;
     zone_word config;
     zone_word has_cache;

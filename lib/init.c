@@ -23,7 +23,8 @@ static bool pools_overlap(const zone_config *config)
 static zone_pool *create_pool(const zone_pool_config *config, zone_word reserved)
 {
     const zone_word base = address_of(config->base);
-    const zone_word size = (zone_word)(config->size < MAX_POOL_BYTES ? config->size : MAX_POOL_BYTES);
+    const zone_word size =
+        (zone_word)(config->size < MAX_POOL_BYTES ? config->size : MAX_POOL_BYTES);
     const zone_word record = round_to_unit(base) + reserved;
     const zone_word start = record + POOL_RECORD_BYTES;
     if (base == 0 || size < start - base + MIN_SPAN + END_MARK_BYTES) {

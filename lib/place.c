@@ -98,7 +98,8 @@ static bool clear_lowest(zone_search *search, zone_pool *pool, zone_word limit, 
     zone_word spare = 0;
     do {
         spare = find_spare(search, pool, limit, ALL_PROBES);
-        start = spare != 0 && spare < pool->frontier ? spare : lowest_run(pool, span, limit, thorough);
+        start =
+            spare != 0 && spare < pool->frontier ? spare : lowest_run(pool, span, limit, thorough);
     } while (spare == 0 && zonekit_unpark(job->heap));
     if (start == 0) {
         start = spare;
@@ -125,7 +126,8 @@ static bool clear_lowest(zone_search *search, zone_pool *pool, zone_word limit, 
 /* In the first round only a preferred pool is open. */
 static zone_word limit_in_round(const zone_search *search, const zone_pool *pool, bool preferring)
 {
-    return preferring && pool->index != search->request->pool ? 0 : hard_limit(pool, search->request);
+    return preferring && pool->index != search->request->pool ? 0
+                                                              : hard_limit(pool, search->request);
 }
 
 static bool place_cache(zone_search *search, bool preferring)

@@ -8,12 +8,13 @@
 
 /* In sixteenths of the pool. */
 #define SHARE_COLD X(3, 2U)
-#define SHARE_TABLE X(4, 9U)  /* small static blocks: many, and seldom hot */
-#define SHARE_LEVEL X(5, 11U) /* large, and read sparsely */
+#define SHARE_TABLE X(4, 9U)   /* small static blocks: many, and seldom hot */
+#define SHARE_LEVEL X(5, 11U)  /* large, and read sparsely */
 #define SHARE_LOADED X(6, 14U) /* static with an owner: loaded to be used, and often soon cache */
 #define SHARE_ALL 16U          /* large static blocks: buffers, written all over */
 
-static inline zone_word hint_order(zone_word size, unsigned tag, unsigned owned, const zone_hint *hint)
+static inline zone_word hint_order(zone_word size, unsigned tag, unsigned owned,
+                                   const zone_hint *hint)
 {
     return size != hint->size ? (size > hint->size ? 1U : NO_ADDRESS)
                               : (zone_word)(2 * tag + owned) - (2U * hint->tag + hint->owned);

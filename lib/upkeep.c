@@ -114,7 +114,8 @@ void zonekit_tend(zone_job *job, unsigned steps)
 
 size_t zone_upkeep(zone_heap *heap, size_t byte_budget)
 {
-    const zone_word budget = (zone_word)(byte_budget < MAX_POOL_BYTES ? byte_budget : MAX_POOL_BYTES);
+    const zone_word budget =
+        (zone_word)(byte_budget < MAX_POOL_BYTES ? byte_budget : MAX_POOL_BYTES);
     zone_job job = {heap, budget, true};
     zonekit_enter(heap);
     TRACE_CALL(heap, .kind = ZONE_CALL_UPKEEP);

@@ -72,8 +72,8 @@ void *Z_Malloc(int size, int tag, void *user)
     void *const block = zone_alloc(doom.heap, (size_t)size, tag, user);
     if (block == NULL) {
         const zone_stats stats = zone_get_stats(doom.heap, ZONE_ALL_POOLS);
-        I_Error("Z_Malloc: failed on allocation of %i bytes: %s (%i unpinned, largest gap %i)", size,
-                zone_status_text(zone_last_error(doom.heap).status),
+        I_Error("Z_Malloc: failed on allocation of %i bytes: %s (%i unpinned, largest gap %i)",
+                size, zone_status_text(zone_last_error(doom.heap).status),
                 (int)(stats.free_bytes + stats.cached_bytes), (int)stats.largest_possible);
     }
     return block;
