@@ -1,5 +1,2 @@
-if(NOT ZONEKIT_CORE_SOURCES)
-  return()
-endif()
 include(Firmware.cmake)
 zonekit_add_subdirectories(bench/firmware)

@@ -57,10 +57,11 @@ function(zonekit_write_firmware_lint)
 endfunction()
 cmake_language(DEFER DIRECTORY "${PROJECT_SOURCE_DIR}" CALL zonekit_write_firmware_lint)
 
-# zonekit_firmware_objects(name CPU cpu [LIBC newlib|newlib-full] [FOREIGN] SOURCES ... [OPTIONS ...])
+# zonekit_firmware_objects(name CPU cpu [LIBC newlib|newlib-full] [FOREIGN] SOURCES ... [OPTIONS ...]
+#   [DEPENDS ...])
 # Sets the variable `name` to the object files. FOREIGN code gets no warnings and no lint.
 function(zonekit_firmware_objects name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "FOREIGN" "CPU;LIBC" "SOURCES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FOREIGN" "CPU;LIBC" "SOURCES;OPTIONS;DEPENDS")
   zonekit_describe_cpu(${arg_CPU})
   zonekit_describe_libc("${arg_LIBC}")
   set(options -O2 -ffunction-sections -fdata-sections "-I${PROJECT_SOURCE_DIR}/include"
@@ -79,7 +80,8 @@ function(zonekit_firmware_objects name)
     add_custom_command(OUTPUT "${object}"
       COMMAND "${compiler}" ${cpu_flags} ${libc_flags} ${options} ${warnings}
         -MD -MF "${object}.d" -c "${source}" -o "${object}"
-      DEPENDS "${source}" DEPFILE "${object}.d" COMMENT "Cross-compiling ${name}/${stem}" VERBATIM)
+      DEPENDS "${source}" ${arg_DEPENDS} DEPFILE "${object}.d"
+      COMMENT "Cross-compiling ${name}/${stem}" VERBATIM)
     list(APPEND objects "${object}")
     if(NOT arg_FOREIGN AND source MATCHES "^${PROJECT_SOURCE_DIR}/(bench|tests/firmware|docs).*\\.c$")
       zonekit_firmware_lint("${source}" ${clang_flags} -isystem "${libc_headers}" ${options})
@@ -125,8 +127,10 @@ function(zonekit_firmware name)
     OPTIONS ${libc_flags} ${runtime} ${arg_LINK})
 endfunction()
 
-set(ZONEKIT_ENGINE_SOURCE "${ZONEKIT_GAME_DIR}/chocolate-doom/src" CACHE INTERNAL "")
-file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/firmware/engine/config.h" CONTENT
-  "#define HAVE_DECL_STRCASECMP 1\n#define HAVE_DECL_STRNCASECMP 1\n")
-set(ZONEKIT_ENGINE_HEADERS "-isystem${ZONEKIT_ENGINE_SOURCE}" "-isystem${PROJECT_BINARY_DIR}/firmware/engine"
-  CACHE INTERNAL "")
+# Sets the variables of tools/engine/Sources.cmake, and `engine_options`, with which the engine's
+# types are what they are on the 32-bit host that records it.
+macro(zonekit_describe_engine)
+  include("${PROJECT_SOURCE_DIR}/tools/engine/Sources.cmake")
+  list(TRANSFORM ZONEKIT_ENGINE_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE engine_options)
+  list(APPEND engine_options -fno-short-enums -fsigned-char -fno-strict-aliasing)
+endmacro()

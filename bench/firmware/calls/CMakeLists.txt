@@ -32,12 +32,14 @@ zonekit_firmware_objects(small_library CPU cortex-m4
 zonekit_firmware_link(code_size CPU cortex-m4 OBJECTS ${small_library} OPTIONS -r -nostdlib ${linked})
 add_dependencies(firmware_calls code_size)
 
-if(NOT EXISTS "${ZONEKIT_ENGINE_SOURCE}")
+zonekit_describe_engine()
+if(NOT EXISTS "${ZONEKIT_ENGINE_ZONE_SOURCE}")
   return()
 endif()
-set(doom_options ${subjects}/doom ${ZONEKIT_ENGINE_HEADERS})
+list(TRANSFORM ZONEKIT_ENGINE_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE doom_options)
+list(APPEND doom_options ${subjects}/doom)
 zonekit_firmware_objects(zone_engine CPU cortex-m4 FOREIGN
-  SOURCES "${ZONEKIT_ENGINE_SOURCE}/z_zone.c" OPTIONS ${doom_options})
+  SOURCES "${ZONEKIT_ENGINE_ZONE_SOURCE}" OPTIONS ${doom_options})
 zonekit_firmware_objects(zone_drop-in CPU cortex-m4 SOURCES ${ZONEKIT_DOOM_SOURCES})
 list(APPEND zone_drop-in ${calls_core})
 foreach(zone engine drop-in)

@@ -4,7 +4,8 @@
  *     fit FILE STEP_K              the smallest arena in which nothing fails, in K
  *
  * The allocator is the subject.h on the include path. Its functions are inline. The heap and
- * the size or block are in registers when counting starts; other arguments, branch and return count. */
+ * the size or block are in registers when counting starts; other arguments, branch and return
+ * count. */
 #include <inttypes.h>
 #include <setjmp.h>
 #include <stdbool.h>
@@ -98,7 +99,8 @@ static void count(const workload *work, size_t warm_up, size_t arena_size, char 
     const uint32_t alloc_mean = mean_in_tenths(&allocs);
     const uint32_t free_mean = mean_in_tenths(&frees);
     snprintf(line, room,
-             "%" PRIu32 ".%" PRIu32 " %" PRIu32 ".%" PRIu32 " %" PRIu32 " %" PRIu32 " %" PRIu32 "\n",
+             "%" PRIu32 ".%" PRIu32 " %" PRIu32 ".%" PRIu32 " %" PRIu32 " %" PRIu32 " %" PRIu32
+             "\n",
              alloc_mean / 10, alloc_mean % 10, free_mean / 10, free_mean % 10, allocs.worst,
              frees.worst, failures);
 }

@@ -13,7 +13,6 @@ static void fault(void)
 
 __attribute__((section(".vectors"))) const handler vectors[] = {
     (handler)0x22000000, /* the first stack: the top of the board's largest RAM */
-    newlib_start,
-    fault, /* NMI */
-    fault, /* HardFault */
+    newlib_start, fault, /* NMI */
+    fault,               /* HardFault */
 };

@@ -3,6 +3,9 @@
 #include "i_system.h"
 #include "m_argv.h"
 #include "subject.h"
+#include "zonekit/doom.h"
+
+#pragma weak Z_Configure /* the engine's own zone has none */
 
 static byte *zone_base;
 static int zone_size;
@@ -11,6 +14,9 @@ void *subject_start(void *arena, size_t size)
 {
     zone_base = arena;
     zone_size = (int)size;
+    if (Z_Configure) {
+        Z_Configure(&(zone_config){0}); /* drops the heap of the run before */
+    }
     Z_Init();
     return arena;
 }
