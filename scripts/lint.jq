@@ -1,21 +1,13 @@
-# Turns the build's compile commands into ones for clang-tidy.
+# Picks clang-tidy's compile commands from those of the build.
 
-# A cross GCC with the options that choose its C library, or null for any other compiler.
-def cross_compiler:
-  (.command | split(" ")) as $words
-  | if $words[0] | test("-(eabi|elf)-gcc$")
-    then [$words[0], ($words[] | select(test("^--?specs=")))] | join(" ")
-    else null end;
-
-# The library's options switch code on and off, so it is checked with none and with the most.
-# Any other file is checked once.
+# Options switch the library's code on and off, so it is checked with the fewest and with the
+# most. Any other file is checked once, with the most.
 def representatives:
-  sort_by([(.command | [scan(" -DZONE_")] | length), cross_compiler != null])
-  | if .[0].file | test("(?<!/tests)/lib/[^/]*$") then [first, last] | unique else [last] end;
+  sort_by([.command | scan(" -DZONE_| --target=")] | length)
+  | if .[0].file | startswith($library) then [first, last] | unique[] else last end;
 
-# $folders maps each cross_compiler to its C library's include folders.
-def for_clang($folders):
-  group_by(.file) | map(representatives[])
-  | map(.command += ([$folders[cross_compiler // ""][]? | " -isystem " + .] | add // "")
-        | .command |= gsub(" (--?specs=\\S+|--param[ =]\\S+|-fno-tree-\\S+|-fcallgraph-info\\S*|-mthumb-interwork)"; "")
-        | .command += " -Wno-unknown-warning-option -Wno-ignored-optimization-argument -Qunused-arguments");
+def without_gcc_options:
+  gsub(" (--param[ =]\\S+|-fno-tree-\\S+|-fcallgraph-info\\S*)"; "")
+  + " -Wno-unknown-warning-option -Wno-ignored-optimization-argument -Qunused-arguments";
+
+add | group_by(.file) | map(representatives | .command |= without_gcc_options)
