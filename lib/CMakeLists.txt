@@ -35,3 +35,12 @@ if(ZONEKIT_TOOLS OR ZONEKIT_TESTS)
   zonekit_library(zonekit_layout32 ${ZONEKIT_CORE_SOURCES})
   target_compile_definitions(zonekit_layout32 PUBLIC ZONE_LAYOUT_32)
 endif()
+
+# The malloc adapter is compiled into the program that links it, since only an object file is
+# sure to win over the C library.
+add_library(zonekit_malloc INTERFACE)
+add_library(zonekit::malloc ALIAS zonekit_malloc)
+set_target_properties(zonekit_malloc PROPERTIES EXPORT_NAME malloc)
+target_sources(zonekit_malloc INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/malloc.c>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/zonekit/src/malloc.c>")
+target_link_libraries(zonekit_malloc INTERFACE zonekit)
