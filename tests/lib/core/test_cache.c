@@ -1,0 +1,238 @@
+/* When cache is purged or moved, and when it is not. */
+#include "fixture.h"
+
+enum { LUMP_BYTES = 1000, MAX_LUMPS = 64 };
+
+static void *lumps[MAX_LUMPS];
+
+static size_t count_intact(size_t count, size_t size)
+{
+    size_t intact = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (lumps[i]) {
+            assert_pattern(lumps[i], size, (uint32_t)i);
+            intact++;
+        }
+    }
+    return intact;
+}
+
+static void use(zone_heap *heap, void *lump)
+{
+    assert_non_null(lump);
+    assert_int_equal(zone_change_tag(heap, lump, ZONE_TAG_CACHE), ZONE_OK);
+}
+
+TEST(nothing_is_purged_while_any_pool_has_room)
+{
+    zone_heap *heap = fixture_heap(3, 16384);
+    const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, MAX_LUMPS);
+    assert_true(count >= 42);
+    assert_int_equal(fixture.purges, 0);
+    assert_int_equal(count_intact(count, LUMP_BYTES), count);
+}
+
+TEST(a_full_cache_gives_way_and_owners_learn_of_it)
+{
+    zone_heap *heap = fixture_heap(2, 16384);
+    const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, MAX_LUMPS);
+    assert_non_null(zone_alloc(heap, 3000, ZONE_TAG_STATIC, NULL));
+    assert_in_range(fixture.purges, 1, count / 2);
+    assert_int_equal(count_intact(count, LUMP_BYTES), count - fixture.purges);
+    assert_sound(heap);
+}
+
+TEST(cache_in_constant_use_survives_a_stream_of_new_cache)
+{
+    static void *stream[300];
+    for (size_t variant = 0; variant < 4; variant++) {
+        const size_t pools = 1 + variant % 2;
+        const bool with_upkeep = variant / 2;
+        zone_heap *heap = fixture_heap(pools, 49152 / pools);
+        const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, MAX_LUMPS);
+        for (size_t frame = 0; frame < COUNT_OF(stream); frame++) {
+            for (size_t i = 0; i < count; i += 6) {
+                use(heap, lumps[i]);
+            }
+            assert_non_null(zone_alloc(heap, LUMP_BYTES, ZONE_TAG_CACHE, &stream[frame]));
+            if (with_upkeep) {
+                zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+            }
+        }
+        assert_true(count_intact(count, LUMP_BYTES) >= (count + 5) / 6);
+        assert_true(fixture.purges >= COUNT_OF(stream));
+        assert_sound(heap);
+    }
+}
+
+TEST(cache_pinned_later_stays_where_it_lies)
+{
+    zone_heap *heap = fixture_heap(2, 16384);
+    const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, MAX_LUMPS);
+    void *const pinned = lumps[count / 3];
+    assert_int_equal(zone_change_tag(heap, pinned, ZONE_TAG_STATIC), ZONE_OK);
+    while (zone_alloc(heap, 300, ZONE_TAG_LEVEL, NULL)) {
+        zone_upkeep(heap, SIZE_MAX);
+    }
+    assert_ptr_equal(lumps[count / 3], pinned);
+    assert_int_equal(count_intact(count, LUMP_BYTES), 1);
+}
+
+TEST(a_failed_request_purges_nothing)
+{
+    zone_heap *heap = fixture_heap(2, 16384);
+    const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, MAX_LUMPS);
+    for (size_t i = 0; i < count; i += 2) {
+        assert_int_equal(zone_change_tag(heap, lumps[i], ZONE_TAG_LEVEL), ZONE_OK);
+    }
+    const size_t possible = zone_get_stats(heap, ZONE_ALL_POOLS).largest_possible;
+    assert_null(zone_alloc(heap, possible + ZONE_ALIGNMENT, ZONE_TAG_STATIC, NULL));
+    assert_int_equal(count_intact(count, LUMP_BYTES), count);
+    assert_sound(heap);
+}
+
+TEST(a_request_may_span_free_and_cached_blocks)
+{
+    zone_heap *heap = fixture_heap(1, 32768);
+    const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, MAX_LUMPS);
+    for (size_t i = 0; i < count; i += 2) {
+        zone_free(heap, lumps[i]);
+    }
+    assert_non_null(zone_alloc(heap, 6000, ZONE_TAG_STATIC, NULL));
+    assert_true(fixture.purges <= 3);
+    assert_int_equal(count_intact(count, LUMP_BYTES), count / 2 - fixture.purges);
+    assert_sound(heap);
+}
+
+/* Leaves cache in the second pool only, and the first pool empty. */
+static size_t cache_in_slow_pool(zone_heap *heap)
+{
+    const zone_request filler = {.size = zone_get_stats(heap, 0).largest_free,
+                                 .tag = ZONE_TAG_STATIC,
+                                 .placement = ZONE_PLACE_REQUIRE};
+    void *block = zone_alloc_request(heap, &filler);
+    assert_non_null(block);
+    const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, 10);
+    zone_free(heap, block);
+    assert_int_equal(zone_get_stats(heap, 1).cached_blocks, count);
+    return count;
+}
+
+TEST(upkeep_brings_cache_in_use_into_the_fast_pool_within_its_budget)
+{
+    zone_heap *heap = fixture_heap(2, 32768);
+    const size_t count = cache_in_slow_pool(heap);
+    size_t copied = 0;
+    for (int frame = 0; frame < 100; frame++) {
+        for (size_t i = 0; i < count; i++) {
+            use(heap, lumps[i]);
+        }
+        const size_t bytes = zone_upkeep(heap, 2500);
+        assert_true(bytes <= 2500);
+        copied += bytes;
+    }
+    assert_int_equal(zone_get_stats(heap, 0).cached_blocks, count);
+    assert_in_range(copied, count * LUMP_BYTES, 2 * count * LUMP_BYTES);
+    assert_int_equal(count_intact(count, LUMP_BYTES), count);
+    assert_sound(heap);
+}
+
+TEST(upkeep_without_a_budget_moves_nothing)
+{
+    zone_heap *heap = fixture_heap(2, 32768);
+    cache_in_slow_pool(heap);
+    fixture.moves = 0;
+    for (int frame = 0; frame < 100; frame++) {
+        use(heap, lumps[0]);
+        assert_int_equal(zone_upkeep(heap, 0), 0);
+    }
+    assert_int_equal(fixture.moves, 0);
+}
+
+TEST(cache_with_a_demand_is_purged_but_never_moved)
+{
+    zone_heap *heap = fixture_heap(2, 16384);
+    const zone_request request = {.size = LUMP_BYTES,
+                                  .tag = ZONE_TAG_CACHE,
+                                  .owner = &lumps[0],
+                                  .placement = ZONE_PLACE_REQUIRE,
+                                  .pool = 1};
+    void *const block = zone_alloc_request(heap, &request);
+    for (int frame = 0; frame < 100; frame++) {
+        use(heap, lumps[0]);
+        zone_upkeep(heap, SIZE_MAX);
+    }
+    assert_ptr_equal(lumps[0], block);
+    while (zone_alloc(heap, 100, ZONE_TAG_STATIC, NULL)) {
+        assert_true(lumps[0] == block || lumps[0] == NULL);
+    }
+    assert_null(lumps[0]);
+    assert_int_equal(fixture.moves, 0);
+}
+
+TEST(a_pinned_block_gets_past_hundreds_of_small_ones)
+{
+    static void *small[600];
+    zone_heap *heap = fixture_heap(1, 131072);
+    assert_int_equal(fill_heap(heap, 24, ZONE_TAG_STATIC, small, COUNT_OF(small)), COUNT_OF(small));
+    for (size_t i = 0; i < COUNT_OF(small); i += 2) {
+        assert_int_equal(zone_change_tag(heap, small[i], ZONE_TAG_CACHE), ZONE_OK);
+    }
+    assert_non_null(zone_alloc(heap, 500, ZONE_TAG_LEVEL, NULL));
+    assert_int_equal(fixture.purges, 0);
+    for (size_t i = 0; i < COUNT_OF(small); i++) {
+        assert_pattern(small[i], 24, (uint32_t)i);
+    }
+    assert_sound(heap);
+}
+
+TEST(an_owner_may_lie_inside_a_pinned_block)
+{
+    zone_heap *heap = fixture_heap(1, 8192);
+    void **table = zone_alloc(heap, 4 * sizeof(void *), ZONE_TAG_STATIC, NULL);
+    assert_int_equal(fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, table, 4), 4);
+    while (zone_alloc(heap, 500, ZONE_TAG_STATIC, NULL)) {
+        assert_sound(heap);
+    }
+    for (size_t i = 0; i < 4; i++) {
+        assert_null(table[i]);
+    }
+}
+
+TEST(the_callbacks_are_optional)
+{
+    fixture_reset();
+    fixture_add_pool(16384, 0);
+    fixture_add_pool(16384, 0);
+    fixture.config.on_error = NULL;
+    fixture.config.on_evict = NULL;
+    zone_heap *heap = fixture_start();
+    const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, MAX_LUMPS);
+    for (size_t i = 0; i < count; i += 2) {
+        zone_free(heap, lumps[i]);
+    }
+    while (zone_alloc(heap, 3000, ZONE_TAG_STATIC, NULL)) {
+        assert_sound(heap);
+    }
+    assert_int_equal(zone_last_error(heap).size, 3000);
+    assert_true(count_intact(count, LUMP_BYTES) < count / 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_is_purged_while_any_pool_has_room),
+        cmocka_unit_test(a_full_cache_gives_way_and_owners_learn_of_it),
+        cmocka_unit_test(cache_in_constant_use_survives_a_stream_of_new_cache),
+        cmocka_unit_test(cache_pinned_later_stays_where_it_lies),
+        cmocka_unit_test(a_failed_request_purges_nothing),
+        cmocka_unit_test(a_request_may_span_free_and_cached_blocks),
+        cmocka_unit_test(upkeep_brings_cache_in_use_into_the_fast_pool_within_its_budget),
+        cmocka_unit_test(upkeep_without_a_budget_moves_nothing),
+        cmocka_unit_test(cache_with_a_demand_is_purged_but_never_moved),
+        cmocka_unit_test(a_pinned_block_gets_past_hundreds_of_small_ones),
+        cmocka_unit_test(an_owner_may_lie_inside_a_pinned_block),
+        cmocka_unit_test(the_callbacks_are_optional),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

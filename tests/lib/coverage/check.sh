@@ -1,0 +1,46 @@
+#!/bin/bash
+# Runs the library's tests on an instrumented plain and debug build, lists each outcome of a
+# condition in lib/ that neither reached, and fails if the share reached is too low.
+# Usage: check.sh LEAST_PERCENT
+set -euo pipefail
+least=$1
+cd -P "$(dirname "$0")/../../.."
+root=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# measure NAME FLAG...: leaves NAME.json.
+measure() {
+    local clang=(clang -D_GNU_SOURCE -DMODEL_STEPS=48000 "-I$root/include" -fuse-ld=lld
+        -Qunused-arguments -fprofile-instr-generate "${@:2}")
+    local source program programs=()
+    mkdir "$work/$1"
+    cd "$work/$1"
+    "${clang[@]}" -O1 -fcoverage-mapping -c "$root"/lib/*.c
+    mv malloc.o malloc.adapter
+    "${clang[@]}" -O1 -c "$root"/tests/lib/core/{fixture,model}.c
+    ar rc library.a ./*.o
+    mv malloc.adapter malloc.o
+
+    for source in "$root"/tests/lib/{core,host,libc}/test_*.c; do
+        program=./$(basename "$source" .c)
+        local adapter=()
+        [[ $source != */libc/* ]] || adapter=(malloc.o)
+        "${clang[@]}" "$source" "${adapter[@]}" library.a -lcmocka -o "$program"
+        LLVM_PROFILE_FILE=$program.profraw "$program" > log 2>&1 || { cat log && exit 1; }
+        programs+=(-object "$program")
+    done
+    # The objects come too, so that a file that no test links still counts.
+    for source in "$root"/lib/*.c; do
+        programs+=(-object "$(basename "$source" .c).o")
+    done
+    llvm-profdata merge ./*.profraw -o merged.profdata
+    llvm-cov export -skip-functions -instr-profile merged.profdata "${programs[@]:1}" \
+        > "$work/$1.json"
+}
+
+measure plain
+measure debug -DZONE_DEBUG -DZONE_TRACE
+
+jq --raw-output --slurp --arg root "$root/" --argjson least "$least" \
+    --from-file "$root/tests/lib/coverage/report.jq" "$work"/{plain,debug}.json

@@ -1,0 +1,310 @@
+/* The drop-in for z_zone.c, with this file as the engine. */
+#include "../core/fixture.h"
+#include "engine.h"
+#include "zonekit/doom.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { ZONE_BASE_BYTES = 50001 };
+
+static char message[512];
+static jmp_buf *on_fatal_error;
+static int zone_base_calls;
+
+unsigned char *I_ZoneBase(int *size)
+{
+    zone_base_calls++;
+    fixture_reset();
+    *size = ZONE_BASE_BYTES;
+    return fixture_add_pool(ZONE_BASE_BYTES, 4)->base;
+}
+
+void I_Error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized) */
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (!on_fatal_error) {
+        fail_msg("I_Error: %s", message);
+        abort();
+    }
+    longjmp(*on_fatal_error, 1);
+}
+
+static void assert_contains(const char *text, const char *part)
+{
+    if (!strstr(text, part)) {
+        fail_msg("\"%s\" is not in \"%s\"", part, text);
+    }
+}
+
+#define ASSERT_FATAL(call, text)                                                                   \
+    do {                                                                                           \
+        static jmp_buf back;                                                                       \
+        message[0] = '\0';                                                                         \
+        on_fatal_error = &back;                                                                    \
+        if (setjmp(back) == 0) {                                                                   \
+            (void)(call);                                                                          \
+        }                                                                                          \
+        on_fatal_error = NULL;                                                                     \
+        assert_contains(message, text);                                                            \
+    } while (0)
+
+static void start_engine(size_t pool_count, size_t pool_size)
+{
+    fixture_reset();
+    for (size_t i = 0; i < pool_count; i++) {
+        fixture_add_pool(pool_size, 0);
+    }
+    zone_config passing = fixture.config;
+    Z_Configure(&passing);
+    memset(&passing, 0xFF, sizeof passing);
+    Z_Init();
+}
+
+static int tag_of(void *block)
+{
+    zone_block_info info;
+    assert_true(zone_block_get_info(Z_Heap(), block, &info));
+    return info.tag;
+}
+
+/* First, as it needs a process that has not called Z_Configure(). */
+TEST(without_port_code_it_runs_on_i_zonebase)
+{
+    assert_null(Z_Heap());
+    Z_Init();
+    assert_int_equal(zone_base_calls, 1);
+    assert_int_equal(Z_ZoneSize(), ZONE_BASE_BYTES);
+    assert_int_equal(pool_of(Z_Malloc(40000, PU_STATIC, NULL), 40000), 0);
+    int first = -1;
+    int others = -1;
+    Z_GetFreeMemory(&first, &others);
+    assert_int_equal(first, Z_FreeMemory());
+    assert_int_equal(others, 0);
+    Z_Upkeep();
+    Z_CheckHeap();
+}
+
+TEST(configured_pools_replace_i_zonebase)
+{
+    zone_base_calls = 0;
+    start_engine(3, 16384);
+    assert_int_equal(zone_base_calls, 0);
+    assert_int_equal(Z_ZoneSize(), 3 * 16384);
+    for (size_t pool = 0; pool < 3; pool++) {
+        assert_int_equal(pool_of(Z_Malloc(10000, PU_STATIC, NULL), 10000), pool);
+    }
+    assert_sound(Z_Heap());
+}
+
+TEST(a_second_z_init_keeps_what_was_allocated_early)
+{
+    start_engine(1, 16384);
+    void *early = Z_Malloc(100, PU_STATIC, NULL);
+    Z_Init();
+    assert_int_equal(tag_of(early), PU_STATIC);
+    assert_int_equal(zone_get_stats(Z_Heap(), 0).pinned_blocks, 1);
+}
+
+TEST(unusable_pools_are_fatal)
+{
+    ASSERT_FATAL(start_engine(1, 8), "Z_Init");
+}
+
+TEST(owners_follow_malloc_free_and_free_tags)
+{
+    void *owners[PU_CACHE + 1] = {NULL};
+    start_engine(2, 8192);
+    for (int tag = PU_STATIC; tag <= PU_CACHE; tag++) {
+        void *block = Z_Malloc(1200, tag, &owners[tag]);
+        assert_ptr_equal(owners[tag], block);
+        assert_int_equal(tag_of(block), tag);
+    }
+    Z_Free(owners[PU_SOUND]);
+    Z_FreeTags(PU_LEVEL, PU_PURGELEVEL - 1);
+    for (int tag = PU_STATIC; tag <= PU_CACHE; tag++) {
+        assert_int_equal(!owners[tag], tag == PU_SOUND || tag == PU_LEVEL || tag == PU_LEVSPEC);
+    }
+}
+
+TEST(a_thinker_can_be_followed_right_after_it_is_freed)
+{
+    static const int sizes[] = {12, 16, 28, 36, 156, 224, 3000};
+    enum { THINKERS = 9, MAP_OBJECT_BYTES = 224 };
+    for (size_t i = 0; i < COUNT_OF(sizes) * 4; i++) {
+        const int size = sizes[i / 4];
+        void *thinkers[THINKERS];
+        start_engine(2, 32768);
+        for (uint32_t k = 0; k < THINKERS; k++) {
+            thinkers[k] = Z_Malloc(size, i % 2 ? PU_LEVEL : PU_LEVSPEC, NULL);
+            write_pattern(thinkers[k], (size_t)size, k);
+        }
+        /* In order, or so that freed neighbours lie on both sides. `next` is at offset 4 on 32
+         * bits; stale `target` pointers read the rest. */
+        for (uint32_t step = 0; step < THINKERS; step++) {
+            const uint32_t k = i % 4 < 2 ? step : step * 2 % THINKERS;
+            Z_Free(thinkers[k]);
+#if !defined(ZONE_ASAN) && !defined(ZONE_VALGRIND)
+            assert_pattern(thinkers[k], (size_t)(size < MAP_OBJECT_BYTES ? size : MAP_OBJECT_BYTES),
+                           k);
+#endif
+        }
+        Z_CheckHeap();
+    }
+}
+
+TEST(change_tag_and_change_user_make_a_block_purgeable)
+{
+    void *owner = NULL;
+    start_engine(1, 16384);
+    void *block = Z_Malloc(9000, PU_STATIC, NULL);
+    ASSERT_FATAL(Z_ChangeTag2(block, PU_CACHE, "w_wad.c", 417), "w_wad.c:417");
+    Z_ChangeUser(block, &owner);
+    assert_ptr_equal(owner, block);
+    Z_ChangeTag2(block, PU_CACHE, "w_wad.c", 1);
+    assert_ptr_equal(owner, block);
+    assert_int_equal(tag_of(block), PU_CACHE);
+    ASSERT_FATAL(Z_ChangeUser(block, NULL), "owner");
+    Z_Malloc(9000, PU_LEVEL, NULL);
+    assert_null(owner);
+    assert_int_equal(fixture.purges, 1);
+}
+
+TEST(free_memory_counts_cache_and_every_pool)
+{
+    void *lump = NULL;
+    int first = 0;
+    int others = 0;
+    start_engine(3, 16384);
+    const int empty = Z_FreeMemory();
+    assert_in_range(empty, 40000, 3 * 16384);
+    Z_Malloc(5000, PU_CACHE, &lump);
+    assert_int_equal(Z_FreeMemory(), empty);
+    Z_Malloc(1000, PU_STATIC, NULL);
+    assert_in_range(empty - Z_FreeMemory(), 1000, 1100);
+
+    const zone_stats fast = zone_get_stats(Z_Heap(), 0);
+    Z_GetFreeMemory(&first, &others);
+    assert_int_equal(first, fast.free_bytes + fast.cached_bytes);
+    assert_int_equal(first + others, Z_FreeMemory());
+}
+
+TEST(a_failed_allocation_is_fatal_and_says_why)
+{
+    static void *blocks[40];
+    static void *lump;
+    start_engine(1, 16384);
+    const size_t count = fill_heap(Z_Heap(), 500, PU_STATIC, blocks, COUNT_OF(blocks));
+    ASSERT_FATAL(Z_Malloc(3001, PU_CACHE, &lump), "3001");
+    assert_contains(message, zone_status_text(ZONE_FULL));
+
+    for (size_t i = 0; i < count; i += 2) {
+        Z_Free(blocks[i]);
+    }
+    ASSERT_FATAL(Z_Malloc(3002, PU_LEVEL, NULL), "3002");
+    assert_contains(message, zone_status_text(ZONE_FRAGMENTED));
+    ASSERT_FATAL(Z_Malloc(-260, PU_STATIC, NULL), "-260");
+    ASSERT_FATAL(Z_Malloc(10, PU_CACHE, NULL), zone_status_text(ZONE_NEEDS_OWNER));
+    Z_CheckHeap();
+}
+
+TEST(a_failure_of_the_native_api_is_not_fatal)
+{
+    start_engine(1, 16384);
+    assert_null(zone_alloc(Z_Heap(), 20000, PU_STATIC, NULL));
+    assert_error(Z_Heap(), ZONE_TOO_LARGE);
+    Z_Free(Z_Malloc(100, PU_STATIC, NULL));
+}
+
+TEST(misuse_and_damage_are_fatal)
+{
+    static void *foreign[8];
+    static void *block;
+    start_engine(1, 16384);
+    ASSERT_FATAL(Z_Free(&foreign[4]), zone_status_text(ZONE_BAD_POINTER));
+    block = Z_Malloc(1000, PU_STATIC, NULL);
+    Z_Malloc(1000, PU_STATIC, NULL);
+    Z_Free(block);
+    ASSERT_FATAL(Z_Free(block), zone_status_text(ZONE_DOUBLE_FREE));
+#if !defined(ZONE_ASAN) && !defined(ZONE_VALGRIND)
+    memset(Z_Malloc(1000, PU_STATIC, NULL), 'x', 1100);
+    ASSERT_FATAL(Z_CheckHeap(), "Z_CheckHeap");
+#endif
+}
+
+TEST(upkeep_promotes_cache_in_use)
+{
+    void *lump = NULL;
+    start_engine(2, 32768);
+    void *filler = Z_Malloc((int)zone_get_stats(Z_Heap(), 0).largest_free, PU_STATIC, NULL);
+    const size_t empty_pool = pool_of(filler, 1);
+    assert_int_not_equal(pool_of(Z_Malloc(3000, PU_CACHE, &lump), 3000), empty_pool);
+    Z_Free(filler);
+    for (int frame = 0; frame < 100; frame++) {
+        Z_ChangeTag2(lump, PU_CACHE, "r_data.c", 1);
+        Z_Upkeep();
+    }
+    assert_int_equal(pool_of(lump, 3000), 0);
+}
+
+static void assert_lists(FILE *dump, const void *block, bool listed)
+{
+    char text[4096] = "";
+    char address[32];
+    rewind(dump);
+    assert_in_range(fread(text, 1, sizeof text - 1, dump), 1, sizeof text - 2);
+    snprintf(address, sizeof address, "%p", block);
+    assert_int_equal(strstr(text, address) != NULL, listed);
+}
+
+TEST(dumps_list_the_blocks_of_every_pool)
+{
+    start_engine(2, 16384);
+    void *fixed = Z_Malloc(10000, PU_STATIC, NULL);
+    void *level = Z_Malloc(10000, PU_LEVEL, NULL);
+
+    FILE *dump = tmpfile();
+    Z_FileDumpHeap(dump);
+    assert_lists(dump, fixed, true);
+    assert_lists(dump, level, true);
+    fclose(dump);
+
+    for (int tag = PU_STATIC; tag <= PU_LEVEL; tag += PU_LEVEL - PU_STATIC) {
+        dump = tmpfile();
+        fflush(stdout);
+        const int console = dup(STDOUT_FILENO);
+        dup2(fileno(dump), STDOUT_FILENO);
+        Z_DumpHeap(tag, tag);
+        fflush(stdout);
+        dup2(console, STDOUT_FILENO);
+        close(console);
+        assert_lists(dump, fixed, tag == PU_STATIC);
+        assert_lists(dump, level, tag == PU_LEVEL);
+        fclose(dump);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(without_port_code_it_runs_on_i_zonebase),
+        cmocka_unit_test(configured_pools_replace_i_zonebase),
+        cmocka_unit_test(a_second_z_init_keeps_what_was_allocated_early),
+        cmocka_unit_test(unusable_pools_are_fatal),
+        cmocka_unit_test(owners_follow_malloc_free_and_free_tags),
+        cmocka_unit_test(a_thinker_can_be_followed_right_after_it_is_freed),
+        cmocka_unit_test(change_tag_and_change_user_make_a_block_purgeable),
+        cmocka_unit_test(free_memory_counts_cache_and_every_pool),
+        cmocka_unit_test(a_failed_allocation_is_fatal_and_says_why),
+        cmocka_unit_test(a_failure_of_the_native_api_is_not_fatal),
+        cmocka_unit_test(misuse_and_damage_are_fatal),
+        cmocka_unit_test(upkeep_promotes_cache_in_use),
+        cmocka_unit_test(dumps_list_the_blocks_of_every_pool),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
