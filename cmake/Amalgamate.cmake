@@ -1,0 +1,69 @@
+# Writes the library as zonekit.h and zonekit.c.
+# Usage: cmake -DROOT=checkout -DOUTPUT=folder -DVERSION=x.y.z -P Amalgamate.cmake
+cmake_minimum_required(VERSION 3.21)
+
+# Gives `path` with each header of ours in place of its first #include, and nothing for later ones.
+function(expand path result)
+  get_property(seen GLOBAL PROPERTY seen)
+  if(path IN_LIST seen)
+    set(${result} "" PARENT_SCOPE)
+    return()
+  endif()
+  set_property(GLOBAL APPEND PROPERTY seen "${path}")
+
+  file(READ "${ROOT}/${path}" text)
+  string(REGEX MATCHALL "#include \"[^\"]+\"\n" includes "${text}")
+  foreach(include IN LISTS includes)
+    string(REGEX REPLACE "#include \"([^\"]+)\"\n" "\\1" name "${include}")
+    foreach(header "include/${name}" "lib/${name}")
+      if(EXISTS "${ROOT}/${header}")
+        expand("${header}" contents)
+        string(REPLACE "${include}" "${contents}" text "${text}")
+      endif()
+    endforeach()
+  endforeach()
+  set(${result} "\n/* ---- ${path} ---- */\n${text}" PARENT_SCOPE)
+endfunction()
+
+function(append_files variable)
+  foreach(path IN LISTS ARGN)
+    expand("${path}" contents)
+    string(APPEND ${variable} "${contents}")
+  endforeach()
+  set(${variable} "${${variable}}" PARENT_SCOPE)
+endfunction()
+
+file(READ "${ROOT}/LICENSE" licence)
+set(header "/* zonekit ${VERSION}, generated from its include/ and lib/ folders.
+
+Compile zonekit.c with -DZONEKIT_DOOM to replace DOOM's z_zone.c, and with
+-DZONEKIT_MALLOC to replace the C library's allocator.
+
+${licence}*/\n")
+set(source "${header}#include \"zonekit.h\"
+
+/* Not every build uses every inline helper, which Clang forgives only in a header. */
+#ifdef __clang__
+#pragma clang diagnostic ignored \"-Wunused-function\"
+#endif
+")
+
+file(GLOB public RELATIVE "${ROOT}" "${ROOT}/include/zonekit/*.h")
+append_files(header ${public})
+
+file(GLOB private RELATIVE "${ROOT}" "${ROOT}/lib/*.h")
+file(GLOB core RELATIVE "${ROOT}" "${ROOT}/lib/*.c")
+file(GLOB DOOM RELATIVE "${ROOT}" "${ROOT}/lib/z_*.c")
+set(MALLOC lib/malloc.c)
+list(REMOVE_ITEM core ${DOOM} ${MALLOC})
+list(FILTER private EXCLUDE REGEX "^lib/z_")
+# Headers go first, so that none lands inside a source's #ifdef.
+append_files(source ${private} ${core})
+foreach(adapter DOOM MALLOC)
+  string(APPEND source "\n#ifdef ZONEKIT_${adapter}\n")
+  append_files(source ${${adapter}})
+  string(APPEND source "#endif /* ZONEKIT_${adapter} */\n")
+endforeach()
+
+file(WRITE "${OUTPUT}/zonekit.h" "${header}")
+file(WRITE "${OUTPUT}/zonekit.c" "${source}")
