@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../../../docs"
 
-examples=$(cat examples/*.c)
+examples=$(cat examples/*.c)$'\n'
 blocks=0
 # shellcheck disable=SC2016 # the backticks are Markdown
 while IFS= read -r -d '' block; do
