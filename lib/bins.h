@@ -1,4 +1,4 @@
-/* Free blocks, binned by size: two bins to each power of two, and a bit for each bin.
+/* Free blocks, binned by size: exactly below 96 bytes, then two bins to each power of two.
  * A list node is the end address of a block. All of it takes constant time. */
 #ifndef ZONEKIT_LIB_BINS_H
 #define ZONEKIT_LIB_BINS_H
@@ -48,22 +48,32 @@ static inline unsigned lowest_bit(uint32_t value)
 
 ZONE_HOT unsigned bin_of(zone_word span)
 {
+    if (span < 96) {
+        return (unsigned)(span >> 3) - 2U;
+    }
     const unsigned shift = highest_bit((uint32_t)span) - 1U;
-    const unsigned bin = 2U * shift + (unsigned)(span >> shift) - 8U;
+    const unsigned bin = 2U * shift + (unsigned)(span >> shift) - 3U;
     return bin < BIN_COUNT ? bin : BIN_COUNT - 1U;
 }
 
+/* The head of a list stays the lower of itself and a newcomer. That much address order
+ * costs one comparison, and fragments less than any finer binning does. */
 ZONE_HOT void bins_push(zone_bins *bins, zone_word node, zone_word span)
 {
     const unsigned bin = bin_of(span);
-    const zone_word next = bins->heads[bin];
-    poke(NODE_NEXT(node), next);
-    poke(NODE_SLOT(node), address_of(&bins->heads[bin]));
-    bins->heads[bin] = node;
-    if (next) {
-        poke(NODE_SLOT(next), NODE_NEXT(node));
-    } else {
+    zone_word slot = address_of(&bins->heads[bin]);
+    zone_word next = peek(slot);
+    if (next == 0) {
         bins->filled |= (zone_word)1 << bin;
+    } else if (next < node) {
+        slot = NODE_NEXT(next);
+        next = peek(slot);
+    }
+    poke(NODE_NEXT(node), next);
+    poke(NODE_SLOT(node), slot);
+    poke(slot, node);
+    if (next != 0) {
+        poke(NODE_SLOT(next), NODE_NEXT(node));
     }
 }
 
@@ -101,8 +111,8 @@ ZONE_HOT void mark_free(zone_word block, zone_word span)
     poke(NODE_SPAN(block + span), span);
 }
 
-/* Takes `span` bytes from the front of a free block. Returns the bytes taken: more,
- * if the rest is too small to be a block. */
+/* Takes `span` bytes, MIN_SPAN or more, from the front of a free block. Returns the bytes taken:
+ * more, if the rest is too small to be a block. */
 ZONE_HOT zone_word bins_split(zone_bins *bins, zone_word node, zone_word span)
 {
     const zone_word whole = peek(NODE_SPAN(node));
@@ -113,7 +123,7 @@ ZONE_HOT zone_word bins_split(zone_bins *bins, zone_word node, zone_word span)
         return whole;
     }
     mark_free(node - rest, rest);
-    if ((whole ^ rest) > whole >> 2) { /* otherwise the two highest bits, and so the bin, stay */
+    if ((whole ^ rest) > whole >> 3) { /* otherwise the high bits, and so the bin, stay */
         bins_remove(bins, node);
         bins_push(bins, node, rest);
     }
@@ -132,6 +142,15 @@ static inline zone_word top_of_gap(zone_word gap, zone_word span)
     return rest < MIN_SPAN ? gap : gap + rest;
 }
 
+/* The first block in the way of `span` free bytes at `start`, or 0. */
+static inline zone_word obstacle(zone_word start, zone_word span)
+{
+    if (!is_free(start)) {
+        return start;
+    }
+    return free_span(start) < span ? start + free_span(start) : 0;
+}
+
 /* Keeps the pool's marks on block boundaries when several blocks become one. */
 ZONE_HOT void keep_marks(zone_pool *pool, zone_word block, zone_word span)
 {
@@ -143,36 +162,32 @@ ZONE_HOT void keep_marks(zone_pool *pool, zone_word block, zone_word span)
     }
 }
 
-/* Frees a span and merges it with its free neighbours. Free bytes that touch the
- * frontier go to the cache side. */
-ZONE_HOT void release_span(zone_pool *pool, zone_word block, zone_word span)
+/* Frees a span and merges it with its free neighbours; returns the merged block. Free bytes
+ * that touch the frontier go to the cache side. */
+ZONE_HOT zone_word release_span(zone_pool *pool, zone_word block, zone_word span)
 {
     zone_word end = block + span;
+    const zone_word frontier = pool->frontier;
+    const zone_word after = peek(end);
+    zone_bins *bins = block > frontier ? &pool->cache_bins : &pool->pinned_bins;
     if (peek(block) & BLOCK_PREV_FREE) {
         poke(block, BLOCK_FREE); /* so that a second free is noticed */
-        const zone_word before = block - peek(NODE_SPAN(block));
-        bins_remove(bins_at(pool, before), block);
-        block = before;
+        bins_remove(bins, block);
+        block -= peek(NODE_SPAN(block));
     }
-    const zone_word after = peek(end);
+    if (end >= frontier) {
+        bins = &pool->cache_bins;
+        pool->frontier = block < frontier ? block : frontier;
+    }
     if (after & BLOCK_FREE) {
-        zone_bins *const bins = bins_at(pool, end);
         end += after - BLOCK_FREE;
         bins_remove(bins, end);
     } else {
         poke(end, after | BLOCK_PREV_FREE);
     }
-    span = end - block;
-    keep_marks(pool, block, span);
-    zone_bins *bins = &pool->pinned_bins;
-    if (end >= pool->frontier) {
-        bins = &pool->cache_bins;
-        if (block < pool->frontier) {
-            pool->frontier = block;
-        }
-    }
-    mark_free(block, span);
-    bins_push(bins, end, span);
+    mark_free(block, end - block);
+    bins_push(bins, end, end - block);
+    return block;
 }
 
 /* The free block that a pinned span takes without a search: a hole on the pinned side or,

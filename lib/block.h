@@ -51,17 +51,15 @@ typedef uintptr_t zone_word;
 #define BLOCK_GUARDED 0x10U /* its heap has a lock or a tracer, so no call may take a short cut */
 #define BLOCK_FIXED 0x20U   /* allocated with a demand, so never moved */
 #define BLOCK_BIG 0x40U
-#define BLOCK_STICKY 0x80U /* was pinned for long, and may be so again */
+#define BLOCK_BOUND 0x80U /* fixed, and its request needed this pool */
 #define TAG_SHIFT 8
 #define TAG_MASK 0xF00U
 #define AGE_SHIFT 12
 #define AGE_MASK 0xF000U
 #define AGE_MAX 15U
-#define BLOCK_SILENT 0x10000U /* not retagged since it first became cache */
-#define USE_MASK (TAG_MASK | AGE_MASK | BLOCK_SILENT)
-#define UNITS_SHIFT 17
+#define UNITS_SHIFT 16
 #define FLAGS_MASK ((1U << UNITS_SHIFT) - 1U)
-#define MAX_SMALL_SPAN (0x7FFFU * SPAN_UNIT)
+#define MAX_SMALL_SPAN (0xFFFFU * SPAN_UNIT)
 
 static inline zone_word address_of(const void *pointer)
 {
@@ -81,6 +79,27 @@ ZONE_RECORD_ACCESS zone_word peek(zone_word address)
 ZONE_RECORD_ACCESS void poke(zone_word address, zone_word value)
 {
     *(zone_word *)pointer_to(address) = value;
+}
+
+/* The flags, and the tag with the age, are whole bytes of `bits`, as one store is cheaper
+ * than a read, a change and a write. */
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define FLAGS_BYTE (WORD_BYTES - 1)
+#define TAG_BYTE (WORD_BYTES - 2)
+#else
+#define FLAGS_BYTE 0U
+#define TAG_BYTE 1U
+#endif
+
+ZONE_RECORD_ACCESS uint8_t peek_byte(zone_word address)
+{
+    return *(const uint8_t *)pointer_to(address);
+}
+
+/* Also sets the age to 0. Not for a fixed block, whose pool may refuse byte writes. */
+ZONE_RECORD_ACCESS void poke_tag(zone_word block, int tag)
+{
+    *(uint8_t *)pointer_to(block + TAG_BYTE) = (uint8_t)tag;
 }
 
 static inline void set_bits(zone_word block, zone_word bits)
@@ -155,6 +174,14 @@ static inline unsigned age_of(zone_word block)
     return (unsigned)((peek(block) & AGE_MASK) >> AGE_SHIFT);
 }
 
+/* Keeps a block out of the cache's reach until zonekit_unpin() is given the result. */
+static inline zone_word pin(zone_word block)
+{
+    const zone_word change = (peek(block) & TAG_MASK) ^ tag_bits(ZONE_TAG_STATIC);
+    poke(block, peek(block) ^ change);
+    return change;
+}
+
 static inline zone_word span_of(zone_word block)
 {
     const zone_word bits = peek(block);
@@ -201,12 +228,12 @@ ZONE_HOT void write_small_header(zone_word block, zone_word span, zone_word flag
 /* The whole of a retag that needs no word with the heap; false if this one does. */
 ZONE_HOT bool retag_quickly(zone_word block, int tag)
 {
-    const zone_word bits = peek(block);
-    if ((bits & (BLOCK_FREE | BLOCK_OWNED | BLOCK_WATCHED | BLOCK_GUARDED)) != BLOCK_OWNED ||
+    const unsigned others = BLOCK_FREE | BLOCK_WATCHED | BLOCK_GUARDED | BLOCK_FIXED;
+    if ((peek_byte(block + FLAGS_BYTE) & (BLOCK_OWNED | others)) != BLOCK_OWNED ||
         !is_valid_tag(tag)) {
         return false;
     }
-    poke(block, (bits & ~(zone_word)USE_MASK) | tag_bits(tag));
+    poke_tag(block, tag);
     return true;
 }
 

@@ -28,7 +28,7 @@ void zonekit_purge(const zone_job *job, zone_pool *pool, zone_word block)
 }
 
 /* Tells the owner and the observer of a block that now lies at `block`. */
-static void settle(zone_job *job, const zone_block_info *from, zone_pool *pool, zone_word block)
+void zonekit_settle(zone_job *job, const zone_block_info *from, zone_pool *pool, zone_word block)
 {
     zone_block_info to;
     zonekit_seal_payload(block, (zone_word)from->size);
@@ -50,7 +50,7 @@ void zonekit_move(zone_job *job, zone_pool *from, zone_word block, zone_pool *to
     zonekit_write_header(at, zonekit_take(to, gap, at, span), peek(block), address_of(info.owner));
     zonekit_copy_raw(at + HEADER_BYTES, block + HEADER_BYTES, (zone_word)info.size);
     zonekit_close_payload(block, true);
-    settle(job, &info, to, at);
+    zonekit_settle(job, &info, to, at);
     zonekit_release(from, block, span);
 }
 
@@ -99,15 +99,6 @@ static zone_word cheapest_run(zone_pool *pool, zone_word span, unsigned min_age)
     return best ? gap_start(best) : 0;
 }
 
-/* The first block in the way of `span` free bytes at `start`, or 0. */
-static zone_word obstacle(zone_word start, zone_word span)
-{
-    if (!is_free(start)) {
-        return start;
-    }
-    return free_span(start) < span ? start + free_span(start) : 0;
-}
-
 /* Moves a block out of the `span` bytes at `start`: into free space if there is any,
  * and otherwise over older cache in a slower pool. */
 static bool rehouse(zone_job *job, zone_pool *pool, zone_word block, zone_word start,
@@ -150,46 +141,6 @@ bool zonekit_vacate(zone_job *job, zone_pool *pool, zone_word start, zone_word s
                 return false;
             }
             zonekit_purge(job, pool, block);
-        }
-    }
-    return true;
-}
-
-/* Slides the cache from `first` up into the next free block. False if a block is in the way. */
-static bool slide_up(zone_job *job, zone_pool *pool, zone_word first)
-{
-    zone_word gap = first;
-    for (; !is_free(gap); gap += span_of(gap)) {
-        if (!is_movable(gap)) {
-            return false;
-        }
-    }
-    if (pool->frontier - first <= gap - first) {
-        zonekit_move_frontier(pool, gap_start(first));
-    }
-    const zone_word shift = zonekit_take(pool, gap, gap, free_span(gap));
-    const zone_word prev_free = peek(first) & BLOCK_PREV_FREE;
-    keep_marks(pool, first, gap + shift - first);
-    zonekit_copy_raw(first + shift, first, gap - first);
-    for (zone_word block = first + shift; block < gap + shift; block += span_of(block)) {
-        zone_block_info from;
-        zonekit_describe(pool, block, &from);
-        from.payload = payload_of(block - shift);
-        from.offset -= shift;
-        settle(job, &from, pool, block);
-    }
-    poke(first, prev_free);
-    zonekit_close_range(first, shift);
-    zonekit_release(pool, first, shift);
-    return true;
-}
-
-/* The same as zonekit_vacate(), by sliding cache up into the free blocks above it. */
-bool zonekit_slide(zone_job *job, zone_pool *pool, zone_word start, zone_word span)
-{
-    for (zone_word block; (block = obstacle(start, span)) != 0;) {
-        if (!slide_up(job, pool, block)) {
-            return false;
         }
     }
     return true;

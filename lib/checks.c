@@ -138,11 +138,6 @@ zone_status zonekit_check_pointer(const zone_pool *pool, zone_word block)
     return found == block ? zonekit_check_guard(block) : ZONE_BAD_POINTER;
 }
 
-ZONE_RECORD_ACCESS uint8_t peek_byte(zone_word address)
-{
-    return *(const uint8_t *)pointer_to(address);
-}
-
 zone_status zonekit_check_guard(zone_word block)
 {
     const zone_word size = zonekit_payload_size(block);

@@ -35,7 +35,7 @@ void zonekit_free_block(zone_heap *heap, zone_pool *pool, zone_word block)
     zonekit_close_payload(block, false);
     if (is_level_tag(tag_of(block)) && span <= QUARANTINE_BYTES / 8) {
         quarantine(pool, block, span);
-    } else if (!park(heap, block)) {
+    } else if (!park(heap, block, heap->guarded)) {
         zonekit_release(pool, block, span);
     }
 }
@@ -69,15 +69,17 @@ ZONE_OUT_OF_LINE static void free_generally(zone_heap *heap, void *payload)
 }
 
 #ifdef ZONE_SHORT_CUTS
-ZONE_OUT_OF_LINE static void free_unparked(zone_heap *heap, zone_word block)
+ZONE_OUT_OF_LINE static void free_unparked(zone_heap *heap, void *payload)
 {
+    const zone_word block = block_of(payload);
     const zone_word bits = peek(block);
-    if ((bits & (FLAGS_MASK & ~BLOCK_PREV_FREE)) == PARKABLE_BITS) {
-        release_span(pointer_to(peek(block + WORD_BYTES)), block,
-                     (bits >> UNITS_SHIFT) * SPAN_UNIT);
-    } else {
-        free_generally(heap, payload_of(block));
+    if ((uint16_t)(bits & ~BLOCK_PREV_FREE) != PARKABLE_BITS || heap->has_cache) {
+        free_generally(heap, payload);
+        return;
     }
+    /* A heap without cache has no marks to keep. */
+    (void)release_span(pointer_to(peek(block + WORD_BYTES)), block,
+                       (bits >> UNITS_SHIFT) * SPAN_UNIT);
 }
 #endif
 
@@ -88,8 +90,8 @@ void zone_free(zone_heap *heap, void *block)
     }
 #ifdef ZONE_SHORT_CUTS
     if (!heap->guarded) {
-        if (!park(heap, block_of(block))) {
-            free_unparked(heap, block_of(block));
+        if (!park(heap, block_of(block), 0)) {
+            free_unparked(heap, block);
         }
         return;
     }
@@ -119,11 +121,9 @@ void zone_free_tags(zone_heap *heap, int low, int high)
         zonekit_end_quarantine(pool, 0);
         for (zone_word block = pool->start; block != pool->end; block += span_of(block)) {
             if (is_tagged(block, low, high)) {
-                const zone_word merged = gap_start(block);
                 report_overrun(heap, block);
                 zonekit_close_payload(block, false);
-                zonekit_release(pool, block, span_of(block));
-                block = merged;
+                block = zonekit_release(pool, block, span_of(block));
             }
         }
     }

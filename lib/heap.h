@@ -30,7 +30,7 @@ void *memset(void *to, int byte, size_t size);
 /* Freed static blocks of up to PARK_CLASSES - 1 units wait, unmerged, for a request of their size.
  */
 #define PARK_CLASSES 32U
-#define PARK_DEPTH 23U
+#define PARK_DEPTH 31U
 #define MAX_PARKED_SPAN ((PARK_CLASSES - 1) * SPAN_UNIT)
 
 /* Freed level blocks stay intact until this many bytes of them have followed. */
@@ -66,8 +66,9 @@ struct zone_heap {
     zone_word parked[PARK_CLASSES];  /* payloads, chained through their first word */
     uint8_t park_room[PARK_CLASSES]; /* blocks that each stack can still take */
     uint64_t error_size;             /* a size_t, which may be wider than a word */
-    zone_word short_cut_limit;       /* static requests below this size may skip the general path */
-    zone_word guarded;               /* BLOCK_GUARDED or 0 */
+    zone_word park_limit; /* requests of up to this size may look for a parked block unlocked */
+    zone_word short_cut_limit; /* and up to this size, for a free one */
+    zone_word guarded;         /* BLOCK_GUARDED or 0 */
     zone_word pools;
     zone_word config;
     zone_word has_cache;
@@ -113,13 +114,19 @@ typedef struct zone_job {
     bool may_purge;
 } zone_job;
 
+typedef struct zone_place {
+    zone_pool *pool;
+    zone_word gap; /* a free block of that pool, or 0 */
+} zone_place;
+
 /* pool.c: blocks enter and leave the free lists. */
 zone_pool *zonekit_pool_of(const zone_heap *heap, zone_word address);
 void zonekit_write_header(zone_word block, zone_word span, zone_word flags, zone_word link);
-void zonekit_release(zone_pool *pool, zone_word block, zone_word span);
+zone_word zonekit_release(zone_pool *pool, zone_word block, zone_word span);
 zone_word zonekit_find_free(const zone_bins *bins, zone_word span, unsigned probes);
 zone_word zonekit_take(zone_pool *pool, zone_word gap, zone_word at, zone_word span);
 void zonekit_note_stray(zone_pool *pool, zone_word block);
+void zonekit_unpin(zone_pool *pool, zone_word block, zone_word change);
 void zonekit_move_frontier(zone_pool *pool, zone_word to);
 zone_word zonekit_scan_start(zone_pool *pool);
 zone_word zonekit_scan_next(const zone_pool *pool, zone_word block);
@@ -133,8 +140,12 @@ void zonekit_end_quarantine(zone_pool *pool, zone_word bytes_to_keep);
 void zonekit_purge(const zone_job *job, zone_pool *pool, zone_word block);
 void zonekit_move(zone_job *job, zone_pool *from, zone_word block, zone_pool *to, zone_word gap);
 bool zonekit_vacate(zone_job *job, zone_pool *pool, zone_word start, zone_word span);
-bool zonekit_slide(zone_job *job, zone_pool *pool, zone_word start, zone_word span);
+void zonekit_settle(zone_job *job, const zone_block_info *from, zone_pool *pool, zone_word block);
 zone_word zonekit_find_room(zone_job *job, zone_pool *pool, zone_word span, unsigned min_age);
+
+/* gather.c */
+bool zonekit_gather(zone_job *job, zone_pool *pool, zone_word start, zone_word span,
+                    const zone_place *spare);
 
 /* upkeep.c */
 void zonekit_age_a_little(zone_pool *pool);

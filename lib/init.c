@@ -80,8 +80,10 @@ zone_heap *zone_init(const zone_config *config)
         memset(heap->park_room, PARK_DEPTH, sizeof heap->park_room);
         if (config->lock != NULL || config->unlock != NULL || config->on_call != NULL) {
             heap->guarded = BLOCK_GUARDED;
-        } else if (config->hint_count == 0) {
-            heap->short_cut_limit = MAX_SMALL_SPAN - HEADER_BYTES - MIN_SPAN;
+        } else {
+            heap->park_limit = MAX_PARKED_SPAN - HEADER_BYTES;
+            heap->short_cut_limit =
+                config->hint_count ? 0 : MAX_SMALL_SPAN - HEADER_BYTES - MIN_SPAN;
         }
     }
     return heap;

@@ -8,24 +8,23 @@
 #define PARKABLE_BITS ((zone_word)ZONE_TAG_STATIC << TAG_SHIFT)
 #define PARK_CLASS_BITS ((zone_word)(PARK_CLASSES - 1) << UNITS_SHIFT)
 
-/* False if the block is not small, static and without owner or demand, or its stack is full. */
-ZONE_HOT bool park(zone_heap *heap, zone_word block)
+/* False if the block is not small, static and without owner or demand, or its stack is full.
+ * False too if it follows a free block, which it would keep from growing. */
+ZONE_HOT bool park(zone_heap *heap, zone_word block, zone_word guarded)
 {
     const zone_word bits = peek(block);
-    const zone_word retagged = bits ^ PARKABLE_BITS;
-    if (retagged & ~(PARK_CLASS_BITS | BLOCK_PREV_FREE | BLOCK_GUARDED)) {
+    if ((bits & ~PARK_CLASS_BITS) != (PARKABLE_BITS | guarded)) {
         return false;
     }
     const zone_word units = bits >> UNITS_SHIFT;
-    const zone_word top = heap->parked[units];
     const unsigned room = heap->park_room[units];
     if (room == 0) {
         return false;
     }
     heap->park_room[units] = (uint8_t)(room - 1);
+    poke(block + HEADER_BYTES, heap->parked[units]);
     heap->parked[units] = block + HEADER_BYTES;
-    poke(block + HEADER_BYTES, top);
-    poke(block, retagged);
+    poke_tag(block, ZONE_TAG_FREE);
     return true;
 }
 
@@ -34,9 +33,9 @@ ZONE_HOT zone_word unpark(zone_heap *heap, zone_word units)
 {
     const zone_word payload = heap->parked[units];
     if (payload != 0) {
+        poke_tag(payload - HEADER_BYTES, ZONE_TAG_STATIC);
         heap->parked[units] = peek(payload);
         ++heap->park_room[units];
-        set_bits(payload - HEADER_BYTES, PARKABLE_BITS);
     }
     return payload;
 }

@@ -15,13 +15,21 @@
 /* The search among strays gives up after this many blocks, and one more for each 32 bytes. */
 #define STRAY_STEPS 64U
 
+typedef enum zone_round {
+    ROUND_PREFERRED, /* only the pool that the request prefers */
+    ROUND_USUAL,     /* the fastest pool only up to the share of the request's kind */
+    ROUND_ANYWHERE,
+    ROUND_THOROUGH /* every block is looked at, and the quarantine is given up */
+} zone_round;
+
 typedef struct zone_search {
     zone_job job;
     const zone_request *request;
     zone_word span; /* with room to align */
-    zone_pool *pool;
-    zone_word gap;  /* the free block found, in `pool` */
-    bool is_island; /* the frontier should stay below it */
+    zone_round round;
+    zone_place found;
+    bool is_island;  /* the frontier should stay below it */
+    bool is_crowded; /* the fastest pool had no free block for this cache */
 } zone_search;
 
 static bool is_plain(const zone_request *request)
@@ -35,35 +43,43 @@ static bool wants_cache(const zone_search *search)
     return search->request->tag >= ZONE_TAG_PURGE_LEVEL;
 }
 
-/* A free block of the pool that holds the request below `limit`, or 0. */
-static zone_word find_spare(const zone_search *search, const zone_pool *pool, zone_word limit,
-                            unsigned probes)
+static zone_word limit_in(const zone_search *search, const zone_pool *pool)
 {
-    /* Each kind looks on its own side first. */
-    const zone_bins *bins = wants_cache(search) ? &pool->cache_bins : &pool->pinned_bins;
+    if (search->round == ROUND_PREFERRED && pool->index != search->request->pool) {
+        return 0;
+    }
+    return hard_limit(pool, search->request);
+}
+
+/* A free block of the pool that holds the request, or 0. Each kind looks on its own side first. */
+static zone_word spare_in(const zone_search *search, const zone_pool *pool)
+{
+    const zone_word limit = limit_in(search, pool);
     for (int side = 0; side < 2; ++side) {
-        const zone_word gap = zonekit_find_free(bins, search->span, probes);
+        const zone_bins *const bins =
+            side == wants_cache(search) ? &pool->pinned_bins : &pool->cache_bins;
+        const zone_word gap = zonekit_find_free(bins, search->span, ALL_PROBES);
         if (gap != 0 && gap + search->span <= limit) {
             return gap;
         }
-        bins = bins == &pool->cache_bins ? &pool->pinned_bins : &pool->cache_bins;
     }
     return 0;
 }
 
-/* Sets the top of a spare aside, so that cache on the move cannot take it. */
-static zone_word hold_spare(zone_pool *pool, zone_word gap, zone_word span)
+/* The same in the fastest pool that has one. Releases the parked blocks if none has. */
+static zone_place find_spare(const zone_search *search)
 {
-    const zone_word held = top_of_gap(gap, span);
-    zonekit_write_header(held, zonekit_take(pool, gap, held, span), 0, 0);
-    return held;
-}
-
-static zone_word return_spare(zone_pool *pool, zone_word held)
-{
-    const zone_word gap = gap_start(held);
-    zonekit_release(pool, held, span_of(held));
-    return gap;
+    zone_heap *const heap = search->job.heap;
+    zone_place spare = {NULL, 0};
+    do {
+        for (spare.pool = first_pool(heap); spare.pool; spare.pool = slower_pool(spare.pool)) {
+            spare.gap = spare_in(search, spare.pool);
+            if (spare.gap != 0) {
+                return spare;
+            }
+        }
+    } while (zonekit_unpark(heap));
+    return spare;
 }
 
 /* The lowest run of free and cache blocks that holds `span` bytes below `limit`, or 0.
@@ -89,136 +105,112 @@ static zone_word lowest_run(zone_pool *pool, zone_word span, zone_word limit, bo
     return 0;
 }
 
-/* Finds the lowest place in one pool and clears it. */
-static bool clear_lowest(zone_search *search, zone_pool *pool, zone_word limit, bool thorough)
+/* Finds the lowest place for a pinned block in one pool, and clears it. */
+static zone_word clear_lowest(zone_search *search, zone_pool *pool, zone_word limit)
 {
     zone_job *const job = &search->job;
     const zone_word span = search->span;
-    zone_word start = 0;
-    zone_word spare = 0;
-    do {
-        spare = find_spare(search, pool, limit, ALL_PROBES);
-        start =
-            spare != 0 && spare < pool->frontier ? spare : lowest_run(pool, span, limit, thorough);
-    } while (spare == 0 && zonekit_unpark(job->heap));
-    if (start == 0) {
-        start = spare;
+    const zone_place spare = find_spare(search);
+    zone_word own_spare = spare_in(search, pool);
+    if (own_spare + span > limit) {
+        own_spare = 0;
     }
-    search->pool = pool;
-    search->gap = start;
-    if (start == 0 || (is_free(start) && free_span(start) >= span)) {
-        return start != 0;
+    if (own_spare != 0 && own_spare < pool->frontier) {
+        return own_spare;
     }
-    job->may_purge = spare == 0;
-    if (job->may_purge) {
-        return zonekit_vacate(job, pool, start, span);
+    const zone_word start = lowest_run(pool, span, limit, search->round == ROUND_THOROUGH);
+    job->may_purge = false;
+    if (start != 0 && zonekit_gather(job, pool, start, span, &spare)) {
+        return start;
     }
-    const zone_word held = hold_spare(pool, spare, span);
-    const bool vacated = zonekit_vacate(job, pool, start, span);
-    (void)return_spare(pool, held);
-    if (!vacated && !zonekit_slide(job, pool, start, span)) {
-        search->gap = find_spare(search, pool, limit, ALL_PROBES);
-        search->is_island = true;
+    if (spare.gap != 0) {
+        search->is_island = own_spare != 0;
+        return own_spare;
     }
-    return search->gap != 0;
+    job->may_purge = true;
+    return start != 0 && zonekit_vacate(job, pool, start, span) ? start : 0;
 }
 
-/* In the first round only a preferred pool is open. */
-static zone_word limit_in_round(const zone_search *search, const zone_pool *pool, bool preferring)
+static bool place_lowest(zone_search *search)
 {
-    return preferring && pool->index != search->request->pool ? 0
-                                                              : hard_limit(pool, search->request);
-}
-
-static bool place_cache(zone_search *search, bool preferring)
-{
-    zone_job *const job = &search->job;
-    zone_pool *spare_pool = NULL;
-    zone_word spare = 0;
-    bool fastest = true;
-    do {
-        for (spare_pool = first_pool(job->heap); spare_pool; spare_pool = slower_pool(spare_pool)) {
-            const zone_word limit = limit_in_round(search, spare_pool, preferring);
-            spare = find_spare(search, spare_pool, limit, ALL_PROBES);
-            if (spare != 0) {
-                break;
-            }
-            fastest = fastest && limit == 0;
-        }
-    } while (spare == 0 && zonekit_unpark(job->heap));
-    search->pool = spare_pool;
-    search->gap = spare;
-    if (spare != 0 && fastest) {
-        zonekit_age_a_little(spare_pool);
-        return true;
-    }
-
-    const zone_word held = spare ? hold_spare(spare_pool, spare, search->span) : 0;
-    job->may_purge = spare == 0;
-    zone_job tending = {job->heap, X(9, ZONE_DEFAULT_UPKEEP_BYTES), false};
-    zonekit_tend(&tending, TEND_STEPS);
-    search->gap = 0;
-    for (int min_age = IDLE_AGE; min_age >= (spare ? (int)IDLE_AGE : 0); min_age -= (int)IDLE_AGE) {
-        for (zone_pool *pool = first_pool(job->heap); pool != spare_pool && search->gap == 0;
-             pool = slower_pool(pool)) {
-            if (limit_in_round(search, pool, preferring) != 0) {
-                search->pool = pool;
-                search->gap = zonekit_find_room(job, pool, search->span, (unsigned)min_age);
-            }
-        }
-    }
-    if (held != 0) {
-        spare = return_spare(spare_pool, held);
-        if (search->gap == 0) {
-            search->pool = spare_pool;
-            search->gap = spare;
-        }
-    }
-    return search->gap != 0;
-}
-
-typedef enum zone_round { ROUND_PREFERRED, ROUND_USUAL, ROUND_ANYWHERE, ROUND_THOROUGH } zone_round;
-
-static bool place_in_round(zone_search *search, zone_round round)
-{
-    const zone_request *const request = search->request;
     zone_heap *const heap = search->job.heap;
-    if (wants_cache(search) && round != ROUND_THOROUGH) {
-        return round != ROUND_ANYWHERE && place_cache(search, round == ROUND_PREFERRED);
-    }
     for (zone_pool *pool = first_pool(heap); pool != NULL; pool = slower_pool(pool)) {
-        zone_word limit = limit_in_round(search, pool, round == ROUND_PREFERRED);
-        if (round == ROUND_USUAL && pool == first_pool(heap) && pool->slower != 0) {
-            const zone_word soft = soft_limit(heap, pool, request);
+        zone_word limit = limit_in(search, pool);
+        if (search->round == ROUND_USUAL && pool == first_pool(heap) && pool->slower != 0) {
+            const zone_word soft = soft_limit(heap, pool, search->request);
             limit = soft < limit ? soft : limit;
         }
-        search->pool = pool;
-        search->gap = quick_gap(pool, search->span, limit);
-        if (search->gap != 0) {
-            return true;
-        }
-        if (round == ROUND_THOROUGH) {
+        if (search->round == ROUND_THOROUGH) {
             zonekit_end_quarantine(pool, 0);
         }
-        /* A heap without cache has nothing to clear, so it tries every pool quickly first. */
-        if (limit != 0 && (heap->has_cache || round != ROUND_USUAL) &&
-            clear_lowest(search, pool, limit, round == ROUND_THOROUGH)) {
+        search->found.pool = pool;
+        search->found.gap = quick_gap(pool, search->span, limit);
+        /* A heap without cache has nothing to clear, so it first tries every pool quickly. */
+        if (search->found.gap == 0 && limit != 0 &&
+            (heap->has_cache || search->round != ROUND_USUAL)) {
+            search->found.gap = clear_lowest(search, pool, limit);
+        }
+        if (search->found.gap != 0) {
             return true;
         }
     }
     return false;
 }
 
+/* Makes room in the fastest pool before `end` whose cache has a run of at least this age. */
+static bool displace_cache(zone_search *search, const zone_pool *end, unsigned min_age)
+{
+    for (zone_pool *pool = first_pool(search->job.heap); pool != end; pool = slower_pool(pool)) {
+        const zone_word gap = limit_in(search, pool)
+                                  ? zonekit_find_room(&search->job, pool, search->span, min_age)
+                                  : 0;
+        if (gap != 0) {
+            search->found = (zone_place){pool, gap};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool place_cache(zone_search *search)
+{
+    zone_heap *const heap = search->job.heap;
+    heap->has_cache = true;
+    const zone_place spare = search->found = find_spare(search);
+    if (spare.pool == first_pool(heap)) {
+        zonekit_age_a_little(spare.pool);
+        return true;
+    }
+    /* The spare is set aside meanwhile, so that cache on the move cannot take it. */
+    zone_word held = 0;
+    if (spare.gap != 0) {
+        held = top_of_gap(spare.gap, search->span);
+        zonekit_write_header(held, zonekit_take(spare.pool, spare.gap, held, search->span), 0, 0);
+    }
+    search->is_crowded = true;
+    search->job.may_purge = held == 0;
+    const bool displaced = displace_cache(search, spare.pool, IDLE_AGE);
+    if (held == 0) {
+        return displaced || displace_cache(search, NULL, 0);
+    }
+    held = zonekit_release(spare.pool, held, span_of(held));
+    if (!displaced) {
+        search->found.gap = held;
+    }
+    return true;
+}
+
 /* Turns the free block that was found into the block that was asked for. */
 static zone_word claim(const zone_search *search)
 {
     const zone_request *const request = search->request;
-    zone_pool *const pool = search->pool;
+    zone_pool *const pool = search->found.pool;
     const zone_word span = span_for(request->size);
-    zone_word block = search->gap;
+    zone_word block = search->found.gap;
     zone_word flags = tag_bits(request->tag) | search->job.heap->guarded;
     if (!is_plain(request)) {
-        flags |= BLOCK_FIXED;
+        flags |=
+            requires_pool(request) || is_exclusive(pool) ? BLOCK_FIXED | BLOCK_BOUND : BLOCK_FIXED;
     }
     if (request->alignment > SPAN_UNIT) {
         const zone_word mask = (zone_word)request->alignment - 1;
@@ -231,12 +223,11 @@ static zone_word claim(const zone_search *search)
     if (request->owner != NULL) {
         flags |= wants_cache(search) ? BLOCK_OWNED : BLOCK_OWNED | BLOCK_WATCHED;
     }
-    const bool advances = search->gap >= pool->frontier && !search->is_island;
-    const zone_word taken = zonekit_take(pool, search->gap, block, span);
+    const bool advances = search->found.gap >= pool->frontier && !search->is_island;
+    const zone_word taken = zonekit_take(pool, search->found.gap, block, span);
     zonekit_write_header(block, taken, flags,
                          address_of(request->owner ? (void *)request->owner : (void *)pool));
     if (wants_cache(search)) {
-        search->job.heap->has_cache = true;
         zonekit_note_stray(pool, block);
     } else if (advances) {
         zonekit_move_frontier(pool, block + taken);
@@ -279,7 +270,12 @@ static void purge_everything(const zone_job *job)
 
 static zone_word place(zone_heap *heap, const zone_request *request)
 {
-    zone_search search = {{heap, NO_ADDRESS, false}, request, padded_span(request), NULL, 0, false};
+    zone_search search = {
+        .job = {heap, NO_ADDRESS, false},
+        .request = request,
+        .span = padded_span(request),
+        .round = request->placement == ZONE_PLACE_PREFER ? ROUND_PREFERRED : ROUND_USUAL,
+    };
     purge_everything(&search.job);
     if (search.span <= MAX_PARKED_SPAN && request->tag == ZONE_TAG_STATIC &&
         request->owner == NULL && is_plain(request)) {
@@ -288,10 +284,18 @@ static zone_word place(zone_heap *heap, const zone_request *request)
             return payload - HEADER_BYTES;
         }
     }
-    int round = request->placement == ZONE_PLACE_PREFER ? ROUND_PREFERRED : ROUND_USUAL;
-    for (; round <= ROUND_THOROUGH; ++round) {
-        if (place_in_round(&search, (zone_round)round)) {
-            return claim(&search);
+    for (; search.round <= ROUND_THOROUGH; ++search.round) {
+        const bool as_cache = wants_cache(&search) && search.round <= ROUND_USUAL;
+        if (as_cache ? place_cache(&search) : place_lowest(&search)) {
+            const zone_word block = claim(&search);
+            if (search.is_crowded) {
+                /* A program that never calls zone_upkeep() gets its upkeep here. */
+                const zone_word pinning = pin(block);
+                search.job.budget = X(9, ZONE_DEFAULT_UPKEEP_BYTES);
+                zonekit_tend(&search.job, TEND_STEPS);
+                zonekit_unpin(search.found.pool, block, pinning);
+            }
+            return block;
         }
     }
     return 0;

@@ -25,9 +25,12 @@ void zonekit_write_header(zone_word block, zone_word span, zone_word flags, zone
     }
 }
 
-void zonekit_release(zone_pool *pool, zone_word block, zone_word span)
+/* Returns the free block that the span has become part of. */
+zone_word zonekit_release(zone_pool *pool, zone_word block, zone_word span)
 {
-    release_span(pool, block, span);
+    block = release_span(pool, block, span);
+    keep_marks(pool, block, free_span(block));
+    return block;
 }
 
 zone_word zonekit_find_free(const zone_bins *bins, zone_word span, unsigned probes)
@@ -63,6 +66,14 @@ void zonekit_note_stray(zone_pool *pool, zone_word block)
     }
     if (block > pool->last_stray) {
         pool->last_stray = block;
+    }
+}
+
+void zonekit_unpin(zone_pool *pool, zone_word block, zone_word change)
+{
+    poke(block, peek(block) ^ change);
+    if (is_cache(block)) {
+        zonekit_note_stray(pool, block);
     }
 }
 

@@ -10,11 +10,11 @@ static bool resize_in_place(zone_pool *pool, zone_word block, const zone_request
     zone_word span = span_of(block);
     const zone_word next = block + span;
     if (wanted > span) {
-        const zone_word limit = (peek(block) & BLOCK_FIXED) ? pool->end : pool->reserve_start;
+        const zone_word limit = hard_limit(pool, request);
         if (!is_free(next) || free_span(next) < wanted - span || block + wanted > limit) {
             return false;
         }
-        span += zonekit_take(pool, next, next, wanted - span);
+        span += zonekit_take(pool, next, next, free_span(next));
         keep_marks(pool, block, span);
         if (pool->frontier == next) {
             pool->frontier = block + span;
@@ -35,13 +35,9 @@ static void *resize_by_copying(zone_heap *heap, zone_pool *pool, zone_word block
                                const zone_request *request)
 {
     /* Pinned meanwhile, so that making room cannot purge it. */
-    const zone_word tag = peek(block) & TAG_MASK;
-    poke(block, peek(block) - tag + tag_bits(ZONE_TAG_STATIC));
+    const zone_word pinning = pin(block);
     void *const payload = zonekit_allocate(heap, request);
-    poke(block, peek(block) + tag - tag_bits(ZONE_TAG_STATIC));
-    if (is_cache(block)) {
-        zonekit_note_stray(pool, block);
-    }
+    zonekit_unpin(pool, block, pinning);
     if (payload != NULL) {
         const size_t kept = zonekit_payload_size(block);
         memcpy(payload, payload_of(block), kept < request->size ? kept : request->size);
@@ -67,7 +63,7 @@ void *zone_realloc(zone_heap *heap, void *block, size_t size)
             .size = size,
             .tag = tag_of(old),
             .owner = owner_of(old),
-            .placement = (peek(old) & BLOCK_FIXED) ? ZONE_PLACE_REQUIRE : ZONE_PLACE_ANY,
+            .placement = (peek(old) & BLOCK_BOUND) ? ZONE_PLACE_REQUIRE : ZONE_PLACE_ANY,
             .pool = pool->index,
         };
         payload = size < MAX_POOL_BYTES && resize_in_place(pool, old, &request)

@@ -8,7 +8,7 @@ ZONE_OUT_OF_LINE static zone_status retag(zone_heap *heap, void *payload, int ta
         return (zone_status)heap->error_status;
     }
     const zone_word block = block_of(payload);
-    zone_word bits = (peek(block) & ~(zone_word)USE_MASK) | tag_bits(tag);
+    zone_word bits = (peek(block) & ~(zone_word)(TAG_MASK | AGE_MASK)) | tag_bits(tag);
     if (!is_valid_tag(tag)) {
         return zonekit_report(heap, ZONE_BAD_TAG, payload, 0);
     }

@@ -56,18 +56,16 @@ void zonekit_age_a_little(zone_pool *pool)
 static bool promote(zone_job *job, zone_pool *from, zone_word block)
 {
     const zone_word span = span_of(block);
-    const zone_word tag = peek(block) & TAG_MASK;
     for (zone_pool *to = first_pool(job->heap); to != from; to = slower_pool(to)) {
         if (is_exclusive(to) || span > job->budget) {
             continue;
         }
         /* Pinned meanwhile, or what it displaces might displace it. */
-        poke(block, peek(block) - tag + tag_bits(ZONE_TAG_STATIC));
+        const zone_word pinning = pin(block);
         job->budget -= span;
         const zone_word gap = zonekit_find_room(job, to, span, PROMOTION_VICTIM_AGE);
         job->budget += span;
-        poke(block, peek(block) + tag - tag_bits(ZONE_TAG_STATIC));
-        zonekit_note_stray(from, block);
+        zonekit_unpin(from, block, pinning);
         if (gap != 0) {
             zonekit_move(job, from, block, to, gap);
             return true;
@@ -119,7 +117,9 @@ size_t zone_upkeep(zone_heap *heap, size_t byte_budget)
     zone_job job = {heap, budget, true};
     zonekit_enter(heap);
     TRACE_CALL(heap, .kind = ZONE_CALL_UPKEEP);
-    zonekit_tend(&job, STEPS_PER_UPKEEP);
+    if (heap->has_cache) {
+        zonekit_tend(&job, STEPS_PER_UPKEEP);
+    }
     zonekit_leave(heap);
     return budget - job.budget;
 }

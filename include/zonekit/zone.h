@@ -154,7 +154,7 @@ typedef struct zone_config {
 } zone_config;
 
 typedef struct zone_stats {
-    size_t size;         /* as configured: the sum of the next four */
+    size_t size;         /* the sum of the next four; 0 for a pool too small to use */
     size_t pinned_bytes; /* this and the next two include block headers */
     size_t cached_bytes;
     size_t free_bytes;
@@ -168,12 +168,14 @@ typedef struct zone_stats {
 #define ZONE_ALL_POOLS SIZE_MAX
 
 /* Builds a heap inside the pools themselves. A pool too small to hold a block
- * stays unused. NULL if pools overlap, or none can hold the heap's records. */
+ * stays unused. NULL if pools overlap, or if none but an exclusive one can hold
+ * the heap's records. */
 zone_heap *zone_init(const zone_config *config);
 
 /* Returns `size` bytes and, given an owner, stores the same pointer there.
  * On failure returns NULL with every block intact; see zone_last_error().
- * Takes constant time unless cache must be moved or purged. */
+ * Purges nothing if any free block holds the request. Takes constant time unless
+ * cache must give way or memory is nearly full; docs/algorithm.md has the bounds. */
 void *zone_alloc(zone_heap *heap, size_t size, int tag, void **owner);
 
 /* zone_alloc() with an alignment, a preferred or required pool, or capabilities. */
@@ -189,8 +191,9 @@ void *zone_alloc_aligned(zone_heap *heap, size_t alignment, size_t size, int tag
 void *zone_realloc(zone_heap *heap, void *block, size_t size);
 
 /* Frees a block of any pool in constant time and sets its owner to NULL.
- * Ignores NULL. A block with a level tag keeps its contents for a while, as
- * DOOM reads its thinkers after freeing them. */
+ * Ignores NULL. A block of up to 190 words with a level tag keeps its contents
+ * for a while, as DOOM reads its thinkers after freeing them. Only debug builds
+ * are sure to notice a foreign pointer or a second free. */
 void zone_free(zone_heap *heap, void *block);
 
 /* Frees every block tagged `low` to `high`. Their owners may lie inside one
@@ -206,8 +209,8 @@ zone_status zone_change_tag(zone_heap *heap, void *block, int tag);
 zone_status zone_change_owner(zone_heap *heap, void *block, void **owner);
 
 /* Call between frames, holding no pointer into cache. Brings cache that is in
- * use into faster pools, copying at most `byte_budget` bytes. Returns the bytes
- * copied. Optional. */
+ * use into faster pools, copying at most `byte_budget` bytes. May purge idle
+ * cache to make room. Returns the bytes copied. Optional. */
 size_t zone_upkeep(zone_heap *heap, size_t byte_budget);
 
 /* Describes a block in use. False, with an error reported, if it is not one. */
