@@ -184,10 +184,10 @@ void *zone_alloc_request(zone_heap *heap, const zone_request *request);
 /* zone_alloc() at a multiple of `alignment`, a power of two. */
 void *zone_alloc_aligned(zone_heap *heap, size_t alignment, size_t size, int tag, void **owner);
 
-/* Resizes a block, keeping its contents, tag and owner. A block that was
- * allocated with a demand stays in its pool, but a moved one has only
- * ZONE_ALIGNMENT. NULL for `block` allocates with ZONE_TAG_STATIC. On failure
- * returns NULL and leaves the block as it was. */
+/* Resizes a block, keeping its contents, tag and owner. A block that required a
+ * pool or capabilities, or lies in an exclusive pool, stays in its pool. If it
+ * moves it has only ZONE_ALIGNMENT. NULL for `block` allocates with
+ * ZONE_TAG_STATIC. On failure returns NULL and leaves the block as it was. */
 void *zone_realloc(zone_heap *heap, void *block, size_t size);
 
 /* Frees a block of any pool in constant time and sets its owner to NULL.
