@@ -22,26 +22,26 @@ void *grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 
 /* A growable array, empty when zeroed; free(array.items) releases it. The macros take its address
  * and evaluate it more than once. */
-#define ARRAY_OF(type) \
-    struct { \
-        type *items; \
-        size_t count; \
-        size_t capacity; \
+#define ARRAY_OF(type)                                                                             \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+        size_t capacity;                                                                           \
     }
 
-#define ARRAY_RESERVE(array, needed) \
-    ((void)((needed) > (array)->capacity && \
-            ((array)->items = grow((array)->items, &(array)->capacity, (needed), \
+#define ARRAY_RESERVE(array, needed)                                                               \
+    ((void)((needed) > (array)->capacity &&                                                        \
+            ((array)->items = grow((array)->items, &(array)->capacity, (needed),                   \
                                    sizeof(__typeof__(*(array)->items))))))
 
 /* ARRAY_PUSH(&array, value) appends a value. */
-#define ARRAY_PUSH(array, ...) \
-    (ARRAY_RESERVE(array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__), \
+#define ARRAY_PUSH(array, ...)                                                                     \
+    (ARRAY_RESERVE(array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__),     \
      (void)(array)->count++)
 
 /* Raises the count to at least `needed`, for tables indexed by id. Items never used are zero. */
-#define ARRAY_EXTEND(array, needed) \
-    (ARRAY_RESERVE(array, needed), \
+#define ARRAY_EXTEND(array, needed)                                                                \
+    (ARRAY_RESERVE(array, needed),                                                                 \
      (void)((array)->count = (needed) > (array)->count ? (needed) : (array)->count))
 
 #endif

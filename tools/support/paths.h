@@ -1,4 +1,5 @@
-/* Where the tools' own data lies, in the build tree and installed alike. Results are to be freed. */
+/* Where the tools' own data lies, in the build tree and installed alike. Results are to be freed.
+ */
 #ifndef ZONEKIT_SUPPORT_PATHS_H
 #define ZONEKIT_SUPPORT_PATHS_H
 

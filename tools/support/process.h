@@ -14,9 +14,9 @@ typedef struct process_redirect {
 } process_redirect;
 
 typedef struct process_options {
-    const char *const *argv;        /* ends with NULL; argv[0] is looked up in PATH */
-    const char *const *environment; /* "NAME=value" additions, ending with NULL; optional */
-    const char *folder;             /* to run in; optional. argv[0] is resolved from there */
+    const char *const *argv;           /* ends with NULL; argv[0] is looked up in PATH */
+    const char *const *environment;    /* "NAME=value" additions, ending with NULL; optional */
+    const char *folder;                /* to run in; optional. argv[0] is resolved from there */
     const process_redirect *redirects; /* otherwise stdin is /dev/null, and the rest is ours */
     size_t redirect_count;
 } process_options;

@@ -61,9 +61,10 @@ static bool scan_quantity(const char *text, const unit *units, double *value)
 
 bool parse_size(const char *text, uint64_t limit, uint64_t *bytes, failure *why)
 {
-    static const unit units[] = {{"", 1},      {"b", 1},    {"bytes", 1}, {"k", KIB}, {"kb", KIB},
-                                 {"kib", KIB}, {"m", MIB},  {"mb", MIB},  {"mib", MIB},
-                                 {"g", GIB},   {"gb", GIB}, {"gib", GIB}, {NULL, 0}};
+    static const unit units[] = {{"", 1},      {"b", 1},     {"bytes", 1}, {"k", KIB},
+                                 {"kb", KIB},  {"kib", KIB}, {"m", MIB},   {"mb", MIB},
+                                 {"mib", MIB}, {"g", GIB},   {"gb", GIB},  {"gib", GIB},
+                                 {NULL, 0}};
     static const unit in_bytes[] = {{"", 1}, {"b", 1}, {"bytes", 1}, {NULL, 0}};
     double value = 0;
     if (!scan_quantity(text, units, &value)) {
@@ -105,9 +106,14 @@ bool parse_number(const char *text, double *number, failure *why)
 
 bool parse_seconds(const char *text, double bare_unit, double *seconds, failure *why)
 {
-    const unit units[] = {{"s", 1},     {"ms", 1e-3},     {"us", 1e-6},
-                          {"ns", 1e-9}, {"\u00b5s", 1e-6}, {"\u03bcs", 1e-6},
-                          {bare_unit > 0 ? "" : NULL, bare_unit}, {NULL, 0}};
+    const unit units[] = {{"s", 1},
+                          {"ms", 1e-3},
+                          {"us", 1e-6},
+                          {"ns", 1e-9},
+                          {"\u00b5s", 1e-6},
+                          {"\u03bcs", 1e-6},
+                          {bare_unit > 0 ? "" : NULL, bare_unit},
+                          {NULL, 0}};
     if (is_word(text, "0")) {
         *seconds = 0;
         return true;
@@ -183,7 +189,8 @@ short_text format_traffic(uint64_t bytes)
     if (value < 1e6) {
         return format_scaled(value / 1e3, 1, " kB");
     }
-    return value < 1e9 ? format_scaled(value / 1e6, 1, " MB") : format_scaled(value / 1e9, 2, " GB");
+    return value < 1e9 ? format_scaled(value / 1e6, 1, " MB")
+                       : format_scaled(value / 1e9, 2, " GB");
 }
 
 short_text format_count(uint64_t count)

@@ -11,9 +11,9 @@
 enum { TRACE_TEXT_MAX = 255 };
 
 typedef struct trace_header {
-    uint8_t pointer_size;                 /* of the recorded program, in bytes; 0 if unknown */
-    bool has_accesses;                    /* false: the cost of slow tiers is unknown */
-    bool incomplete; /* the recording lost its end: never report it as simply fitting */
+    uint8_t pointer_size; /* of the recorded program, in bytes; 0 if unknown */
+    bool has_accesses;    /* false: the cost of slow tiers is unknown */
+    bool incomplete;      /* the recording lost its end: never report it as simply fitting */
     char program[TRACE_TEXT_MAX + 1];     /* what was recorded */
     char description[TRACE_TEXT_MAX + 1]; /* such as "doom1.wad, attract" */
 } trace_header;
