@@ -29,10 +29,10 @@ endmacro()
 
 # Sets `libc_flags` for GCC, and `libc_headers`, which Clang does not find by itself.
 macro(zonekit_describe_libc libc)
-  if("${libc}" STREQUAL "newlib")
+  if("${libc}" STREQUAL "newlib-nano")
     set(libc_flags --specs=nano.specs)
     set(libc_headers /usr/include/newlib)
-  elseif("${libc}" STREQUAL "newlib-full")
+  elseif("${libc}" STREQUAL "newlib")
     set(libc_flags "")
     set(libc_headers /usr/include/newlib)
   else()
@@ -57,7 +57,7 @@ function(zonekit_write_firmware_lint)
 endfunction()
 cmake_language(DEFER DIRECTORY "${PROJECT_SOURCE_DIR}" CALL zonekit_write_firmware_lint)
 
-# zonekit_firmware_objects(name CPU cpu [LIBC newlib|newlib-full] [FOREIGN] SOURCES ... [OPTIONS ...]
+# zonekit_firmware_objects(name CPU cpu [LIBC newlib-nano|newlib] [FOREIGN] SOURCES ... [OPTIONS ...]
 #   [DEPENDS ...])
 # Sets the variable `name` to the object files. FOREIGN code gets no warnings and no lint.
 function(zonekit_firmware_objects name)

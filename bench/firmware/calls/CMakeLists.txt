@@ -21,7 +21,7 @@ endfunction()
 zonekit_firmware_objects(calls_core CPU cortex-m4 SOURCES ${ZONEKIT_CORE_SOURCES})
 calls_program(calls_zone SOURCES replay.c workload.c OPTIONS ${subjects}/zone OBJECTS ${calls_core})
 calls_program(calls_picolibc SOURCES replay.c workload.c OPTIONS ${subjects}/libc)
-calls_program(calls_newlib-nano LIBC newlib SOURCES replay.c workload.c OPTIONS ${subjects}/libc)
+calls_program(calls_newlib-nano LIBC newlib-nano SOURCES replay.c workload.c OPTIONS ${subjects}/libc)
 calls_program(bookkeeping SOURCES bookkeeping.c OBJECTS ${calls_core})
 
 # The library as DOOM links it: what the engine calls, and what a port adds for two pools.
