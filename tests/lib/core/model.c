@@ -11,7 +11,8 @@ typedef struct slot {
     size_t size;
     uint32_t seed;
     int tag;
-    bool demanding;
+    bool demanding; /* so never moved */
+    bool bound;     /* to its pool */
 } slot;
 
 static struct {
@@ -139,6 +140,7 @@ static void allocate(slot *held, bool thorough)
         choose_demands(&request);
     }
     held->demanding = request.alignment || request.caps || request.placement != ZONE_PLACE_ANY;
+    held->bound = request.caps || request.placement == ZONE_PLACE_REQUIRE;
     held->tag = request.tag;
     held->owner = request.owner;
     held->owners[0] = NULL;
@@ -168,11 +170,7 @@ static void allocate(slot *held, bool thorough)
     }
     if (predictable && request.size > 0) {
         assert_true(block || request.size > before.largest_possible);
-        /* Among several pools, a pinned block chooses its tier first. */
-        const bool spares_cache = is_cache(request.tag) || fixture.config.pool_count == 1;
-        if (spares_cache && request.size <= before.largest_free) {
-            assert_int_equal(model.totals.purges, purges);
-        }
+        assert_true(model.totals.purges == purges || request.size > before.largest_free);
     }
 }
 
@@ -189,7 +187,9 @@ static void resize(slot *held)
 
     if (block) {
         assert_pattern(block, size < held->size ? size : held->size, held->seed);
-        assert_true(!held->demanding || pool_of(block, size) == pool);
+        held->bound = held->bound || fixture.pools[pool].exclusive;
+        held->demanding = held->bound || (held->demanding && block == old);
+        assert_true(!held->bound || pool_of(block, size) == pool);
         adopt_block(held, block, size);
     } else {
         assert_true(size > held->size);

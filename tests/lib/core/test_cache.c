@@ -32,6 +32,17 @@ TEST(nothing_is_purged_while_any_pool_has_room)
     assert_int_equal(count_intact(count, LUMP_BYTES), count);
 }
 
+TEST(a_pinned_block_takes_slow_memory_rather_than_purge)
+{
+    fixture_reset();
+    fixture_add_pool(16384, 0);
+    fixture_add_pool(8192, 0);
+    zone_heap *heap = fixture_start();
+    assert_non_null(zone_alloc(heap, 13000, ZONE_TAG_CACHE, &lumps[0]));
+    assert_non_null(zone_alloc(heap, 4000, ZONE_TAG_STATIC, NULL));
+    assert_non_null(lumps[0]);
+}
+
 TEST(a_full_cache_gives_way_and_owners_learn_of_it)
 {
     zone_heap *heap = fixture_heap(2, 16384);
@@ -91,7 +102,7 @@ TEST(a_failed_request_purges_nothing)
     assert_sound(heap);
 }
 
-TEST(a_request_may_span_free_and_cached_blocks)
+TEST(cache_slides_together_rather_than_be_purged)
 {
     zone_heap *heap = fixture_heap(1, 32768);
     const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, MAX_LUMPS);
@@ -99,8 +110,8 @@ TEST(a_request_may_span_free_and_cached_blocks)
         zone_free(heap, lumps[i]);
     }
     assert_non_null(zone_alloc(heap, 6000, ZONE_TAG_STATIC, NULL));
-    assert_true(fixture.purges <= 3);
-    assert_int_equal(count_intact(count, LUMP_BYTES), count / 2 - fixture.purges);
+    assert_int_equal(fixture.purges, 0);
+    assert_int_equal(count_intact(count, LUMP_BYTES), count / 2);
     assert_sound(heap);
 }
 
@@ -222,11 +233,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_is_purged_while_any_pool_has_room),
+        cmocka_unit_test(a_pinned_block_takes_slow_memory_rather_than_purge),
         cmocka_unit_test(a_full_cache_gives_way_and_owners_learn_of_it),
         cmocka_unit_test(cache_in_constant_use_survives_a_stream_of_new_cache),
         cmocka_unit_test(cache_pinned_later_stays_where_it_lies),
         cmocka_unit_test(a_failed_request_purges_nothing),
-        cmocka_unit_test(a_request_may_span_free_and_cached_blocks),
+        cmocka_unit_test(cache_slides_together_rather_than_be_purged),
         cmocka_unit_test(upkeep_brings_cache_in_use_into_the_fast_pool_within_its_budget),
         cmocka_unit_test(upkeep_without_a_budget_moves_nothing),
         cmocka_unit_test(cache_with_a_demand_is_purged_but_never_moved),

@@ -128,6 +128,9 @@ TEST(growing_a_block_does_not_take_the_reserve)
     zone_heap *heap = fixture_start();
     void *block = zone_alloc(heap, 100, ZONE_TAG_STATIC, NULL);
     assert_null(zone_realloc(heap, block, 12000));
+    zone_free(heap, block);
+    block = zone_alloc_aligned(heap, 64, 100, ZONE_TAG_STATIC, NULL);
+    assert_null(zone_realloc(heap, block, 12000));
     assert_true(zone_get_stats(heap, 0).free_bytes >= 8000);
 }
 
