@@ -18,11 +18,24 @@ static uint64_t mix(uint64_t hash, int32_t word)
 
 static uint64_t mix_object(uint64_t hash, const game_object *object)
 {
-    const int32_t fields[] = {
-        object->type, object->x, object->y, object->z, (int32_t)object->angle,
-        object->momentum[0], object->momentum[1], object->momentum[2], object->sprite, object->frame,
-        object->tics, object->flags, object->health, object->move_direction, object->move_count,
-        object->reaction_time, object->threshold, object->target != NULL};
+    const int32_t fields[] = {object->type,
+                              object->x,
+                              object->y,
+                              object->z,
+                              (int32_t)object->angle,
+                              object->momentum[0],
+                              object->momentum[1],
+                              object->momentum[2],
+                              object->sprite,
+                              object->frame,
+                              object->tics,
+                              object->flags,
+                              object->health,
+                              object->move_direction,
+                              object->move_count,
+                              object->reaction_time,
+                              object->threshold,
+                              object->target != NULL};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         hash = mix(hash, fields[i]);
     }

@@ -1,0 +1,38 @@
+# The bundled engine, in the three builds that differ in what they observe. tools/hook includes this.
+
+set(ZONEKIT_GAME_DIR "${PROJECT_BINARY_DIR}/game" CACHE PATH "What scripts/fetch-game has filled")
+if(NOT EXISTS "${ZONEKIT_GAME_DIR}/chocolate-doom/src/doom/d_main.c")
+  message(STATUS "No game code in ${ZONEKIT_GAME_DIR}: the bundled engine is left out")
+  return()
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/Sources.cmake")
+
+set(game_sources ${ZONEKIT_ENGINE_GAME_SOURCES} ${ZONEKIT_ENGINE_ZONE_SOURCE})
+set_source_files_properties(${game_sources} PROPERTIES COMPILE_OPTIONS -w)
+# A device that is not there has no use for its arguments.
+set_source_files_properties(${ZONEKIT_ENGINE_PLATFORM_SOURCES} PROPERTIES
+  COMPILE_OPTIONS "-Wall;-Wextra;-Wconversion;-Wno-unused-parameter")
+
+# The game code overflows signed numbers and puns types. One level of optimisation for every build
+# type keeps access counts, and so traces, the same.
+function(add_engine_objects name)
+  add_library(${name} OBJECT ${game_sources} ${ZONEKIT_ENGINE_PLATFORM_SOURCES})
+  target_include_directories(${name} SYSTEM PUBLIC ${ZONEKIT_ENGINE_INCLUDE_DIRS})
+  target_compile_options(${name} PRIVATE -std=gnu99 -O2 -fwrapv -fno-strict-aliasing ${ARGN}
+    "-ffile-prefix-map=${ZONEKIT_GAME_DIR}/=" "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+endfunction()
+
+add_engine_objects(zonekit_game ${ZONEKIT_HOOK_COMPILE_FLAGS})
+add_engine_objects(zonekit_game_counted ${ZONEKIT_HOOK_COMPILE_FLAGS} ${counting_flags})
+
+function(add_engine name)
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/zonekit")
+endfunction()
+
+add_engine(doom zonekit_game_counted zonekit::hook)
+add_engine(doom-uncounted zonekit_game zonekit::hook-uncounted)
+add_engine(doom-unhooked zonekit_game zonekit_unhooked)
+install(TARGETS doom doom-uncounted DESTINATION libexec/zonekit)
