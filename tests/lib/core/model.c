@@ -23,7 +23,7 @@ static struct {
     slot slots[SLOT_COUNT];
     zone_hint hints[HINT_COUNT];
     zone_stats empty;
-    bool open_pools; /* no reserve and no exclusive pool, so that totals predict success */
+    bool has_reserve; /* then a pinned request may overlook a free block, and purge */
     bool may_evict;
     size_t moved_bytes;
     model_totals totals;
@@ -145,7 +145,7 @@ static void allocate(slot *held, bool thorough)
     held->owner = request.owner;
     held->owners[0] = NULL;
 
-    const bool predictable = thorough && model.open_pools && !held->demanding;
+    const bool predictable = thorough && !held->demanding;
     zone_stats before = {0};
     if (predictable) {
         before = zone_get_stats(model.heap, ZONE_ALL_POOLS);
@@ -170,7 +170,9 @@ static void allocate(slot *held, bool thorough)
     }
     if (predictable && request.size > 0) {
         assert_true(block || request.size > before.largest_possible);
-        assert_true(model.totals.purges == purges || request.size > before.largest_free);
+        if (is_cache(request.tag) || !model.has_reserve) {
+            assert_true(model.totals.purges == purges || request.size > before.largest_free);
+        }
     }
 }
 
@@ -365,7 +367,7 @@ void model_start(size_t pool_count, uint32_t (*choose)(uint32_t limit))
     memset(&model, 0, sizeof model);
     model.random = random;
     model.choose = choose;
-    model.open_pools = !one_in(3);
+    const bool restricted = one_in(3);
 
     fixture_reset();
     fixture.config.on_evict = follow_eviction;
@@ -376,8 +378,9 @@ void model_start(size_t pool_count, uint32_t (*choose)(uint32_t limit))
         const size_t size = least + model.choose(one_in(8) ? 600 : MAX_POOL_BYTES - least);
         zone_pool_config *pool = fixture_add_pool(size, model.choose(64));
         pool->caps = model.choose(4);
-        if (!model.open_pools) {
+        if (restricted) {
             pool->reserve = one_in(2) ? model.choose(4000) : 0;
+            model.has_reserve |= pool->reserve != 0;
             pool->exclusive = i != home && one_in(4);
         }
     }

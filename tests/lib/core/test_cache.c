@@ -1,6 +1,8 @@
 /* When cache is purged or moved, and when it is not. */
 #include "fixture.h"
 
+#include <string.h>
+
 enum { LUMP_BYTES = 1000, MAX_LUMPS = 64 };
 
 static void *lumps[MAX_LUMPS];
@@ -73,6 +75,31 @@ TEST(cache_in_constant_use_survives_a_stream_of_new_cache)
         assert_true(count_intact(count, LUMP_BYTES) >= (count + 5) / 6);
         assert_true(fixture.purges >= COUNT_OF(stream));
         assert_sound(heap);
+    }
+}
+
+TEST(a_working_set_of_mixed_sizes_mostly_survives_random_traffic)
+{
+    enum { WORKING_SET = 12, FRAMES = 1500 };
+    static void *stream[MAX_LUMPS * 4];
+    for (uint32_t seed = 1; seed <= 3; seed++) {
+        uint32_t random = seed;
+        size_t reloads = 0;
+        zone_heap *heap = fixture_heap(seed, 98304 / seed);
+        memset(lumps, 0, sizeof lumps);
+        memset(stream, 0, sizeof stream);
+        for (int frame = 0; frame < FRAMES; frame++) {
+            for (size_t i = 0; i < WORKING_SET; i++) {
+                reloads += frame > 0 && !lumps[i];
+                use(heap, lumps[i] ? lumps[i] : zone_alloc(heap, 100 + 250 * i, 8, &lumps[i]));
+            }
+            void **other = &stream[next_random(&random) % COUNT_OF(stream)];
+            use(heap, *other ? *other : zone_alloc(heap, next_random(&random) % 3000, 8, other));
+            zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+        }
+        /* Purging blindly would hit the working set about one time in five. */
+        assert_true(fixture.purges > FRAMES / 2);
+        assert_in_range(reloads, 0, fixture.purges / 50);
     }
 }
 
@@ -236,6 +263,7 @@ int main(void)
         cmocka_unit_test(a_pinned_block_takes_slow_memory_rather_than_purge),
         cmocka_unit_test(a_full_cache_gives_way_and_owners_learn_of_it),
         cmocka_unit_test(cache_in_constant_use_survives_a_stream_of_new_cache),
+        cmocka_unit_test(a_working_set_of_mixed_sizes_mostly_survives_random_traffic),
         cmocka_unit_test(cache_pinned_later_stays_where_it_lies),
         cmocka_unit_test(a_failed_request_purges_nothing),
         cmocka_unit_test(cache_slides_together_rather_than_be_purged),
