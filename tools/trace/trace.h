@@ -8,7 +8,21 @@
 #include "support/error.h"
 #include "trace/event.h"
 
-enum { TRACE_TEXT_MAX = 255 };
+enum {
+    TRACE_VERSION = 1,
+    TRACE_TEXT_MAX = 255,
+    TRACE_ALL_TEXT_MAX = 16 << 20,
+    TRACE_NAMES_MAX = 1 << 18,
+    TRACE_ID_MAX = 1 << 20,
+    TRACE_SIZE_MAX = INT32_MAX,
+    TRACE_FRAMES_MAX = 100000000,
+    TRACE_CYCLE_MAX = 64,
+    TRACE_REPEATS_MAX = 1 << 20,
+    TRACE_STEPS_MAX = 4096,
+    TRACE_ALL_STEPS_MAX = 1 << 20,
+    TRACE_NESTED_STEPS_MAX = 1 << 16,
+    TRACE_REBUILD_DEPTH_MAX = 8
+};
 
 typedef struct trace_header {
     uint8_t pointer_size; /* of the recorded program, in bytes; 0 if unknown */
@@ -37,6 +51,8 @@ typedef struct trace_batch {
 typedef struct trace_reader trace_reader;
 
 trace_reader *trace_reader_open(const char *path, failure *why);
+/* Reads from `file`, which it will close, also on failure. Causes start with `label`. */
+trace_reader *trace_reader_adopt(FILE *file, const char *label, failure *why);
 const trace_header *trace_reader_header(const trace_reader *reader);
 /* Leaves TRACE_ACCESS out of later batches, which is much faster. */
 void trace_reader_skip_accesses(trace_reader *reader);

@@ -1,0 +1,44 @@
+/* What the writer and the reader agree on inside sections. docs/trace-format.md specifies it. */
+#ifndef ZONEKIT_TRACE_ENCODING_H
+#define ZONEKIT_TRACE_ENCODING_H
+
+#include <stdint.h>
+
+/* A chunk's streams. Numbers that change every frame lie apart from those that recur, which
+ * compresses better, and a reader can leave the last two unopened. */
+enum { STREAM_EVENTS, STREAM_REPEATS, STREAM_ACCESS_IDS, STREAM_ACCESS_COUNTS, STREAM_COUNT };
+
+/* An event's first byte is its operation times 16, plus its tag. */
+enum {
+    OP_USE,
+    OP_USE_REPEATED, /* a cycle of one use */
+    OP_CYCLE,
+    OP_ACCESSES,
+    OP_NAME,
+    OP_ALLOC,
+    OP_RESIZE,
+    OP_RETAG,
+    OP_FREE,
+    OP_FREE_TAGS,
+    OP_DEFINE,
+    OP_LOAD,
+    OP_LEVEL,
+    OP_FRAME
+};
+enum { OP_SHIFT = 4, TAG_MASK = 15 };
+
+enum { HEADER_HAS_ACCESSES = 1, HEADER_INCOMPLETE = 2 };
+enum { OBJECT_OWNED = 1, OBJECT_REBUILT = 2 };
+
+/* Maps differences near zero, of either sign, to small numbers. */
+static inline uint32_t zigzag(uint32_t difference)
+{
+    return (difference << 1) ^ (0U - (difference >> 31));
+}
+
+static inline uint32_t unzigzag(uint32_t number)
+{
+    return (number >> 1) ^ (0U - (number & 1));
+}
+
+#endif

@@ -1,0 +1,410 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/lines.h"
+#include "trace/encoding.h"
+#include "trace/section.h"
+#include "trace/sense.h"
+#include "trace/trace.h"
+
+enum { BATCH_SIZE = 512 }; /* small enough to stay in the processor's first cache */
+
+struct trace_reader {
+    char *label;
+    trace_header header;
+    section_file sections;
+    trace_sense sense;
+    ARRAY_OF(char *) names;
+    bool skips_accesses;
+    bool ended;
+
+    byte_buffer streams[STREAM_COUNT];
+    const uint8_t *at[STREAM_COUNT];
+    const uint8_t *end[STREAM_COUNT];
+    uint32_t accesses_left; /* of the run being read */
+    uint32_t last_access_id;
+    ARRAY_OF(trace_counts) last_counts; /* by id */
+
+    size_t count;
+    size_t step_count;
+    trace_event events[BATCH_SIZE + TRACE_CYCLE_MAX];
+    trace_counts counts[BATCH_SIZE];
+    trace_object objects[BATCH_SIZE];
+    trace_step steps[2 * TRACE_STEPS_MAX];
+};
+
+/* Reads no more than five bytes. Callers check for the end later: see SECTION_SLACK. */
+static inline uint32_t get_number(const uint8_t **cursor)
+{
+    const uint8_t *at = *cursor;
+    /* One and two bytes are equally common, so choosing between them must not branch. */
+    const uint32_t longer = at[0] >> 7;
+    const uint32_t second = at[1] & (0U - longer);
+    uint32_t number = (at[0] & 0x7FU) | (second & 0x7FU) << 7;
+    at += 1 + longer;
+    if (second & 0x80) {
+        for (unsigned shift = 14; shift < 32 && (at[-1] & 0x80); shift += 7) {
+            number |= (*at++ & 0x7FU) << shift;
+        }
+    }
+    *cursor = at;
+    return number;
+}
+
+static bool get_text(const uint8_t **at, char text[TRACE_TEXT_MAX + 1])
+{
+    const uint32_t length = get_number(at);
+    if (length > TRACE_TEXT_MAX || memchr(*at, '\0', length)) {
+        return false;
+    }
+    memcpy(text, *at, length);
+    text[length] = '\0';
+    *at += length;
+    return true;
+}
+
+static bool fail_malformed(const trace_reader *reader, failure *why)
+{
+    fail(why, "malformed event");
+    return sense_fail_here(&reader->sense, why);
+}
+
+static bool get_steps(trace_reader *reader, trace_object *object)
+{
+    const uint8_t **at = &reader->at[STREAM_EVENTS];
+    trace_step *steps = reader->steps + reader->step_count;
+    object->steps = steps;
+    for (uint32_t i = 0; i < object->step_count; i++) {
+        if (*at > reader->end[STREAM_EVENTS]) {
+            return false;
+        }
+        steps[i].id = get_number(at);
+        steps[i].tag = *(*at)++;
+        for (unsigned kind = 0; kind < ACCESS_KINDS; kind++) {
+            steps[i].counts.of[kind] = get_number(at);
+        }
+    }
+    reader->step_count += object->step_count;
+    return true;
+}
+
+static bool get_object(trace_reader *reader, trace_event *event)
+{
+    const uint8_t **at = &reader->at[STREAM_EVENTS];
+    trace_object *object = &reader->objects[reader->count];
+    event->object = object;
+    *object = (trace_object){.size = get_number(at)};
+    object->site = get_number(at);
+    object->name = get_number(at);
+    const uint32_t flags = get_number(at);
+    object->owned = (flags & OBJECT_OWNED) != 0;
+    object->rebuilt = (flags & OBJECT_REBUILT) != 0;
+    object->placement = *(*at)++;
+    object->pool = *(*at)++;
+    object->alignment = get_number(at);
+    object->caps = get_number(at);
+    if (event->kind == TRACE_ALLOC) {
+        return !object->rebuilt;
+    }
+    object->load_bytes = get_number(at);
+    object->fill_tag = *(*at)++;
+    object->rest_tag = *(*at)++;
+    object->step_count = get_number(at);
+    /* Too many steps stay unread: the check of sense then names the limit. */
+    return object->owned && (object->step_count > TRACE_STEPS_MAX || get_steps(reader, object));
+}
+
+static bool get_name(trace_reader *reader, trace_event *event)
+{
+    char text[TRACE_TEXT_MAX + 1];
+    if (!get_text(&reader->at[STREAM_EVENTS], text)) {
+        return false;
+    }
+    char *kept = copy_text(text);
+    ARRAY_PUSH(&reader->names, kept);
+    event->text = kept;
+    return true;
+}
+
+static bool get_other(trace_reader *reader, unsigned operation, trace_event *event)
+{
+    switch (operation) {
+    case OP_NAME:
+        event->kind = TRACE_NAME;
+        return get_name(reader, event);
+    case OP_ALLOC:
+    case OP_DEFINE:
+        event->kind = operation == OP_ALLOC ? TRACE_ALLOC : TRACE_DEFINE;
+        return get_object(reader, event);
+    case OP_RESIZE:
+    case OP_LOAD:
+        event->kind = operation == OP_LOAD ? TRACE_LOAD : TRACE_RESIZE;
+        event->value = get_number(&reader->at[STREAM_EVENTS]);
+        return true;
+    case OP_RETAG:
+        event->kind = TRACE_RETAG;
+        return true;
+    case OP_FREE:
+        event->kind = TRACE_FREE;
+        return true;
+    case OP_LEVEL:
+        event->kind = TRACE_LEVEL;
+        return true;
+    case OP_FREE_TAGS:
+    case OP_FRAME:
+        event->kind = operation == OP_FRAME ? TRACE_FRAME : TRACE_FREE_TAGS;
+        event->value = event->id;
+        event->id = 0;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool add_checked(trace_reader *reader, const trace_event *event, failure *why)
+{
+    reader->events[reader->count++] = *event;
+    return sense_check(&reader->sense, event, why);
+}
+
+/* The commonest events take a short cut past sense_check(), which still words every refusal. */
+static inline bool add_use(trace_reader *reader, uint32_t id, uint8_t tag, failure *why)
+{
+    trace_event *event = &reader->events[reader->count++];
+    *event = (trace_event){.kind = TRACE_USE, .tag = tag, .id = id};
+    if (!sense_allows_use(&reader->sense, id, tag)) {
+        return sense_check(&reader->sense, event, why);
+    }
+    reader->sense.events++;
+    return true;
+}
+
+static inline bool add_repeat(trace_reader *reader, uint32_t length, failure *why)
+{
+    const uint32_t repeats = get_number(&reader->at[STREAM_REPEATS]);
+    trace_event *event = &reader->events[reader->count++];
+    *event = (trace_event){.kind = TRACE_REPEAT, .id = length, .value = repeats};
+    if (reader->at[STREAM_REPEATS] > reader->end[STREAM_REPEATS]) {
+        return fail_malformed(reader, why);
+    }
+    if (repeats == 0 || repeats > TRACE_REPEATS_MAX) {
+        return sense_check(&reader->sense, event, why);
+    }
+    reader->sense.events++;
+    return true;
+}
+
+static bool add_cycle(trace_reader *reader, uint32_t length, failure *why)
+{
+    const uint8_t **at = &reader->at[STREAM_EVENTS];
+    if (length == 0 || length > TRACE_CYCLE_MAX) {
+        return fail_malformed(reader, why);
+    }
+    for (uint32_t i = 0; i < length; i++) {
+        const uint8_t first = *(*at)++;
+        if (first >> OP_SHIFT != OP_USE) {
+            return fail_malformed(reader, why);
+        }
+        if (!add_use(reader, get_number(at), first, why)) {
+            return false;
+        }
+    }
+    return add_repeat(reader, length, why);
+}
+
+static bool add_accesses(trace_reader *reader, failure *why)
+{
+    if (reader->skips_accesses) {
+        reader->sense.events += reader->accesses_left;
+        reader->accesses_left = 0;
+        return true;
+    }
+    ARRAY_EXTEND(&reader->last_counts, reader->sense.ids.count);
+    const uint8_t *ids = reader->at[STREAM_ACCESS_IDS];
+    const uint8_t *numbers = reader->at[STREAM_ACCESS_COUNTS];
+    uint32_t id = reader->last_access_id;
+    for (; reader->accesses_left > 0 && reader->count < BATCH_SIZE; reader->accesses_left--) {
+        id += unzigzag(get_number(&ids));
+        unsigned kinds = *ids++;
+        trace_counts *counts = &reader->counts[reader->count];
+        trace_event *event = &reader->events[reader->count++];
+        *event = (trace_event){.kind = TRACE_ACCESS, .id = id, .counts = counts};
+        if (!reader->sense.has_accesses || sense_role(&reader->sense, id) == ROLE_NONE) {
+            return sense_check(&reader->sense, event, why);
+        }
+        if (kinds >> ACCESS_KINDS != 0) {
+            return fail_malformed(reader, why);
+        }
+        trace_counts *last = &reader->last_counts.items[id];
+        *counts = (trace_counts){0};
+        for (; kinds != 0; kinds &= kinds - 1) {
+            const int kind = __builtin_ctz(kinds);
+            last->of[kind] += unzigzag(get_number(&numbers));
+            counts->of[kind] = last->of[kind];
+        }
+        if (ids > reader->end[STREAM_ACCESS_IDS] || numbers > reader->end[STREAM_ACCESS_COUNTS]) {
+            return fail_malformed(reader, why);
+        }
+        reader->sense.events++;
+    }
+    reader->at[STREAM_ACCESS_IDS] = ids;
+    reader->at[STREAM_ACCESS_COUNTS] = numbers;
+    reader->last_access_id = id;
+    return true;
+}
+
+static inline bool add_next(trace_reader *reader, failure *why)
+{
+    const uint8_t **at = &reader->at[STREAM_EVENTS];
+    const uint8_t first = *(*at)++;
+    const uint32_t operand = get_number(at);
+    const unsigned operation = first >> OP_SHIFT;
+    const uint8_t tag = first & TAG_MASK;
+    if (operation <= OP_USE_REPEATED) {
+        return add_use(reader, operand, tag, why) &&
+               (operation == OP_USE || add_repeat(reader, 1, why));
+    }
+    if (operation == OP_CYCLE) {
+        return add_cycle(reader, operand, why);
+    }
+    if (operation == OP_ACCESSES) {
+        reader->accesses_left = operand;
+        return true;
+    }
+    trace_event event = {.tag = tag, .id = operand};
+    return get_other(reader, operation, &event) ? add_checked(reader, &event, why)
+                                                : fail_malformed(reader, why);
+}
+
+static size_t streams_in_use(const trace_reader *reader)
+{
+    return reader->skips_accesses ? STREAM_ACCESS_IDS : STREAM_COUNT;
+}
+
+static bool read_chunk(trace_reader *reader, failure *why)
+{
+    for (size_t i = 0; i < streams_in_use(reader); i++) {
+        if (reader->at[i] != reader->end[i]) {
+            return fail_malformed(reader, why);
+        }
+    }
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        byte_buffer *stream = i < streams_in_use(reader) ? &reader->streams[i] : NULL;
+        if (!section_read(&reader->sections, stream, why)) {
+            return false;
+        }
+        if (i == STREAM_EVENTS && reader->streams[i].count == 0) {
+            reader->ended = true;
+            return section_read_end(&reader->sections, why);
+        }
+        if (stream) {
+            reader->at[i] = stream->items;
+            reader->end[i] = stream->items + stream->count;
+        }
+    }
+    return true;
+}
+
+static bool fill_batch(trace_reader *reader, failure *why)
+{
+    bool ok = true;
+    reader->count = 0;
+    reader->step_count = 0;
+    while (ok && reader->count < BATCH_SIZE && reader->step_count <= TRACE_STEPS_MAX) {
+        if (reader->accesses_left > 0) {
+            ok = add_accesses(reader, why);
+        } else if (reader->at[STREAM_EVENTS] != reader->end[STREAM_EVENTS]) {
+            ok =
+                add_next(reader, why) && (reader->at[STREAM_EVENTS] <= reader->end[STREAM_EVENTS] ||
+                                          fail_malformed(reader, why));
+        } else if (reader->ended) {
+            break;
+        } else {
+            ok = read_chunk(reader, why);
+        }
+    }
+    return ok;
+}
+
+static bool read_header(trace_reader *reader, failure *why)
+{
+    byte_buffer *content = &reader->streams[STREAM_EVENTS];
+    if (!section_read_signature(&reader->sections, why) ||
+        !section_read(&reader->sections, content, why)) {
+        return false;
+    }
+    trace_header *header = &reader->header;
+    const uint8_t *at = content->items;
+    header->pointer_size = *at++;
+    const uint32_t flags = get_number(&at);
+    header->has_accesses = (flags & HEADER_HAS_ACCESSES) != 0;
+    header->incomplete = (flags & HEADER_INCOMPLETE) != 0;
+    reader->sense.has_accesses = header->has_accesses;
+    return (get_text(&at, header->program) && get_text(&at, header->description) &&
+            at == content->items + content->count) ||
+           fail(why, "the trace's header is malformed");
+}
+
+trace_reader *trace_reader_adopt(FILE *file, const char *label, failure *why)
+{
+    trace_reader *reader = allocate(1, sizeof *reader);
+    reader->label = copy_text(label);
+    reader->sections.file = file;
+    if (!read_header(reader, why)) {
+        fail_within(why, "%s", label);
+        trace_reader_free(reader);
+        return NULL;
+    }
+    return reader;
+}
+
+trace_reader *trace_reader_open(const char *path, failure *why)
+{
+    FILE *file = input_open(path, why);
+    return file ? trace_reader_adopt(file, path, why) : NULL;
+}
+
+const trace_header *trace_reader_header(const trace_reader *reader)
+{
+    return &reader->header;
+}
+
+void trace_reader_skip_accesses(trace_reader *reader)
+{
+    reader->skips_accesses = true;
+}
+
+bool trace_read(trace_reader *reader, trace_batch *batch, failure *why)
+{
+    if (!fill_batch(reader, why)) {
+        return fail_within(why, "%s", reader->label);
+    }
+    const size_t id_count = reader->sense.ids.count;
+    *batch = (trace_batch){reader->events, reader->count, id_count ? (uint32_t)id_count : 1};
+    return true;
+}
+
+const char *trace_reader_name(const trace_reader *reader, uint32_t id)
+{
+    return id >= 1 && id <= reader->names.count ? reader->names.items[id - 1] : "";
+}
+
+void trace_reader_free(trace_reader *reader)
+{
+    if (!reader) {
+        return;
+    }
+    for (size_t i = 0; i < reader->names.count; i++) {
+        free(reader->names.items[i]);
+    }
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        free(reader->streams[i].items);
+    }
+    fclose(reader->sections.file);
+    section_file_free(&reader->sections);
+    sense_free(&reader->sense);
+    free(reader->names.items);
+    free(reader->last_counts.items);
+    free(reader->label);
+    free(reader);
+}

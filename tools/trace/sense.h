@@ -1,0 +1,60 @@
+/* The rules that a sequence of events must obey, applied by the writer and the reader alike. */
+#ifndef ZONEKIT_TRACE_SENSE_H
+#define ZONEKIT_TRACE_SENSE_H
+
+#include "support/error.h"
+#include "support/memory.h"
+#include "trace/event.h"
+#include "zonekit/zone.h"
+
+typedef enum id_role { ROLE_NONE, ROLE_BLOCK, ROLE_CACHED } id_role;
+
+typedef struct id_state {
+    uint8_t role;  /* an id_role */
+    uint8_t tag;   /* a block's tag; a cached object's fill tag */
+    uint8_t depth; /* of nested rebuilds */
+    union {
+        uint32_t era;  /* a block is live while this is its tag's era */
+        uint32_t work; /* steps that rebuilding a cached object takes at most */
+    };
+} id_state;
+
+/* Start with everything zero but `has_accesses`. */
+typedef struct trace_sense {
+    bool has_accesses;
+    ARRAY_OF(id_state) ids;
+    uint32_t eras[ZONE_TAG_MAX + 1]; /* freeing a tag starts a new one, in constant time */
+    uint64_t events;
+    uint64_t uses_end; /* the uses that a repeat may take are events uses_start to uses_end */
+    uint64_t uses_start;
+    uint32_t frames;
+    uint32_t names;
+    size_t name_bytes;
+    size_t steps;
+} trace_sense;
+
+/* Takes in the next event, or fails with its position and its fault. */
+bool sense_check(trace_sense *sense, const trace_event *event, failure *why);
+
+/* Puts the position of the next event before the cause, and returns false. */
+bool sense_fail_here(const trace_sense *sense, failure *why);
+
+void sense_free(trace_sense *sense);
+
+static inline id_role sense_role(const trace_sense *sense, uint32_t id)
+{
+    if (id >= sense->ids.count) {
+        return ROLE_NONE;
+    }
+    const id_state *state = &sense->ids.items[id];
+    const bool ended = state->role == ROLE_BLOCK && state->era != sense->eras[state->tag];
+    return ended ? ROLE_NONE : (id_role)state->role;
+}
+
+static inline bool sense_allows_use(const trace_sense *sense, uint32_t id, uint8_t tag)
+{
+    return id < sense->ids.count && sense->ids.items[id].role == ROLE_CACHED &&
+           tag <= ZONE_TAG_MAX && (tag | sense->ids.items[id].tag) != 0;
+}
+
+#endif

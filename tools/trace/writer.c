@@ -1,0 +1,308 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "trace/encoding.h"
+#include "trace/section.h"
+#include "trace/sense.h"
+#include "trace/trace.h"
+
+enum {
+    CHUNK_SIZE = 1 << 20, /* of all streams together, before compression */
+    HELD_USES_MAX = 1 << 16,
+    FOLDED_CYCLE_MAX = 8,
+    NUMBER_SIZE_MAX = 5
+};
+
+struct trace_writer {
+    section_file sections;
+    trace_sense sense;
+    byte_buffer streams[STREAM_COUNT];
+    ARRAY_OF(trace_counts) last_counts; /* by id */
+    uint32_t last_access_id;
+    uint32_t held_accesses; /* in their streams, but not yet announced among the events */
+    size_t held_use_count;
+    uint32_t held_uses[HELD_USES_MAX]; /* each an id times 16, plus a tag; not yet folded */
+};
+
+static void put_number(byte_buffer *stream, uint32_t number)
+{
+    ARRAY_RESERVE(stream, stream->count + NUMBER_SIZE_MAX);
+    uint8_t *at = stream->items + stream->count;
+    for (; number >= 0x80; number >>= 7) {
+        *at++ = (uint8_t)(number | 0x80);
+    }
+    *at++ = (uint8_t)number;
+    stream->count = (size_t)(at - stream->items);
+}
+
+static void put_text(byte_buffer *stream, const char *text)
+{
+    const size_t length = strnlen(text, TRACE_TEXT_MAX);
+    put_number(stream, (uint32_t)length);
+    for (size_t i = 0; i < length; i++) {
+        ARRAY_PUSH(stream, (uint8_t)text[i]);
+    }
+}
+
+static void put_operation(trace_writer *writer, unsigned operation, unsigned tag, uint32_t operand)
+{
+    byte_buffer *events = &writer->streams[STREAM_EVENTS];
+    ARRAY_PUSH(events, (uint8_t)(operation << OP_SHIFT | tag));
+    put_number(events, operand);
+}
+
+static void put_use(trace_writer *writer, unsigned operation, uint32_t use)
+{
+    put_operation(writer, operation, use & TAG_MASK, use >> OP_SHIFT);
+}
+
+static void put_cycle(trace_writer *writer, const uint32_t *uses, size_t length, size_t repeats)
+{
+    put_number(&writer->streams[STREAM_REPEATS], (uint32_t)repeats);
+    if (length > 1) {
+        put_operation(writer, OP_CYCLE, 0, (uint32_t)length);
+    }
+    for (size_t i = 0; i < length; i++) {
+        put_use(writer, length > 1 ? OP_USE : OP_USE_REPEATED, uses[i]);
+    }
+}
+
+/* Writes the first `count` held uses, taking at each point the cycle that saves the most. */
+static void fold_uses(trace_writer *writer, size_t count)
+{
+    const uint32_t *uses = writer->held_uses;
+    for (size_t at = 0; at < count;) {
+        size_t best_length = 1;
+        size_t best_repeats = 0;
+        for (size_t length = 1; length <= FOLDED_CYCLE_MAX; length++) {
+            size_t matched = 0;
+            while (at + length + matched < count &&
+                   uses[at + matched] == uses[at + length + matched]) {
+                matched++;
+            }
+            if (matched >= length && matched - matched % length > best_repeats * best_length) {
+                best_length = length;
+                best_repeats = matched / length;
+            }
+            if (best_repeats * best_length >= FOLDED_CYCLE_MAX) {
+                break; /* a longer cycle that matched this far would be a multiple of this one */
+            }
+        }
+        if (best_repeats > 0) {
+            put_cycle(writer, uses + at, best_length, best_repeats);
+        } else {
+            put_use(writer, OP_USE, uses[at]);
+        }
+        at += best_length * (best_repeats + 1);
+    }
+}
+
+static void release_held(trace_writer *writer)
+{
+    if (writer->held_accesses > 0) {
+        put_operation(writer, OP_ACCESSES, 0, writer->held_accesses);
+        writer->held_accesses = 0;
+    }
+    fold_uses(writer, writer->held_use_count);
+    writer->held_use_count = 0;
+}
+
+static void hold_use(trace_writer *writer, const trace_event *event)
+{
+    if (writer->held_accesses > 0) {
+        release_held(writer);
+    }
+    if (writer->held_use_count == HELD_USES_MAX) {
+        /* The last ones stay, as a repeat may yet refer to them. */
+        const size_t folded = HELD_USES_MAX - TRACE_CYCLE_MAX;
+        fold_uses(writer, folded);
+        memmove(writer->held_uses, writer->held_uses + folded, sizeof(uint32_t[TRACE_CYCLE_MAX]));
+        writer->held_use_count = TRACE_CYCLE_MAX;
+    }
+    writer->held_uses[writer->held_use_count++] = event->id << OP_SHIFT | event->tag;
+}
+
+static void put_repeat(trace_writer *writer, const trace_event *event)
+{
+    const size_t before = writer->held_use_count - event->id;
+    fold_uses(writer, before);
+    put_cycle(writer, writer->held_uses + before, event->id, event->value);
+    writer->held_use_count = 0;
+}
+
+static void put_access(trace_writer *writer, const trace_event *event)
+{
+    if (writer->held_use_count > 0) {
+        release_held(writer);
+    }
+    ARRAY_EXTEND(&writer->last_counts, (size_t)event->id + 1);
+    trace_counts *last = &writer->last_counts.items[event->id];
+    unsigned kinds = 0;
+    for (unsigned kind = 0; kind < ACCESS_KINDS; kind++) {
+        const uint32_t count = event->counts->of[kind];
+        if (count != 0) {
+            kinds |= 1U << kind;
+            put_number(&writer->streams[STREAM_ACCESS_COUNTS], zigzag(count - last->of[kind]));
+            last->of[kind] = count;
+        }
+    }
+    byte_buffer *ids = &writer->streams[STREAM_ACCESS_IDS];
+    put_number(ids, zigzag(event->id - writer->last_access_id));
+    ARRAY_PUSH(ids, (uint8_t)kinds);
+    writer->last_access_id = event->id;
+    writer->held_accesses++;
+}
+
+static void put_object(byte_buffer *events, const trace_object *object, bool cached)
+{
+    put_number(events, object->size);
+    put_number(events, object->site);
+    put_number(events, object->name);
+    put_number(events, (object->owned || cached ? OBJECT_OWNED : 0U) |
+                           (object->rebuilt && cached ? OBJECT_REBUILT : 0U));
+    ARRAY_PUSH(events, object->placement);
+    ARRAY_PUSH(events, object->pool);
+    put_number(events, object->alignment);
+    put_number(events, object->caps);
+    if (!cached) {
+        return;
+    }
+    put_number(events, object->load_bytes);
+    ARRAY_PUSH(events, object->fill_tag);
+    ARRAY_PUSH(events, object->rest_tag);
+    put_number(events, object->step_count);
+    for (uint32_t i = 0; i < object->step_count; i++) {
+        put_number(events, object->steps[i].id);
+        ARRAY_PUSH(events, object->steps[i].tag);
+        for (unsigned kind = 0; kind < ACCESS_KINDS; kind++) {
+            put_number(events, object->steps[i].counts.of[kind]);
+        }
+    }
+}
+
+static void put_other(trace_writer *writer, const trace_event *event)
+{
+    byte_buffer *events = &writer->streams[STREAM_EVENTS];
+    release_held(writer);
+    switch (event->kind) {
+    case TRACE_NAME:
+        put_operation(writer, OP_NAME, 0, event->id);
+        put_text(events, event->text);
+        break;
+    case TRACE_ALLOC:
+        put_operation(writer, OP_ALLOC, event->tag, event->id);
+        put_object(events, event->object, false);
+        break;
+    case TRACE_DEFINE:
+        put_operation(writer, OP_DEFINE, 0, event->id);
+        put_object(events, event->object, true);
+        break;
+    case TRACE_RESIZE:
+    case TRACE_LOAD:
+        put_operation(writer, event->kind == TRACE_LOAD ? OP_LOAD : OP_RESIZE, 0, event->id);
+        put_number(events, event->value);
+        break;
+    case TRACE_RETAG:
+        put_operation(writer, OP_RETAG, event->tag, event->id);
+        break;
+    case TRACE_FREE:
+        put_operation(writer, OP_FREE, 0, event->id);
+        break;
+    case TRACE_FREE_TAGS:
+        put_operation(writer, OP_FREE_TAGS, event->tag, event->value);
+        break;
+    case TRACE_LEVEL:
+        put_operation(writer, OP_LEVEL, 0, event->id);
+        break;
+    default:
+        put_operation(writer, OP_FRAME, 0, event->value);
+        break;
+    }
+}
+
+static size_t chunk_size(const trace_writer *writer)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        size += writer->streams[i].count;
+    }
+    return size;
+}
+
+static bool write_chunk(trace_writer *writer, failure *why)
+{
+    if (writer->held_accesses > 0) {
+        release_held(writer);
+    }
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        if (!section_write(&writer->sections, &writer->streams[i], why)) {
+            return false;
+        }
+        writer->streams[i].count = 0;
+    }
+    return true;
+}
+
+trace_writer *trace_writer_open(FILE *file, const trace_header *header, failure *why)
+{
+    trace_writer *writer = allocate(1, sizeof *writer);
+    writer->sections.file = file;
+    writer->sense.has_accesses = header->has_accesses;
+    byte_buffer content = {0};
+    ARRAY_PUSH(&content, header->pointer_size);
+    put_number(&content, (header->has_accesses ? HEADER_HAS_ACCESSES : 0U) |
+                             (header->incomplete ? HEADER_INCOMPLETE : 0U));
+    put_text(&content, header->program);
+    put_text(&content, header->description);
+    if (!section_write_signature(&writer->sections, why) ||
+        !section_write(&writer->sections, &content, why)) {
+        trace_writer_free(writer);
+        writer = NULL;
+    }
+    free(content.items);
+    return writer;
+}
+
+bool trace_write(trace_writer *writer, const trace_event *event, failure *why)
+{
+    if (!sense_check(&writer->sense, event, why)) {
+        return false;
+    }
+    switch (event->kind) {
+    case TRACE_USE:
+        hold_use(writer, event);
+        break;
+    case TRACE_REPEAT:
+        put_repeat(writer, event);
+        break;
+    case TRACE_ACCESS:
+        put_access(writer, event);
+        break;
+    default:
+        put_other(writer, event);
+        break;
+    }
+    return chunk_size(writer) < CHUNK_SIZE || write_chunk(writer, why);
+}
+
+bool trace_writer_finish(trace_writer *writer, failure *why)
+{
+    const byte_buffer end_mark = {0};
+    release_held(writer);
+    return (chunk_size(writer) == 0 || write_chunk(writer, why)) &&
+           section_write(&writer->sections, &end_mark, why);
+}
+
+void trace_writer_free(trace_writer *writer)
+{
+    if (!writer) {
+        return;
+    }
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        free(writer->streams[i].items);
+    }
+    free(writer->last_counts.items);
+    sense_free(&writer->sense);
+    section_file_free(&writer->sections);
+    free(writer);
+}
