@@ -15,15 +15,16 @@ set_source_files_properties(${ZONEKIT_ENGINE_PLATFORM_SOURCES} PROPERTIES
 
 # The game code overflows signed numbers and puns types. One level of optimisation for every build
 # type keeps access counts, and so traces, the same.
-function(add_engine_objects name)
+function(add_engine_objects name hook)
   add_library(${name} OBJECT ${game_sources} ${ZONEKIT_ENGINE_PLATFORM_SOURCES})
   target_include_directories(${name} SYSTEM PUBLIC ${ZONEKIT_ENGINE_INCLUDE_DIRS})
-  target_compile_options(${name} PRIVATE -std=gnu99 -O2 -fwrapv -fno-strict-aliasing ${ARGN}
-    "-ffile-prefix-map=${ZONEKIT_GAME_DIR}/=" "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+  target_compile_options(${name} PRIVATE -std=gnu99 -O2 -fwrapv -fno-strict-aliasing
+    $<TARGET_PROPERTY:${hook},INTERFACE_COMPILE_OPTIONS>
+    "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" "-ffile-prefix-map=${ZONEKIT_GAME_DIR}/=")
 endfunction()
 
-add_engine_objects(zonekit_game ${ZONEKIT_HOOK_COMPILE_FLAGS})
-add_engine_objects(zonekit_game_counted ${ZONEKIT_HOOK_COMPILE_FLAGS} ${counting_flags})
+add_engine_objects(zonekit_game zonekit-hook-uncounted)
+add_engine_objects(zonekit_game_counted zonekit-hook)
 
 function(add_engine name)
   add_executable(${name})
@@ -36,3 +37,9 @@ add_engine(doom zonekit_game_counted zonekit::hook)
 add_engine(doom-uncounted zonekit_game zonekit::hook-uncounted)
 add_engine(doom-unhooked zonekit_game zonekit_unhooked)
 install(TARGETS doom doom-uncounted DESTINATION libexec/zonekit)
+
+# Where the tools look for a WAD last.
+file(GLOB wads "${ZONEKIT_GAME_DIR}/wads/*.wad")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/zonekit")
+file(CREATE_LINK "${ZONEKIT_GAME_DIR}/wads" "${PROJECT_BINARY_DIR}/share/zonekit/wads" SYMBOLIC)
+install(FILES ${wads} DESTINATION share/zonekit/wads COMPONENT wads)

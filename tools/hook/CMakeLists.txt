@@ -10,11 +10,6 @@ if(NOT ZONEKIT_HAVE_32_BITS OR NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
 endif()
 
 include(Flags.cmake)
-# Beside the archive, so that the pkg-config file finds it in the build tree and installed alike.
-set(inline_header zonekit/access_inline.h)
-configure_file(access_inline.h "${PROJECT_BINARY_DIR}/lib/${inline_header}" COPYONLY)
-install(FILES access_inline.h DESTINATION "${CMAKE_INSTALL_LIBDIR}/zonekit")
-set(counting_flags ${ZONEKIT_ACCESS_COMPILE_FLAGS} "-include${PROJECT_BINARY_DIR}/lib/${inline_header}")
 zonekit_wrap_flags(hook_link_flags ${ZONEKIT_HOOK_WRAPPED})
 
 # Plays scenarios and observes nothing.
@@ -36,26 +31,40 @@ set_target_properties(zonekit_hook_archive PROPERTIES OUTPUT_NAME zonekit-hook
 foreach(library zonekit_unhooked zonekit_hook_archive)
   target_compile_options(${library} PRIVATE -m32 -O2 -fno-pie -fno-lto)
 endforeach()
-install(FILES $<TARGET_FILE:zonekit_hook_archive> DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+install(TARGETS zonekit_hook_archive EXPORT zonekit)
+
+# Beside the archive, so that the pkg-config file finds it in the build tree and installed alike.
+set(inline_header zonekit/access_inline.h)
+configure_file(access_inline.h "${PROJECT_BINARY_DIR}/lib/${inline_header}" COPYONLY)
+install(FILES access_inline.h DESTINATION "${CMAKE_INSTALL_LIBDIR}/zonekit")
 
 # Declares the target zonekit::NAME and the pkg-config module zonekit-NAME.
-function(export_hook name pc_counts)
-  add_library(zonekit-${name} INTERFACE)
-  add_library(zonekit::${name} ALIAS zonekit-${name})
-  target_compile_options(zonekit-${name} INTERFACE ${ARGN})
-  target_link_options(zonekit-${name} INTERFACE ${hook_link_flags})
-  target_link_libraries(zonekit-${name} INTERFACE zonekit_hook_archive)
+function(export_hook name counts)
+  set(target zonekit-${name})
+  set(flags ${ZONEKIT_HOOK_COMPILE_FLAGS})
+  add_library(${target} INTERFACE)
+  add_library(zonekit::${name} ALIAS ${target})
+  if(counts STREQUAL "with")
+    list(APPEND flags ${ZONEKIT_ACCESS_COMPILE_FLAGS})
+    target_compile_options(${target} INTERFACE
+      "$<BUILD_INTERFACE:-include${PROJECT_BINARY_DIR}/lib/${inline_header}>"
+      "$<INSTALL_INTERFACE:-include$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/${inline_header}>")
+    set(pc_include " -include\${libdir}/${inline_header}")
+  endif()
+  target_compile_options(${target} INTERFACE ${flags})
+  target_link_options(${target} INTERFACE ${hook_link_flags})
+  target_link_libraries(${target} INTERFACE zonekit_hook_archive)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS ${target} EXPORT zonekit)
 
-  set(pc_name zonekit-${name})
-  list(JOIN ARGN " " pc_compile_flags)
-  string(REPLACE "${PROJECT_BINARY_DIR}/lib" "\${libdir}" pc_compile_flags "${pc_compile_flags}")
+  list(JOIN flags " " pc_compile_flags)
   list(JOIN hook_link_flags " " pc_link_flags)
-  set(pc_file "${PROJECT_BINARY_DIR}/lib/pkgconfig/${pc_name}.pc")
+  set(pc_file "${PROJECT_BINARY_DIR}/lib/pkgconfig/${target}.pc")
   configure_file(zonekit-hook.pc.in "${pc_file}" @ONLY)
   install(FILES "${pc_file}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endfunction()
 
-export_hook(hook with ${ZONEKIT_HOOK_COMPILE_FLAGS} ${counting_flags})
-export_hook(hook-uncounted without ${ZONEKIT_HOOK_COMPILE_FLAGS})
+export_hook(hook with)
+export_hook(hook-uncounted without)
 
 include(../engine/Engines.cmake)
