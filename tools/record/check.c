@@ -157,8 +157,8 @@ static void print_fault(const finding *it)
     if (it->seen.reach > 0) {
         printf(", up to %" PRIu32 " bytes past the end", it->seen.reach);
     }
-    printf("\n  %s accesses, the first in frame %" PRIu32 "\n", format_count(it->seen.count).text,
-           it->seen.first_frame);
+    printf("\n  %s access%s, the first in frame %" PRIu32 "\n", format_count(it->seen.count).text,
+           it->seen.count == 1 ? "" : "es", it->seen.first_frame);
 }
 
 /* Grouped by excuse, in order of first appearance. */
