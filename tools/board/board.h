@@ -72,7 +72,7 @@ void board_default(board *target);
 
 /* Applies a list such as "576K,640K:8x", "fast=32K, slow=256K:3..6x". The board gets as many pools
  * as the list has. An entry resizes the board's pool of that name or else of that position, which
- * keeps its other figures. A new pool costs what the last one of a named board does; without
+ * keeps its other figures. A new pool costs what the last slow one of a named board does; without
  * one, the first costs 1 cycle and the others 8. ":Nx" is N times the first pool's cost. */
 bool board_set_pools(board *target, const char *list, failure *why);
 
