@@ -95,7 +95,6 @@ void I_UnRegisterSong(void *handle)
 {
 }
 
-void I_OPL_DevMessages(char *result,
-                       size_t result_len) /* NOLINT(readability-non-const-parameter) */
+void I_OPL_DevMessages(char *result, size_t result_len)
 {
 }

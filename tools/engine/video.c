@@ -27,7 +27,7 @@ void I_InitGraphics(void)
     screenvisible = true;
 }
 
-void I_SetPalette(byte *palette) /* NOLINT(readability-non-const-parameter): as declared */
+void I_SetPalette(byte *palette)
 {
     for (int i = 0; i < PALETTE_COLOURS; i++, palette += 3) {
         colours[i] = (uint16_t)((palette[0] >> 3) << 11 | (palette[1] >> 2) << 5 | palette[2] >> 3);

@@ -83,6 +83,10 @@ static const char *excuse_for(const finding *it)
         strstr(it->use, "Column") != NULL) {
         return "the renderer reads past a short texture, which changes only pixels";
     }
+    if (it->seen.fault == FAULT_OVERRUN && it->seen.reach == 1 &&
+        starts_with(it->use, "M_StringCopy") && starts_with(it->origin, "R_InitTextures")) {
+        return "a copy of the last patch name tests the byte after it, and the answer is not used";
+    }
     if (it->seen.fault == FAULT_FREED && starts_with(it->use, "P_RunThinkers")) {
         return "the thinker list is followed through a block that has just been freed";
     }
