@@ -139,20 +139,21 @@ static void put_if_assumed(void *context, const char *key, const char *value,
     }
 }
 
-json_t *report_setup_json(const results *run)
+json_t *report_setup_json(const run_description *run, const board *target)
 {
     json_t *out = json_object();
     json_t *assumed = json_object();
-    board_visit_figures(&run->board, put_if_assumed, assumed);
-    json_put(out, "source", json_text(run->run.source));
-    json_put(out, "description", json_text(run->run.description));
-    json_put(out, "scope", json_text(run->run.scope));
-    json_put(out, "repeats", json_count(run->run.repeats > 1 ? run->run.repeats : 1));
-    json_put(out, "incomplete", json_boolean(run->run.incomplete));
-    json_put(out, "allocator", json_text(run->run.allocator));
-    json_put(out, "hints", json_text(run->run.hints));
-    json_put(out, "upkeep_bytes", json_count(run->run.upkeep_bytes));
-    json_put(out, "board", json_text(*run->board.name != '\0' ? run->board.name : NULL));
+    board_visit_figures(target, put_if_assumed, assumed);
+    json_put(out, "source", json_text(run->source));
+    json_put(out, "description", json_text(run->description));
+    json_put(out, "scope", json_text(run->scope));
+    json_put(out, "repeats", json_count(run->repeats > 1 ? run->repeats : 1));
+    json_put(out, "incomplete", json_boolean(run->incomplete));
+    json_put(out, "allocator", json_text(run->allocator));
+    json_put(out, "hints", json_text(run->hints));
+    json_put(out, "upkeep_bytes", json_count(run->upkeep_bytes));
+    json_put(out, "left_out_site", json_text(run->left_out_site));
+    json_put(out, "board", json_text(*target->name != '\0' ? target->name : NULL));
     json_put(out, "assumed", assumed);
     return out;
 }
@@ -182,7 +183,7 @@ json_t *report_json(const results *run)
 {
     const bool known = run->run.has_accesses;
     const bool has_budget = run->board.frame_budget.value > 0;
-    json_t *out = report_setup_json(run);
+    json_t *out = report_setup_json(&run->run, &run->board);
     json_put(out, "fits", json_boolean(results_exit_status(run) == EXIT_FITS));
     json_put(out, "failure", run->fits ? NULL : failure_json(&run->failure));
     json_put(out, "failures_elsewhere", json_count(run->failures_elsewhere));
@@ -205,6 +206,15 @@ json_t *report_json(const results *run)
     json_put(out, "estimate", estimate_json(run));
     put_lists(out, run);
     return out;
+}
+
+json_t *report_json_list(const results *runs, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(list, report_json(&runs[i]));
+    }
+    return list;
 }
 
 void report_print_json(FILE *out, json_t *document)

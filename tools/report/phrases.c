@@ -112,3 +112,37 @@ printable_text report_verdict(const results *run)
     }
     return printable(line.text);
 }
+
+printable_text report_late_frames(const results *run)
+{
+    printable_text line = {""};
+    append_text(&line, "%s%s of %s frames of play %s more than %s",
+                run->run.has_accesses ? "" : "at least ", format_count(run->late_frames).text,
+                format_count(run->played_frames).text,
+                board_has_ranges(&run->board) ? "may stall" : "stall",
+                format_seconds(run->board.frame_budget.value).text);
+    return line;
+}
+
+printable_text report_frame_cause(const frame_record *frame)
+{
+    const stall *low = &frame->stall.low;
+    const stall *high = &frame->stall.high;
+    const stall_cause cause = stall_main_cause(high);
+    printable_text line = {""};
+    append_text(&line, "%s ", stall_cause_text(cause));
+    if (cause == STALL_STORAGE) {
+        append_text(&line, "%s: %s load%s (%s)", format_seconds(high->storage).text,
+                    format_count(frame->loads).text, frame->loads == 1 ? "" : "s",
+                    format_traffic(frame->load_bytes).text);
+    } else if (cause == STALL_SLOW_TIER) {
+        append_text(&line, "%s: %s accesses, %s of all",
+                    format_seconds_range(low->slow_tier, high->slow_tier).text,
+                    format_count(frame->slow_accesses).text,
+                    format_share((double)frame->slow_accesses, (double)frame->accesses).text);
+    } else {
+        append_text(&line, "%s: %s", format_seconds_range(low->moves, high->moves).text,
+                    format_traffic(frame->moved_bytes).text);
+    }
+    return line;
+}

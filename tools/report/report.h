@@ -15,6 +15,7 @@ void report_summary(FILE *out, const results *run);
 /* The summary's first lines (what was run, on what) and its last (the figures assumed). */
 void report_heading(FILE *out, const results *run);
 void report_assumptions(FILE *out, const results *run);
+void report_assumed_figures(FILE *out, const board *target);
 
 /* The heading's first and last lines, and the label that starts such a line. */
 void report_source(FILE *out, const run_description *run);
@@ -23,6 +24,12 @@ void report_label(FILE *out, const char *label);
 
 /* One sentence, safe for a terminal: whether it fits, and if not, where and why. */
 printable_text report_verdict(const results *run);
+
+/* "12 of 400 frames stall more than 3.70 ms". */
+printable_text report_late_frames(const results *run);
+
+/* The main part of a frame's stall, as in "storage 9.10 ms: 14 loads (98.0 kB)". */
+printable_text report_frame_cause(const frame_record *frame);
 
 /* "576K,640K". */
 printable_text report_pool_list(const board *target);
@@ -46,9 +53,10 @@ short_text format_stall(const stall_range *cost);
 
 /* A new object with the keys of docs/replay.md, to which a caller may add. */
 json_t *report_json(const results *run);
+json_t *report_json_list(const results *runs, size_t count);
 
 /* A new object with only the keys that say what was run. */
-json_t *report_setup_json(const results *run);
+json_t *report_setup_json(const run_description *run, const board *target);
 
 /* A frame, at the high end of any range. */
 json_t *report_frame_json(const results *run, const frame_record *frame);

@@ -24,6 +24,9 @@ void report_source(FILE *out, const run_description *run)
     if (run->scope != NULL) {
         fprintf(out, ", only %s", printable(run->scope).text);
     }
+    if (run->left_out_site != NULL) {
+        fprintf(out, ", without the blocks of %s", printable(run->left_out_site).text);
+    }
     fputc('\n', out);
 }
 
@@ -79,13 +82,19 @@ static void list_if_assumed(void *context, const char *key, const char *value,
     list->column += width;
 }
 
-void report_assumptions(FILE *out, const results *run)
+void report_assumed_figures(FILE *out, const board *target)
 {
     assumption_list list = {.out = out};
-    board_visit_figures(&run->board, list_if_assumed, &list);
-    fprintf(out,
-            "%sTimes are modelled, not measured on a board; --set KEY=VALUE changes a figure.\n",
-            list.column > 0 ? "\n" : "");
+    board_visit_figures(target, list_if_assumed, &list);
+    if (list.column > 0) {
+        fputc('\n', out);
+    }
+}
+
+void report_assumptions(FILE *out, const results *run)
+{
+    report_assumed_figures(out, &run->board);
+    fputs("Times are modelled, not measured on a board; --set KEY=VALUE changes a figure.\n", out);
 }
 
 static void print_pools(FILE *out, const results *run)
@@ -157,10 +166,7 @@ static void print_stall(FILE *out, const results *run)
             format_count(run->worst_frames[0].number).text, known ? "" : ", without slow RAM");
     if (run->board.frame_budget.value > 0) {
         report_label(out, "Deadline");
-        fprintf(out, "%s%s of %s frames %s more than %s\n", known ? "" : "at least ",
-                format_count(run->late_frames).text, format_count(run->played_frames).text,
-                board_has_ranges(&run->board) ? "may stall" : "stall",
-                format_seconds(run->board.frame_budget.value).text);
+        fprintf(out, "%s\n", report_late_frames(run).text);
     }
 }
 

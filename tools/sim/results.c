@@ -39,6 +39,7 @@ void results_init(results *out, const board *target, const run_description *run)
     out->run.allocator = copy_or_empty(run->allocator);
     out->run.hints = copy_or_null(run->hints);
     out->run.scope = copy_or_null(run->scope);
+    out->run.left_out_site = copy_or_null(run->left_out_site);
     forget_played_frames(out);
     results_enter_level(out, "", 0);
 }
@@ -229,7 +230,7 @@ void results_free(results *out)
 {
     const char *const texts[] = {out->run.source,   out->run.description, out->run.allocator,
                                  out->run.hints,    out->run.scope,       out->failure.level,
-                                 out->failure.site, out->failure.name};
+                                 out->failure.site, out->failure.name,    out->run.left_out_site};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         free((void *)texts[i]);
     }
@@ -244,6 +245,14 @@ void results_free(results *out)
     free(out->levels.items);
     free(out->objects.items);
     *out = (results){0};
+}
+
+void results_free_all(results *runs, size_t count)
+{
+    for (size_t i = 0; runs != NULL && i < count; i++) {
+        results_free(&runs[i]);
+    }
+    free(runs);
 }
 
 int results_exit_status(const results *run)

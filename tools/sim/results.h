@@ -79,15 +79,16 @@ typedef struct object_result {
 
 /* What was run. */
 typedef struct run_description {
-    const char *source;      /* the trace's path, or the WAD of a live run */
-    const char *description; /* such as "doom1.wad, attract" */
-    const char *allocator;   /* "zone", "classic" or "engine" */
-    const char *hints;       /* path, or NULL */
-    const char *scope;       /* such as "level E1M5"; NULL for the whole run */
-    uint64_t upkeep_bytes;   /* 0 if zone_upkeep() is not called */
-    uint32_t repeats;        /* times that the levels are played; 0 counts as 1 */
-    bool has_accesses;       /* false: the cost of slow tiers is unknown */
-    bool incomplete;         /* the capture lost its end */
+    const char *source;        /* the trace's path, or the WAD of a live run */
+    const char *description;   /* such as "doom1.wad, attract" */
+    const char *allocator;     /* "zone", "classic" or "engine" */
+    const char *hints;         /* path, or NULL */
+    const char *scope;         /* such as "level E1M5"; NULL for the whole run */
+    const char *left_out_site; /* or NULL */
+    uint64_t upkeep_bytes;     /* 0 if zone_upkeep() is not called */
+    uint32_t repeats;          /* times that the levels are played; 0 counts as 1 */
+    bool has_accesses;         /* false: the cost of slow tiers is unknown */
+    bool incomplete;           /* the capture lost its end */
     bool live;
 } run_description;
 
@@ -156,6 +157,9 @@ void results_finish(results *out);
 
 /* Also safe on a zeroed structure. */
 void results_free(results *out);
+
+/* Frees each, and the array, which may be NULL. */
+void results_free_all(results *runs, size_t count);
 
 /* The share of a pool's unpinned bytes that its largest possible allocation cannot have: 0 to 1. */
 double fragmentation_of(const zone_stats *stats);

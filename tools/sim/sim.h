@@ -74,6 +74,9 @@ bool sim_run(const sim_scope *scope, const sim_config *configs, size_t count, re
 /* "zone", "classic" or "unbounded". */
 const char *sim_allocator_name(sim_allocator allocator);
 
+/* Sets the allocator, hints and upkeep of `run` to those of `config`. */
+void sim_describe_allocator(const sim_config *config, run_description *run);
+
 /* The results so far; totals are not yet finished. */
 const results *sim_results(const simulation *sim);
 

@@ -11,6 +11,14 @@ const char *sim_allocator_name(sim_allocator allocator)
     return names[allocator];
 }
 
+void sim_describe_allocator(const sim_config *config, run_description *run)
+{
+    const bool is_zone = config->allocator == SIM_ZONE;
+    run->allocator = sim_allocator_name(config->allocator);
+    run->hints = is_zone ? config->hints_path : NULL;
+    run->upkeep_bytes = is_zone ? config->upkeep_bytes : 0;
+}
+
 static printable_text describe_scope(const sim_scope *scope)
 {
     printable_text text = {""};
@@ -35,16 +43,14 @@ simulation *simulation_create(const sim_scope *scope, const sim_config *config,
         return NULL;
     }
     const printable_text part = describe_scope(scope);
-    const bool is_zone = config->allocator == SIM_ZONE;
-    const run_description run = {.source = scope->trace,
-                                 .description = header->description,
-                                 .allocator = sim_allocator_name(config->allocator),
-                                 .hints = is_zone ? config->hints_path : NULL,
-                                 .scope = *part.text != '\0' ? part.text : NULL,
-                                 .upkeep_bytes = is_zone ? config->upkeep_bytes : 0,
-                                 .repeats = scope->repeats,
-                                 .has_accesses = header->has_accesses && !config->skip_accesses,
-                                 .incomplete = header->incomplete};
+    run_description run = {.source = scope->trace,
+                           .description = header->description,
+                           .left_out_site = config->left_out_site,
+                           .scope = *part.text != '\0' ? part.text : NULL,
+                           .repeats = scope->repeats,
+                           .has_accesses = header->has_accesses && !config->skip_accesses,
+                           .incomplete = header->incomplete};
+    sim_describe_allocator(config, &run);
     results_init(out, &config->board, &run);
 
     simulation *sim = allocate(1, sizeof *sim);
@@ -67,6 +73,10 @@ bool simulation_finish(simulation *sim, failure *why)
 {
     if (!timeline_finish(sim, why)) {
         return false;
+    }
+    if (sim->config->left_out_site != NULL && sim->left_out_site == 0 && sim->out->fits &&
+        sim->scope->frame_count == 0) {
+        return fail(why, "the trace has no call site '%s'", sim->config->left_out_site);
     }
     if (sim->ledger != NULL) {
         ledger_finish(sim);

@@ -1,0 +1,12 @@
+/* The commands of zonereplay. Each parses its own options and returns the exit status. */
+#ifndef ZONEKIT_ZONEREPLAY_COMMANDS_H
+#define ZONEKIT_ZONEREPLAY_COMMANDS_H
+
+int replay_command(int argc, char **argv);
+int fit_command(int argc, char **argv);
+int sweep_command(int argc, char **argv);
+int compare_command(int argc, char **argv);
+int deadlines_command(int argc, char **argv);
+int explain_command(int argc, char **argv);
+
+#endif
