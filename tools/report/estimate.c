@@ -9,7 +9,8 @@ static stall per_frame(const stall *sum, uint64_t frames)
 bool estimate_frame(const results *run, frame_estimate *estimate)
 {
     const board *target = &run->board;
-    if (target->frame_cycles.value == 0 || !run->run.has_accesses || run->played_frames == 0) {
+    if (target->frame_cycles.value == 0 || !run->run.has_accesses || run->played_frames == 0 ||
+        !run->fits) {
         return false;
     }
     estimate->cpu = target->frame_cycles.value / target->clock.value;

@@ -12,7 +12,8 @@ typedef struct frame_estimate {
     double low, high; /* the sums */
 } frame_estimate;
 
-/* False if the board has no cycles per frame, or the run no access counts or no frames. */
+/* False if the board has no cycles per frame, or the run has no access counts, no frames or a
+ * failure. */
 bool estimate_frame(const results *run, frame_estimate *estimate);
 
 #endif

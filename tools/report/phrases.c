@@ -29,6 +29,14 @@ short_text format_stall(const stall_range *cost)
     return format_seconds_range(stall_total(&cost->low), stall_total(&cost->high));
 }
 
+short_text format_number_of(uint64_t count, const char *noun)
+{
+    short_text phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.19s %.10s%s", format_count(count).text, noun,
+             count == 1 ? "" : "s");
+    return phrase;
+}
+
 short_text format_share(double part, double whole)
 {
     short_text share;
@@ -49,7 +57,7 @@ printable_text report_origin(const char *site, const char *name)
 {
     printable_text origin = {""};
     if (*site != '\0' && *name != '\0') {
-        append_text(&origin, "%s (%s)", name, site);
+        append_text(&origin, "%s from %s", name, site);
     } else {
         append_text(&origin, "%s", *name != '\0' ? name : *site != '\0' ? site : "unknown site");
     }
@@ -95,7 +103,7 @@ printable_text report_verdict(const results *run)
     if (!run->fits) {
         append_text(&line, "Does not fit: in frame %s", format_count(failed->frame).text);
         if (*failed->level != '\0') {
-            append_text(&line, " of %s", failed->level);
+            append_text(&line, " (%s)", failed->level);
         }
         append_text(&line, ", %s bytes", format_count(failed->size).text);
         if (*failed->site != '\0' || *failed->name != '\0') {
@@ -106,8 +114,8 @@ printable_text report_verdict(const results *run)
         append_text(&line, "Undecided: the recording was cut short; its first %s frames play.",
                     format_count(run->frames).text);
     } else {
-        append_text(&line, "Fits: %s frame%s, with at least %s of headroom.",
-                    format_count(run->frames).text, run->frames == 1 ? "" : "s",
+        append_text(&line, "Fits: %s, with at least %s of headroom.",
+                    format_number_of(run->frames, "frame").text,
                     format_memory(run->headroom_bytes).text);
     }
     return printable(line.text);
@@ -132,8 +140,8 @@ printable_text report_frame_cause(const frame_record *frame)
     printable_text line = {""};
     append_text(&line, "%s ", stall_cause_text(cause));
     if (cause == STALL_STORAGE) {
-        append_text(&line, "%s: %s load%s (%s)", format_seconds(high->storage).text,
-                    format_count(frame->loads).text, frame->loads == 1 ? "" : "s",
+        append_text(&line, "%s: %s (%s)", format_seconds(high->storage).text,
+                    format_number_of(frame->loads, "load").text,
                     format_traffic(frame->load_bytes).text);
     } else if (cause == STALL_SLOW_TIER) {
         append_text(&line, "%s: %s accesses, %s of all",

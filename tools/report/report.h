@@ -34,7 +34,7 @@ printable_text report_frame_cause(const frame_record *frame);
 /* "576K,640K". */
 printable_text report_pool_list(const board *target);
 
-/* "name (site)", or whichever of the two is not "". */
+/* "name from site", or whichever of the two is not "". */
 printable_text report_origin(const char *site, const char *name);
 
 /* "full", "fragmented", "too_large" or "no_pool". */
@@ -43,6 +43,9 @@ const char *report_cause_word(zone_status cause);
 /* Adds to the end of `line`, as far as there is room. */
 void append_text(printable_text *line, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* "1 load", "1,505 loads". */
+short_text format_number_of(uint64_t count, const char *noun);
 
 /* "6.3%". */
 short_text format_share(double part, double whole);

@@ -129,10 +129,11 @@ static void print_traffic(FILE *out, const results *run)
     fprintf(out, "%s bytes at the peak%s\n", format_count(run->peak_pinned_bytes).text,
             run->fits ? "; no allocator can fit in less" : ", up to the failure");
     report_label(out, "Cache");
-    fprintf(out, "%s loads (%s), %s rebuilds, %s purges, %s moves (%s)\n",
-            format_count(total->loads).text, format_traffic(total->load_bytes).text,
-            format_count(total->rebuilds).text, format_count(total->purges).text,
-            format_count(total->moves).text, format_traffic(total->moved_bytes).text);
+    fprintf(out, "%s (%s), %s, %s, %s (%s)\n", format_number_of(total->loads, "load").text,
+            format_traffic(total->load_bytes).text,
+            format_number_of(total->rebuilds, "rebuild").text,
+            format_number_of(total->purges, "purge").text,
+            format_number_of(total->moves, "move").text, format_traffic(total->moved_bytes).text);
     report_label(out, "Accesses");
     if (run->run.has_accesses) {
         fprintf(out, "%s, of which %s (%s) in slow RAM\n", format_count(run->accesses).text,
@@ -197,8 +198,8 @@ void report_summary(FILE *out, const results *run)
     report_heading(out, run);
     fprintf(out, "\n%s\n", report_verdict(run).text);
     if (run->failures_elsewhere > 0) {
-        fprintf(out, "The rest of the trace does not fit: %s other part%s had to be abandoned.\n",
-                format_count(run->failures_elsewhere).text, run->failures_elsewhere > 1 ? "s" : "");
+        fprintf(out, "The rest of the trace does not fit: %s elsewhere.\n",
+                format_number_of(run->failures_elsewhere, "failure").text);
     }
     fputc('\n', out);
     print_pools(out, run);

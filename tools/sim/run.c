@@ -26,7 +26,37 @@ typedef struct job {
     failure *why;
 } job;
 
-static bool play_group(feed *source, simulation **sims, size_t count, failure *why)
+/* The members of a group that are being played: `count` of them, from the configuration `first`. */
+typedef struct squad {
+    const job *work;
+    size_t first;
+    size_t count;
+    simulation **sims;
+} squad;
+
+static size_t at_most(uint64_t value, size_t limit)
+{
+    return value < limit ? (size_t)value : limit;
+}
+
+static size_t index_of(const squad *team, size_t member)
+{
+    return team->first + member * team->work->groups;
+}
+
+/* How many ids a trace has shows only as it plays. Those for whom there turns out to be no room
+ * start again later, unless an observer has already heard from them. */
+static void shed_members(squad *team, uint32_t id_limit)
+{
+    const uint64_t each = (uint64_t)id_limit * (sizeof(slot) + sizeof(slot_detail));
+    while (team->count > 1 && team->count * each > GROUP_BYTES &&
+           team->work->configs[index_of(team, team->count - 1)].observer == NULL) {
+        simulation_free(team->sims[--team->count]);
+        results_free(&team->work->out[index_of(team, team->count)]);
+    }
+}
+
+static bool play_squad(squad *team, feed *source, failure *why)
 {
     bool more = true;
     bool wanted = true;
@@ -35,41 +65,56 @@ static bool play_group(feed *source, simulation **sims, size_t count, failure *w
         if (!feed_read(source, &batch, &more, why)) {
             return false;
         }
+        shed_members(team, batch.id_limit);
         wanted = false;
-        for (size_t i = 0; i < count; i++) {
-            wanted |= simulation_play(sims[i], &batch);
+        for (size_t i = 0; i < team->count; i++) {
+            wanted |= simulation_play(team->sims[i], &batch);
         }
     }
-    return true;
+    return team->first > 0 || feed_check_rest(source, why);
 }
 
-static bool run_group(const job *work, size_t group, failure *why)
+/* Leaves in `count` how many were played to the end. */
+static bool run_squad(squad *team, failure *why)
 {
-    const size_t count = (work->count - group + work->groups - 1) / work->groups;
+    const job *work = team->work;
     bool skip_accesses = true;
-    for (size_t i = 0; i < count; i++) {
-        skip_accesses &= work->configs[group + i * work->groups].skip_accesses;
+    for (size_t i = 0; i < team->count; i++) {
+        skip_accesses &= work->configs[index_of(team, i)].skip_accesses;
     }
     feed *source = feed_open(work->scope, skip_accesses, why);
     if (source == NULL) {
         return false;
     }
-    simulation **sims = (simulation **)allocate(count, sizeof(simulation *));
+    team->sims = (simulation **)allocate(team->count, sizeof(simulation *));
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        const size_t index = group + i * work->groups;
-        sims[i] = simulation_create(work->scope, &work->configs[index], feed_reader(source),
-                                    &work->out[index], why);
-        ok = sims[i] != NULL;
+    for (size_t i = 0; ok && i < team->count; i++) {
+        const size_t index = index_of(team, i);
+        team->sims[i] = simulation_create(work->scope, &work->configs[index], feed_reader(source),
+                                          &work->out[index], why);
+        ok = team->sims[i] != NULL;
     }
-    ok = ok && play_group(source, sims, count, why) && (group > 0 || feed_check_rest(source, why));
-    for (size_t i = 0; i < count; i++) {
-        ok = ok && simulation_finish(sims[i], why);
-        simulation_free(sims[i]);
+    ok = ok && play_squad(team, source, why);
+    for (size_t i = 0; i < team->count; i++) {
+        ok = ok && simulation_finish(team->sims[i], why);
+        simulation_free(team->sims[i]);
     }
-    free((void *)sims);
+    free((void *)team->sims);
     feed_free(source);
     return ok;
+}
+
+static bool run_group(const job *work, size_t group, failure *why)
+{
+    squad team = {.work = work, .first = group, .count = work->count};
+    for (; team.first < work->count; team.first = index_of(&team, team.count)) {
+        team.count =
+            at_most((work->count - team.first + work->groups - 1) / work->groups, team.count);
+        if (!run_squad(&team, why)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void *run_groups(void *context)
@@ -83,11 +128,6 @@ static void *run_groups(void *context)
         }
     }
     return NULL;
-}
-
-static size_t at_most(uint64_t value, size_t limit)
-{
-    return value < limit ? (size_t)value : limit;
 }
 
 /* Sets the number of groups, and returns that of threads. */

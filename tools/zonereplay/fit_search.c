@@ -124,7 +124,7 @@ static uint64_t wanted_top(const search *state)
 {
     const uint64_t floor = less_fixed(state, state->query->floor->peak_pinned_bytes);
     uint64_t margin = LEAST_MARGIN * state->answer->step;
-    raise_to(&margin, (state->bound - floor) / 3);
+    raise_to(&margin, (state->bound - floor) / 2);
     uint64_t top = state->bound + margin;
     raise_to(&top, state->query->up_to);
     return within_pool_limit(state, top);
