@@ -16,10 +16,18 @@ printable_text caption_workload(const results *run)
 {
     const run_description *what = &run->run;
     const bool described = what->description && *what->description;
-    return finish(format_text(
-        "%s%s%s on %s%s%s", described ? what->description : path_base_name(what->source),
-        what->scope ? ", " : "", what->scope ? what->scope : "", run->board.name,
-        *run->board.name ? " " : "", report_pool_list(&run->board).text));
+    printable_text caption = {""};
+    append_text(&caption, "%s%s%s on ",
+                described ? what->description : path_base_name(what->source),
+                what->scope ? ", " : "", what->scope ? what->scope : "");
+    if (*run->board.name) {
+        append_text(&caption, "%s: ", run->board.name);
+    }
+    for (size_t pool = 0; pool < run->board.pool_count; pool++) {
+        append_text(&caption, "%s%s", pool ? " + " : "",
+                    format_memory(run->board.pools[pool].size).text);
+    }
+    return printable(caption.text);
 }
 
 printable_text caption_outcome(const results *run)
@@ -31,7 +39,7 @@ printable_text caption_outcome(const results *run)
                                   zone_status_text(run->failure.cause)));
     }
     return finish(format_text(
-        "%s%s: %s%s of stall, %s read%s", run->run.allocator, hints,
+        "%s%s: %s%s of modelled stall, %s read%s", run->run.allocator, hints,
         run->run.has_accesses ? "" : "at least ",
         format_seconds_range(stall_total(&run->stall.low), stall_total(&run->stall.high)).text,
         format_traffic(run->total.load_bytes).text, run->run.incomplete ? ", cut short" : ""));

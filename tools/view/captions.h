@@ -5,7 +5,7 @@
 #include "sim/results.h"
 #include "support/text.h"
 
-/* "doom1.wad, attract on 576K,640K". */
+/* "doom1.wad, attract on 576K + 640K". */
 printable_text caption_workload(const results *run);
 
 /* "zone: 4.1 s of stall, 3.2 MB read", or where it failed. */

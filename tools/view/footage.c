@@ -125,11 +125,14 @@ double stall_axis_top(const footage *films, size_t count)
     double of_all = 0;
     double of_play = 0;
     for (size_t f = 0; f < count; f++) {
-        of_play = fmax(of_play, 2 * films[f].run->frame_stall_low.p99);
-        of_play = fmax(of_play, 1.25 * films[f].run->board.frame_budget.value);
+        of_play = fmax(of_play, 3 * films[f].run->frame_stall_low.p99);
         for (size_t i = 0; i < films[f].samples.count; i++) {
             of_all = fmax(of_all, 1.05 * stall_total(&films[f].samples.items[i].worst));
         }
+    }
+    const double budget = films[0].run->board.frame_budget.value;
+    if (budget < 2 * of_play) {
+        of_play = fmax(of_play, 1.25 * budget);
     }
     const double top = of_play > 0 ? fmin(of_play, of_all) : of_all;
     return top > 0 ? 1e3 * top : 1;

@@ -16,11 +16,11 @@
 static const struct {
     const char *font;
     uint32_t rgb;
-    double letter_width;
+    double em; /* pixels; more for bold, which is wider */
 } styles[] = {
-    [TEXT_TITLE] = {":Bold,17", RGB_INK, 14},      [TEXT_HEADING] = {":Bold,12", RGB_INK, 10},
-    [TEXT_PLAIN] = {",12", RGB_INK, 8.4},          [TEXT_NOTE] = {",12", RGB_MUTED, 8.4},
-    [TEXT_ALARM] = {":Bold,12", RGB_FAILURE, 9.6},
+    [TEXT_TITLE] = {" Bold,17", RGB_INK, 25.5},   [TEXT_HEADING] = {" Bold,12", RGB_INK, 18},
+    [TEXT_PLAIN] = {",12", RGB_INK, 16},          [TEXT_NOTE] = {",12", RGB_MUTED, 16},
+    [TEXT_ALARM] = {" Bold,12", RGB_FAILURE, 18},
 };
 
 bool picture_format_of(const char *path, picture_format *format, failure *why)
@@ -60,7 +60,7 @@ bool gnuplot_begin(gnuplot *plot, picture_format format, int height, failure *wh
     gnuplot_command(
         plot,
         "set encoding utf8\n"
-        "set terminal %s size %d,%d noenhanced font 'DejaVu Sans,11' background 'white'\n"
+        "set terminal %s size %d,%d noenhanced font 'sans-serif,11' background 'white'\n"
         "set border 15 front linecolor rgb 0x%06x\n"
         "set tics out nomirror scale 0.5 textcolor rgb 0x%06x\n"
         "set style fill solid noborder\n"
@@ -161,16 +161,26 @@ static void write_escaped(const gnuplot *plot, const char *bytes)
     }
 }
 
-static bool starts_letter(char byte)
+/* Roughly as in DejaVu Sans. The later bytes of a UTF-8 letter add nothing. */
+static double letter_width(text_style style, char byte)
 {
-    return ((unsigned char)byte & 0xc0) != 0x80;
+    if (((unsigned char)byte & 0xc0) == 0x80) {
+        return 0;
+    }
+    const double ems = strchr("ijlI.,:;' ", byte)   ? 0.3
+                       : strchr("frt()-", byte)     ? 0.38
+                       : strchr("mwMW@%", byte)     ? 0.9
+                       : byte >= 'a' && byte <= 'z' ? 0.6
+                                                    : 0.66;
+    return ems * styles[style].em;
 }
 
-static void write_string(const gnuplot *plot, const char *text, int most_letters)
+static void write_string(const gnuplot *plot, text_style style, const char *text, double room)
 {
     fputc('"', plot->script);
-    for (int letters = 0; *text; text++) {
-        if (starts_letter(*text) && ++letters > most_letters) {
+    for (; *text; text++) {
+        room -= letter_width(style, *text);
+        if (room < 0) {
             write_escaped(plot, "\u2026");
             break;
         }
@@ -187,26 +197,26 @@ static void write_string(const gnuplot *plot, const char *text, int most_letters
 int text_width(text_style style, const char *text)
 {
     const printable_text shown = printable(text);
-    int letters = 0;
+    double width = 0;
     for (const char *byte = shown.text; *byte; byte++) {
-        letters += starts_letter(*byte);
+        width += letter_width(style, *byte);
     }
-    return (int)ceil(letters * styles[style].letter_width);
+    return (int)ceil(width);
 }
 
 void gnuplot_text(const gnuplot *plot, int left, int right, int y, text_style style,
                   const char *text)
 {
     fputs("set label ", plot->script);
-    write_string(plot, printable(text).text, (int)((right - left) / styles[style].letter_width));
-    gnuplot_command(plot, " at screen %f,%f left front font 'DejaVu Sans%s' textcolor rgb 0x%06x",
+    write_string(plot, style, printable(text).text, right - left);
+    gnuplot_command(plot, " at screen %f,%f left front font 'sans-serif%s' textcolor rgb 0x%06x",
                     screen_x(plot, left), screen_y(plot, y), styles[style].font, styles[style].rgb);
 }
 
 void gnuplot_titles(const gnuplot *plot, const char *title, const char *subtitle, bool alarm)
 {
-    gnuplot_text(plot, PICTURE_LEFT, plot->width, TITLE_Y, TEXT_TITLE, title);
-    gnuplot_text(plot, PICTURE_LEFT, plot->width, SUBTITLE_Y, alarm ? TEXT_ALARM : TEXT_NOTE,
+    gnuplot_text(plot, PICTURE_LEFT, PICTURE_RIGHT, TITLE_Y, TEXT_TITLE, title);
+    gnuplot_text(plot, PICTURE_LEFT, PICTURE_RIGHT, SUBTITLE_Y, alarm ? TEXT_ALARM : TEXT_NOTE,
                  subtitle);
 }
 
@@ -219,20 +229,26 @@ void gnuplot_upright(const gnuplot *plot, int x, int top, int bottom, uint32_t r
                     screen_y(plot, bottom), width, rgb);
 }
 
-int gnuplot_legend(const gnuplot *plot, int right, int y, palette colours)
+void gnuplot_box(const gnuplot *plot, box area, uint32_t rgb, uint32_t edge_rgb)
+{
+    gnuplot_command(plot,
+                    "set object rectangle from screen %f,%f to screen %f,%f noclip "
+                    "fillcolor rgb 0x%06x fillstyle solid border linecolor rgb 0x%06x",
+                    screen_x(plot, area.left), screen_y(plot, area.top), screen_x(plot, area.right),
+                    screen_y(plot, area.bottom), rgb, edge_rgb);
+}
+
+int gnuplot_legend(const gnuplot *plot, int right, int y, palette colours, bool lines)
 {
     enum { SIDE = 14, GAP = 6, SPACING = 20 };
+    const int reach = lines ? 1 : SIDE / 2;
     for (size_t i = colours.count; i-- > 0; right -= SPACING) {
         const swatch *entry = &colours.swatches[i];
         right -= text_width(TEXT_PLAIN, entry->label);
         gnuplot_text(plot, right, plot->width, y, TEXT_PLAIN, entry->label);
         right -= GAP + SIDE;
-        gnuplot_command(plot,
-                        "set object rectangle from screen %f,%f to screen %f,%f noclip "
-                        "fillcolor rgb 0x%06x fillstyle solid border linecolor rgb 0x%06x",
-                        screen_x(plot, right), screen_y(plot, y - SIDE / 2),
-                        screen_x(plot, right + SIDE), screen_y(plot, y + SIDE / 2), entry->rgb,
-                        RGB_RULE);
+        gnuplot_box(plot, (box){right, y - reach, right + SIDE, y + reach}, entry->rgb,
+                    lines ? entry->rgb : RGB_RULE);
     }
     return right;
 }

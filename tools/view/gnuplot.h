@@ -51,9 +51,10 @@ void gnuplot_text(const gnuplot *plot, int left, int right, int y, text_style st
                   const char *text);
 void gnuplot_titles(const gnuplot *plot, const char *title, const char *subtitle, bool alarm);
 void gnuplot_upright(const gnuplot *plot, int x, int top, int bottom, uint32_t rgb, double width);
+void gnuplot_box(const gnuplot *plot, box area, uint32_t rgb, uint32_t edge_rgb);
 
-/* Sets a row of swatches that ends at `right`, and returns where it starts. */
-int gnuplot_legend(const gnuplot *plot, int right, int y, palette colours);
+/* Sets a row of squares, or of short lines, that ends at `right`, and returns where it starts. */
+int gnuplot_legend(const gnuplot *plot, int right, int y, palette colours, bool lines);
 
 /* At most about `most` marks at round numbers of K or M, on an axis that counts bytes. */
 void gnuplot_byte_tics(const gnuplot *plot, const char *axis, double low, double high, int most);

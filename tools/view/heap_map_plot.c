@@ -9,8 +9,8 @@
 enum {
     CHANNELS = 3,
     COLUMN_GAP = 28,
-    COLUMN_HEAD = 30,
-    HEADING_HEIGHT = 36,
+    COLUMN_HEAD = 40,
+    HEADING_HEIGHT = 32,
     POOLS_HEIGHT = 660,
     POOL_HEIGHT_MIN = 110,
     FOOT_HEIGHT = 66
@@ -60,19 +60,20 @@ static void paint_stay(const raster *image, const stay *painted)
     }
 }
 
-/* Column by column. Time after the film's end stays white. */
+/* Row by row, from the lowest address. Time after the film's end stays white. */
 static void write_pixels(const gnuplot *plot, const raster *image, const heap_history *history,
                          int width, uint64_t frames)
 {
     const palette *colours = &block_palettes[image->colours];
-    size_t snapshot = 0;
-    for (int x = 0; x < width; x++) {
-        const uint64_t frame =
-            x == width - 1 ? frames - 1 : (uint64_t)((x + 0.5) / width * (double)frames);
-        while (snapshot < history->frames.count && history->frames.items[snapshot] < frame) {
-            snapshot++;
-        }
-        for (size_t row = 0; row < image->rows; row++) {
+    for (size_t row = 0; row < image->rows; row++) {
+        size_t snapshot = 0;
+        for (int x = 0; x < width; x++) {
+            /* The last pixel shows the very end, which is where a run fails. */
+            const uint64_t frame =
+                x == width - 1 ? frames - 1 : (uint64_t)((x + 0.5) / width * (double)frames);
+            while (snapshot < history->frames.count && history->frames.items[snapshot] < frame) {
+                snapshot++;
+            }
             cell pixel = {{255, 255, 255}, 1, 1};
             if (snapshot < history->frames.count) {
                 pixel = image->cells[snapshot * image->rows + row];
@@ -103,9 +104,9 @@ static void draw_pool(const gnuplot *plot, box area, const footage *film, size_t
     const double frames_per_column = (double)frames / width;
     gnuplot_command(plot,
                     "set yrange [0:%f]\n"
-                    "plot '-' binary array=(%d,%d) scan=yx format='%%uchar%%uchar%%uchar' dx=%.9g "
+                    "plot '-' binary array=(%d,%d) format='%%uchar%%uchar%%uchar' dx=%.9g "
                     "dy=%.9g origin=(%f,%f) using 1:2:3 with rgbimage",
-                    size, height, width, frames_per_column, image.bytes_per_row,
+                    size, width, height, frames_per_column, image.bytes_per_row,
                     (double)film->origin + frames_per_column / 2, image.bytes_per_row / 2);
     write_pixels(plot, &image, history, width, frames);
     fputc('\n', plot->script);
@@ -129,7 +130,7 @@ static void draw_column(const gnuplot *plot, box area, const footage *film, colo
     const board *target = &film->run->board;
     gnuplot_text(plot, area.left, area.right + COLUMN_GAP, area.top,
                  film->run->fits ? TEXT_HEADING : TEXT_ALARM, caption_outcome(film->run).text);
-    time_axis_names(plot, area, area.top + COLUMN_HEAD - 2, film, frames);
+    time_axis_names(plot, area, area.top + COLUMN_HEAD - 10, film, frames);
     area.bottom = area.top + COLUMN_HEAD;
     for (size_t pool = 0; pool < target->pool_count; pool++) {
         area.top = area.bottom + HEADING_HEIGHT;
@@ -164,7 +165,7 @@ bool draw_heap_map(FILE *target, picture_format format, const footage *films, si
         return false;
     }
     gnuplot_titles(&plot, caption_workload(run).text, "Address against time", false);
-    gnuplot_legend(&plot, PICTURE_RIGHT, SUBTITLE_Y, block_palettes[colours]);
+    gnuplot_legend(&plot, PICTURE_RIGHT, SUBTITLE_Y, block_palettes[colours], false);
     const int pitch = (PICTURE_RIGHT - PICTURE_LEFT + COLUMN_GAP) / (int)count;
     for (size_t i = 0; i < count; i++) {
         /* The baseline comes first, as "before" does. */

@@ -117,8 +117,8 @@ static void add_to_site(object_result *site, const object_result *part)
 static json_t *object_rows_table(const results *run, object_rows objects, bool of_sites)
 {
     const column columns[] = {{of_sites ? "Call site" : "Name", 0},
-                              {of_sites ? "Largest, B" : "Bytes", 0},
-                              {of_sites ? "Allocations" : "Fills", 0},
+                              {of_sites ? "Largest" : "Bytes", 0},
+                              {of_sites ? "Calls" : "Fills", 0},
                               {"Read, kB", 0},
                               {"Slow accesses", 0},
                               {"Stall, ms", 1}};

@@ -21,7 +21,7 @@ enum {
     RGB_MUTED = 0x57606a,
     RGB_RULE = 0xb6bec7,
     RGB_FAILURE = 0xd55e00,
-    RGB_FRAGMENTATION = 0xe3c8dc
+    RGB_FRAGMENTATION = 0xdba9cb
 };
 
 typedef struct palette {

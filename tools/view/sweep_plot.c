@@ -90,7 +90,7 @@ static void draw_failures(const gnuplot *plot, const view_sweep *sweep, int top)
     fputs("plot NaN", plot->script);
     for (size_t s = 0; s < sweep->series_count; s++) {
         fprintf(plot->script,
-                ", $series%zu using 1:($4 ? NaN : %zu) with points pointtype 2 linewidth 2.5 "
+                ", $series%zu using 1:($4 > 0 ? NaN : %zu) with points pointtype 2 linewidth 2.5 "
                 "linecolor rgb 0x%06x",
                 s, s, series_palette.swatches[s].rgb);
     }
@@ -125,7 +125,7 @@ bool view_sweep_plot(FILE *target, picture_format format, const view_sweep *swee
     const int top = PICTURE_BODY + 24;
     const int pitch = PANEL_HEIGHT + 66;
     gnuplot_titles(&plot, shown.title, shown.subtitle, false);
-    gnuplot_legend(&plot, PICTURE_RIGHT, top - 16, (palette){legend, shown.series_count});
+    gnuplot_legend(&plot, PICTURE_RIGHT, top - 16, (palette){legend, shown.series_count}, true);
     gnuplot_command(&plot, "set grid linetype 1 linecolor rgb 0xe6e9ed");
     set_size_axis(&plot, &shown);
     draw_measure(&plot, &shown, MEASURE_STALL, top);

@@ -6,7 +6,8 @@
 #include "support/units.h"
 
 /* Closer level marks would hide the picture. */
-enum { MARK_GAP_MIN = 6, NUMBER_GAP_MIN = 110, NAME_INDENT = 5 };
+enum { MARK_GAP_MIN = 6, NUMBER_GAP_MIN = 90 };
+enum { NAME_INDENT = 5, CUT_NAME_MIN = 80, RIBBON_REACH = 11, RGB_RIBBON = 0xe3e8ee };
 #define ARGB_LEVEL_MARK UINT32_C(0x60707880)
 
 static int x_of(box area, uint64_t frame, uint64_t frames)
@@ -62,17 +63,22 @@ void time_axis_names(const gnuplot *plot, box area, int y, const footage *film, 
     if (!film->run->fits) {
         static const char mark[] = "fails \u25bc";
         const int width = text_width(TEXT_ALARM, mark);
-        limit = x_of(area, film->frames, frames) - width + 12;
+        limit = x_of(area, film->frames, frames) - width + 5;
         gnuplot_text(plot, limit, plot->width, y, TEXT_ALARM, mark);
     }
-    int taken = area.left;
-    for (size_t i = next_level(film, 0); i < film->samples.count; i = next_level(film, i + 1)) {
+    for (size_t i = next_level(film, 0), next; i < film->samples.count; i = next) {
+        next = next_level(film, i + 1);
         const char *name = film->samples.items[i].level;
-        const int x = x_of(area, sample_start(film, i), frames) + NAME_INDENT;
-        const int end = x + text_width(TEXT_PLAIN, name);
-        if (*name && x > taken && x + text_width(TEXT_PLAIN, "E1M1") < limit) {
-            gnuplot_text(plot, x, limit, y, TEXT_PLAIN, name);
-            taken = end + 2 * NAME_INDENT;
+        const int left = x_of(area, sample_start(film, i), frames);
+        const int right = (int)fmin(limit, x_of(area, sample_start(film, next), frames));
+        if (*name && right > left) {
+            gnuplot_box(plot, (box){left, y - RIBBON_REACH, right, y + RIBBON_REACH}, RGB_RIBBON,
+                        0xffffff);
+        }
+        if (right - left >= NAME_INDENT + text_width(TEXT_PLAIN, name)) {
+            gnuplot_text(plot, left + NAME_INDENT, right, y, TEXT_PLAIN, name);
+        } else if (right - left >= CUT_NAME_MIN) {
+            gnuplot_text(plot, left + NAME_INDENT, right - 2 * RIBBON_REACH, y, TEXT_PLAIN, name);
         }
     }
 }

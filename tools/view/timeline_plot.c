@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "report/report.h"
 #include "view/captions.h"
@@ -7,11 +6,11 @@
 #include "view/time_axis.h"
 
 enum {
-    NAMES_HEIGHT = 22,
+    NAMES_HEIGHT = 10,
     HEADING_HEIGHT = 40,
     USE_HEIGHT = 150,
     STRIP_GAP = 34,
-    STRIP_HEIGHT = 72,
+    STRIP_HEIGHT = 80,
     POOL_HEIGHT = HEADING_HEIGHT + USE_HEIGHT + STRIP_GAP + STRIP_HEIGHT + 8,
     STALL_HEIGHT = 170,
     FOOT_HEIGHT = 66
@@ -43,24 +42,27 @@ static void plot_stacked(const gnuplot *plot, palette colours, double top)
 
 static void draw_heading(const gnuplot *plot, box area, const char *heading, palette legend)
 {
-    const int right = gnuplot_legend(plot, area.right, area.top - 15, legend);
+    const int right = gnuplot_legend(plot, area.right, area.top - 15, legend, false);
     gnuplot_text(plot, area.left, right, area.top - 15, TEXT_HEADING, heading);
 }
 
 static void draw_fragmentation(const gnuplot *plot, const footage *film, box area, double size)
 {
-    static const swatch legend[] = {{"largest possible allocation", RGB_INK},
-                                    {"fragmentation", RGB_FRAGMENTATION}};
-    gnuplot_legend(plot, area.right, area.top - 14, (palette){legend, COUNT_OF(legend)});
+    static const swatch line = {"largest possible allocation", RGB_INK};
+    static const swatch fill = {"fragmentation", RGB_FRAGMENTATION};
+    const int y = area.top - 14;
+    gnuplot_legend(plot, gnuplot_legend(plot, area.right, y, (palette){&fill, 1}, false), y,
+                   (palette){&line, 1}, true);
     time_axis_panel(plot, area, film, film->frames);
-    gnuplot_byte_tics(plot, "y", 0, size, 2);
+    gnuplot_byte_tics(plot, "y", 0, size, 3);
     gnuplot_command(
         plot,
-        "set y2range [0:1]; set y2tics out scale 0.5 ('0' 0, '50%%%%' 0.5, '100%%%%' 1)\n"
+        "set y2range [0:1]\n"
+        "set y2tics out scale 0.5 ('0' 0, '50%%%%' 0.5, '100%%%%' 1) textcolor rgb 0x%06x\n"
         "plot $steps using 1:6 axes x1y2 with filledcurves y=0 lc rgb 0x%06x, "
         "$steps using 1:5 with lines linewidth 2 lc rgb 0x%06x\n"
         "unset y2tics",
-        RGB_FRAGMENTATION, RGB_INK);
+        RGB_MUTED, RGB_FRAGMENTATION, RGB_INK);
     gnuplot_end_panel(plot);
 }
 
@@ -114,12 +116,12 @@ static void draw_stall(const gnuplot *plot, const footage *film, int top)
 
     const box area = {PICTURE_LEFT, top + HEADING_HEIGHT, PICTURE_RIGHT,
                       top + HEADING_HEIGHT + STALL_HEIGHT};
-    char *span = film->halvings ? format_text(" (worst of every %lu)", 1UL << film->halvings)
-                                : copy_text("");
-    char *heading = format_text("Stall per frame%s%s", span, caption_stall_caveat(film->run));
-    draw_heading(plot, area, heading, stall_palette);
-    free(heading);
-    free(span);
+    printable_text heading = {"Stall per frame"};
+    if (film->halvings > 0) {
+        append_text(&heading, " (worst of every %lu)", 1UL << film->halvings);
+    }
+    append_text(&heading, "%s", caption_stall_caveat(film->run));
+    draw_heading(plot, area, heading.text, stall_palette);
 
     const double axis_top = stall_axis_top(film, 1);
     time_axis_panel(plot, area, film, film->frames);
@@ -132,7 +134,7 @@ static void draw_stall(const gnuplot *plot, const footage *film, int top)
 bool draw_timeline(FILE *target, picture_format format, const footage *film, failure *why)
 {
     const results *run = film->run;
-    const int first_top = PICTURE_BODY + NAMES_HEIGHT - 10;
+    const int first_top = PICTURE_BODY + NAMES_HEIGHT;
     const int stall_top = first_top + (int)run->board.pool_count * POOL_HEIGHT;
     gnuplot plot;
     if (!gnuplot_begin(&plot, format, stall_top + HEADING_HEIGHT + STALL_HEIGHT + FOOT_HEIGHT,

@@ -35,7 +35,8 @@ function table(parent, { columns, rows }, sortable) {
     for (const row of rows) {
       const line = body.insertRow();
       row.forEach((cell, i) => {
-        line.insertCell().textContent = cell.toFixed ? number(cell, columns[i].digits) : cell;
+        const text = cell.toFixed ? number(cell, columns[i].digits) : cell;
+        add(line, "td", { textContent: text, title: i ? "" : text });
       });
     }
   };
