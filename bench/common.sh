@@ -44,11 +44,13 @@ in_k() {
     figure %.0fK "$1 / 1024"
 }
 
-# trace WAD SCENARIO: prints the path of a recording. It is made again when the engine is newer.
+# trace WAD SCENARIO: prints the path of a recording. A trace does not depend on the library, so
+# it is made again only when the recorder has changed.
 trace() {
     local file=$work/$1-$2.ztrace
-    if [[ ! -f $file || -n $(find "$BUILD_DIR/libexec/zonekit" -type f -newer "$file") ]]; then
-        "$zonetrace" record "$1.wad" --scenario "$2" -o "$file" >&2
+    if [[ ! -f $file || -n $(find tools/{engine,hook,record,trace} -type f -newer "$file") ]]; then
+        build zonetrace doom
+        "$zonetrace" record "$1.wad" --scenario "$2" -o "$file" > /dev/null
     fi
     echo "$file"
 }

@@ -1,4 +1,4 @@
-# Programs whose instructions bench/run counts with callgrind.
+# The programs that bench/run needs on the host.
 
 add_custom_target(host_benchmarks)
 function(host_benchmark name)
@@ -18,3 +18,4 @@ host_calls(zone "${shared}/subjects/zone" zonekit)
 host_calls(glibc libc)
 host_calls(mimalloc libc mimalloc)
 host_benchmark(host_scaling SOURCES scaling.c LINK zonekit)
+host_benchmark(host_lengthen SOURCES lengthen.c LINK zonekit_trace zonekit_support)
