@@ -1,6 +1,7 @@
 #include "hook/visit.h"
 
 #include <stddef.h>
+#include <sys/statvfs.h>
 
 #include "hook/channel.h"
 #include "hook/doom.h"
@@ -116,6 +117,11 @@ static bool save_game(int tic)
 static bool load_game(int tic)
 {
     if (tic == 0) {
+        /* The engine would blame a half-written file on the map. */
+        struct statvfs disk;
+        if (statvfs(".", &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail == 0) {
+            channel_abort("no space left in TMPDIR for the tour's saved game");
+        }
         G_LoadGame(P_SaveGameFile(SAVE_SLOT));
     }
     return tic < TICS_PER_KEY;
