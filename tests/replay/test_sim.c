@@ -356,6 +356,9 @@ static size_t bytes_to_replay(uint32_t frames)
 TEST(memory_does_not_grow_with_the_length_of_a_trace)
 {
     const size_t bytes = bytes_to_replay(50000);
+    if (bytes == 0) {
+        skip(); /* a sanitizer has replaced malloc */
+    }
     assert_in_range(bytes_to_replay(500000), 1, bytes + bytes / 10);
 }
 

@@ -7,6 +7,8 @@
 
 enum { STEPS_PER_FLOOR = 128, LEAST_STEP = 16, LEAST_MARGIN = 12, ROUND = 16, STEPS_MAX = 4096 };
 
+enum { LEAST_PROBE = 1024, HOPELESS_MULTIPLE = 64 };
+
 typedef struct search {
     const fit_query *query;
     fit_answer *answer;
@@ -86,7 +88,7 @@ static bool try_sizes(search *state, const uint64_t *sizes, size_t count, failur
     return ok;
 }
 
-/* From `low` up to but not including `high`, or the first ROUND * 2 of them. Returns how far. */
+/* Tries the steps from `low` to below `*high`, or as many as a round holds, and says how far. */
 static bool try_steps(search *state, uint64_t low, uint64_t *high, failure *why)
 {
     uint64_t sizes[2 * ROUND];
@@ -103,9 +105,10 @@ static bool probe(search *state, failure *why)
 {
     static const double multiples[] = {1.125, 1.25, 1.5, 2};
     uint64_t base = state->bound + state->fixed_bytes;
+    raise_to(&base, LEAST_PROBE);
+    const uint64_t hopeless = within_pool_limit(state, HOPELESS_MULTIPLE * base);
     uint64_t sizes[COUNT_OF(multiples)];
     do {
-        raise_to(&base, state->answer->step);
         for (size_t i = 0; i < COUNT_OF(multiples); i++) {
             sizes[i] = within_pool_limit(
                 state, less_fixed(state, (uint64_t)((double)base * multiples[i])));
@@ -115,7 +118,7 @@ static bool probe(search *state, failure *why)
         }
         base *= 2;
     } while (state->bound > state->answer->largest_tried &&
-             state->answer->largest_tried < within_pool_limit(state, UINT64_MAX));
+             state->answer->largest_tried < hopeless);
     return true;
 }
 

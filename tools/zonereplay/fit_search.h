@@ -20,7 +20,7 @@ typedef struct fit_query {
 #define FIT_NEVER UINT64_MAX
 
 typedef struct fit_answer {
-    uint64_t min_bytes;        /* FIT_NEVER if even the largest pool fails */
+    uint64_t min_bytes;        /* FIT_NEVER if even 64 times the floor fails */
     uint64_t *level_min_bytes; /* if per_level: one for each of the floor's levels; free it */
     uint64_t step;
     uint64_t every_step_to;
