@@ -13,7 +13,8 @@ zonereplay, which tells what any memory budget would do.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot, fonts-dejavu-core")
+# The engine is a 32-bit program.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6-i386, gnuplot-nox | gnuplot, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "doom-wad-shareware | freedoom")
 # No stripping: zonetrace names call sites from the engine's debug information.
 set(CPACK_STRIP_FILES OFF)
