@@ -43,16 +43,9 @@ static bool check_block(const trace_sense *sense, uint32_t id, failure *why)
 
 static bool check_use(const trace_sense *sense, uint32_t id, uint8_t tag, failure *why)
 {
-    if (sense_allows_use(sense, id, tag)) {
-        return true;
-    }
-    if (!check_exists(sense, id, why) || !within("the tag", tag, 0, ZONE_TAG_MAX, why)) {
-        return false;
-    }
-    if (sense_role(sense, id) == ROLE_BLOCK) {
-        return fail(why, "id %" PRIu32 " is a block, not a cached object", id);
-    }
-    return fail(why, "object %" PRIu32 " has no fill tag, so its use needs a tag", id);
+    return sense_allows_use(sense, id, tag) ||
+           (check_exists(sense, id, why) && within("the tag", tag, 0, ZONE_TAG_MAX, why) &&
+            fail(why, "id %" PRIu32 " is a block, not a cached object", id));
 }
 
 static bool check_new_object(const trace_sense *sense, const trace_event *event, failure *why)
@@ -113,7 +106,7 @@ static bool check_define(trace_sense *sense, const trace_event *event, failure *
         !within("the count of all steps", sense->steps, 0, TRACE_ALL_STEPS_MAX, why)) {
         return false;
     }
-    id_state state = {.role = ROLE_CACHED, .tag = object->fill_tag};
+    id_state state = {.role = ROLE_CACHED};
     for (uint32_t i = 0; i < object->step_count; i++) {
         if (!check_step(sense, event->id, &object->steps[i], &state, why)) {
             return false;

@@ -11,7 +11,7 @@ typedef enum id_role { ROLE_NONE, ROLE_BLOCK, ROLE_CACHED } id_role;
 
 typedef struct id_state {
     uint8_t role;  /* an id_role */
-    uint8_t tag;   /* a block's tag; a cached object's fill tag */
+    uint8_t tag;   /* of a block */
     uint8_t depth; /* of nested rebuilds */
     union {
         uint32_t era;  /* a block is live while this is its tag's era */
@@ -53,8 +53,7 @@ static inline id_role sense_role(const trace_sense *sense, uint32_t id)
 
 static inline bool sense_allows_use(const trace_sense *sense, uint32_t id, uint8_t tag)
 {
-    return id < sense->ids.count && sense->ids.items[id].role == ROLE_CACHED &&
-           tag <= ZONE_TAG_MAX && (tag | sense->ids.items[id].tag) != 0;
+    return id < sense->ids.count && sense->ids.items[id].role == ROLE_CACHED && tag <= ZONE_TAG_MAX;
 }
 
 #endif

@@ -85,7 +85,7 @@ static void fold_uses(trace_writer *writer, size_t count)
                 best_repeats = matched / length;
             }
             if (best_repeats * best_length >= FOLDED_CYCLE_MAX) {
-                break; /* a longer cycle that matched this far would be a multiple of this one */
+                break; /* good enough, and it keeps long runs from being scanned again */
             }
         }
         if (best_repeats > 0) {

@@ -1,2 +1,4 @@
-zonekit_host_program(zonetrace SOURCES main.c LINK zonekit_record zonekit_support)
+zonekit_host_program(zonetrace
+  SOURCES arguments.c export.c import.c info.c main.c
+  LINK zonekit_import zonekit_record jansson)
 install(TARGETS zonetrace)

@@ -1,11 +1,15 @@
 #include "record/commands.h"
 #include "support/command.h"
 #include "support/memory.h"
+#include "zonetrace/commands.h"
 
 static const command commands[] = {
     {"record", "Record a game's use of memory as a trace", record_command},
     {"run", "Play the game on given pools, and count what happens", live_command},
     {"check", "Find memory bugs that only a small heap would show", check_command},
+    {"info", "Check a trace and say what it holds", info_command},
+    {"export", "Write a trace as text", export_command},
+    {"import", "Make a trace of text, a device's capture, .rep or mtrace", import_command},
 };
 
 int main(int argc, char **argv)
