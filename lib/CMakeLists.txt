@@ -1,6 +1,6 @@
 # The allocator, and the list of sources for builds that compile it with flags of their own.
 
-set(core alloc.c cache.c call.c checks.c free.c gather.c init.c inspect.c place.c pool.c realloc.c retag.c
+set(core alloc.c cache.c call.c checks.c emit.c free.c gather.c init.c inspect.c place.c pool.c realloc.c retag.c
   upkeep.c verify.c)
 list(TRANSFORM core PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(ZONEKIT_CORE_SOURCES "${core}" CACHE INTERNAL "The allocator's sources")

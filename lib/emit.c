@@ -4,6 +4,9 @@
 
 #include "capture.h"
 
+/* Without the heap's reports a capture would be empty, so linking fails instead. */
+#ifdef ZONE_TRACE
+
 /* What a line may hold before its check, terminator, line break and NUL. */
 enum { LINE_ROOM = ZONE_EMIT_BUFFER_SIZE - CAPTURE_CHECK_DIGITS - 3 };
 
@@ -187,3 +190,5 @@ void zone_emit_finish(zone_emitter *emitter)
     send_line(emitter);
     emitter->write = NULL;
 }
+
+#endif

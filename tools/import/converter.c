@@ -18,18 +18,18 @@ typedef struct identity {
 } identity;
 _Static_assert(sizeof(identity) == 32, "an identity has no padding");
 
-LIST_HEAD(entry_list, entry);
+LIST_HEAD(tenant_list, tenant);
 
 /* Cached objects of one identity: several if a program shares an owner between live blocks. */
 typedef struct family {
     identity is;
-    struct entry_list absent;
+    struct tenant_list absent;
 } family;
 
 /* One for each id. It is on its tag's list while in the heap, and otherwise waits to be reused. */
-typedef struct entry {
+typedef struct tenant {
     uint64_t address;
-    LIST_ENTRY(entry) link;
+    LIST_ENTRY(tenant) link;
     family *family; /* NULL for a block */
     identity is;
     uint32_t id;
@@ -38,7 +38,7 @@ typedef struct entry {
     bool is_counted; /* it is in `counted` */
     trace_counts this_frame;
     trace_counts written;
-} entry;
+} tenant;
 
 /* An allocation waits here for the notes that follow it. */
 typedef struct allocation {
@@ -54,10 +54,10 @@ struct converter {
     name_table names;
     void *by_address;
     void *families;
-    ARRAY_OF(entry *) entries;
-    ARRAY_OF(entry *) counted; /* those with accesses in this frame or the last */
-    struct entry_list by_tag[ZONE_TAG_MAX + 1];
-    struct entry_list spare_blocks;
+    ARRAY_OF(tenant *) tenants;
+    ARRAY_OF(tenant *) counted; /* those with accesses in this frame or the last */
+    struct tenant_list by_tag[ZONE_TAG_MAX + 1];
+    struct tenant_list spare_blocks;
     allocation held;
     bool outside_level;
     bool frame_is_open;
@@ -88,39 +88,39 @@ static bool emit(converter *self, trace_event event, failure *why)
     return trace_write(self->writer, &event, why);
 }
 
-static entry *find(const converter *self, uint64_t address, failure *why)
+static tenant *find(const converter *self, uint64_t address, failure *why)
 {
-    entry *const *found = tfind(&address, &self->by_address, compare_addresses);
+    tenant *const *found = tfind(&address, &self->by_address, compare_addresses);
     if (!found) {
         fail(why, "block %#" PRIx64 " was never allocated, or has already been freed", address);
     }
     return found ? *found : NULL;
 }
 
-static bool set_address(converter *self, entry *item, uint64_t address, failure *why)
+static bool set_address(converter *self, tenant *item, uint64_t address, failure *why)
 {
     tdelete(item, &self->by_address, compare_addresses);
     item->address = address;
     if (address == 0 ||
-        *(entry **)must_have(tsearch(item, &self->by_address, compare_addresses)) == item) {
+        *(tenant **)must_have(tsearch(item, &self->by_address, compare_addresses)) == item) {
         return true;
     }
     item->address = 0;
     return fail(why, "block %#" PRIx64 " is allocated while still in use", address);
 }
 
-static void move_to_list(entry *item, struct entry_list *list)
+static void move_to_list(tenant *item, struct tenant_list *list)
 {
     LIST_REMOVE(item, link);
     LIST_INSERT_HEAD(list, item, link);
 }
 
-static entry *first_or_new(converter *self, struct entry_list *list, family *kin)
+static tenant *first_or_new(converter *self, struct tenant_list *list, family *kin)
 {
     if (LIST_EMPTY(list)) {
-        entry *item = allocate(1, sizeof *item);
-        ARRAY_PUSH(&self->entries, item);
-        item->id = (uint32_t)self->entries.count;
+        tenant *item = allocate(1, sizeof *item);
+        ARRAY_PUSH(&self->tenants, item);
+        item->id = (uint32_t)self->tenants.count;
         item->family = kin;
         LIST_INSERT_HEAD(list, item, link);
     }
@@ -139,7 +139,7 @@ static family *family_of(converter *self, const identity *is)
     return kin;
 }
 
-static bool write_accesses(converter *self, entry *item, failure *why)
+static bool write_accesses(converter *self, tenant *item, failure *why)
 {
     const bool unchanged = same_counts(&item->this_frame, &item->written);
     item->written = item->this_frame;
@@ -149,8 +149,8 @@ static bool write_accesses(converter *self, entry *item, failure *why)
                 why);
 }
 
-/* The entry leaves the heap. The caller writes the event that says so, if there is one. */
-static bool retire(converter *self, entry *item, failure *why)
+/* The tenant leaves the heap. The caller writes the event that says so, if there is one. */
+static bool retire(converter *self, tenant *item, failure *why)
 {
     set_address(self, item, 0, why);
     move_to_list(item, item->family ? &item->family->absent : &self->spare_blocks);
@@ -162,7 +162,7 @@ static bool retire(converter *self, entry *item, failure *why)
     return written;
 }
 
-static bool release(converter *self, entry *item, failure *why)
+static bool release(converter *self, tenant *item, failure *why)
 {
     return retire(self, item, why) &&
            emit(self, (trace_event){.kind = TRACE_FREE, .id = item->id}, why);
@@ -199,11 +199,11 @@ static bool write_definition(converter *self, uint32_t id, const allocation *mad
     return emit(self, (trace_event){.kind = TRACE_DEFINE, .id = id, .object = &object}, why);
 }
 
-static entry *enter(converter *self, const allocation *made, failure *why)
+static tenant *enter(converter *self, const allocation *made, failure *why)
 {
     family *kin = made->is.owner ? family_of(self, &made->is) : NULL;
     const bool is_defined = kin && !LIST_EMPTY(&kin->absent);
-    entry *item = first_or_new(self, kin ? &kin->absent : &self->spare_blocks, kin);
+    tenant *item = first_or_new(self, kin ? &kin->absent : &self->spare_blocks, kin);
     item->is = made->is;
     item->site = made->site;
     item->tag = made->tag;
@@ -268,13 +268,13 @@ static bool take_allocation(converter *self, const heap_call *call, failure *why
         self->held = made;
         return true;
     }
-    entry *refused = enter(self, &made, why);
+    tenant *refused = enter(self, &made, why);
     return refused && release(self, refused, why);
 }
 
 /* For changes that the trace cannot express in place: a block that becomes cache, or a cached
  * object of another size. */
-static bool replace(converter *self, entry *item, allocation made, failure *why)
+static bool replace(converter *self, tenant *item, allocation made, failure *why)
 {
     made.site = item->site;
     made.is.loaded = false;
@@ -282,7 +282,7 @@ static bool replace(converter *self, entry *item, allocation made, failure *why)
     return release(self, item, why) && enter(self, &made, why);
 }
 
-static bool resize(converter *self, entry *item, const heap_call *call, failure *why)
+static bool resize(converter *self, tenant *item, const heap_call *call, failure *why)
 {
     if (!check_size(call->size, why)) {
         return call->block == 0;
@@ -300,7 +300,7 @@ static bool resize(converter *self, entry *item, const heap_call *call, failure 
     return emit(self, event, why) && set_address(self, item, call->block, why);
 }
 
-static bool retag(converter *self, entry *item, uint8_t tag, failure *why)
+static bool retag(converter *self, tenant *item, uint8_t tag, failure *why)
 {
     if (!check_tag(tag, why)) {
         return false;
@@ -332,7 +332,7 @@ static bool end_frame(converter *self, failure *why)
 {
     size_t kept = 0;
     for (size_t i = 0; i < self->counted.count; i++) {
-        entry *item = self->counted.items[i];
+        tenant *item = self->counted.items[i];
         if (!write_accesses(self, item, why)) {
             return false;
         }
@@ -347,7 +347,7 @@ static bool end_frame(converter *self, failure *why)
 
 static bool change_block(converter *self, const heap_call *call, failure *why)
 {
-    entry *item = find(self, call->kind == ZONE_CALL_REALLOC ? call->previous : call->block, why);
+    tenant *item = find(self, call->kind == ZONE_CALL_REALLOC ? call->previous : call->block, why);
     if (!item) {
         return false;
     }
@@ -395,7 +395,7 @@ bool converter_call(converter *self, const heap_call *call, failure *why)
 
 bool converter_evict(converter *self, uint64_t from, uint64_t to, failure *why)
 {
-    entry *item = enter_held(self, why) ? find(self, from, why) : NULL;
+    tenant *item = enter_held(self, why) ? find(self, from, why) : NULL;
     if (!item) {
         return false;
     }
@@ -442,7 +442,7 @@ void converter_note_build(converter *self, uint64_t block, const trace_counts *c
 bool converter_add_accesses(converter *self, uint64_t block, const trace_counts *counts,
                             failure *why)
 {
-    entry *item = !is_held(self, block) || enter_held(self, why) ? find(self, block, why) : NULL;
+    tenant *item = !is_held(self, block) || enter_held(self, why) ? find(self, block, why) : NULL;
     if (!item) {
         return false;
     }
@@ -479,10 +479,10 @@ void converter_free(converter *self)
     }
     tdestroy(self->by_address, leave_alone);
     tdestroy(self->families, free);
-    for (size_t i = 0; i < self->entries.count; i++) {
-        free(self->entries.items[i]);
+    for (size_t i = 0; i < self->tenants.count; i++) {
+        free(self->tenants.items[i]);
     }
-    free(self->entries.items);
+    free(self->tenants.items);
     free(self->counted.items);
     name_table_free(&self->names);
     free(self);

@@ -282,7 +282,10 @@ bool trace_write(trace_writer *writer, const trace_event *event, failure *why)
         put_other(writer, event);
         break;
     }
-    return chunk_size(writer) < CHUNK_SIZE || write_chunk(writer, why);
+    /* A chunk seldom ends among uses, so its bytes are the same whoever folded them. */
+    const bool among_uses = event->kind == TRACE_USE || event->kind == TRACE_REPEAT;
+    return chunk_size(writer) < (among_uses ? CHUNK_SIZE * 3 / 2 : CHUNK_SIZE) ||
+           write_chunk(writer, why);
 }
 
 bool trace_writer_finish(trace_writer *writer, failure *why)
