@@ -70,13 +70,18 @@ smallest_pool() {
     replayed .min_bytes fit "$1" --allocator "$2"
 }
 
-# The tight budget of a trace, in bytes: the least from which classic fits in one pool. It does not
-# depend on the library, so it is kept beside the trace.
-tight_budget() {
-    if [[ ! -s $1.tight || $1 -nt $1.tight ]]; then
-        smallest_pool "$1" classic > "$1.tight"
+# The peak of pinned payload, below which no allocator fits.
+floor_of() {
+    replayed .peak_pinned_bytes "$1" --pools 256M
+}
+
+# remembered FUNCTION TRACE [ARGUMENT]: for figures that do not depend on the library.
+remembered() {
+    local file=$2.$1${3:+-$3}
+    if [[ ! -s $file || -n $(find "$2" tools/{classic,sim,zonereplay} -type f -newer "$file") ]]; then
+        "$@" > "$file"
     fi
-    cat "$1.tight"
+    cat "$file"
 }
 
 # Splits a budget between fast and slow RAM in the proportion of the Spresense's pools.
@@ -85,13 +90,12 @@ spresense_split() {
     echo "$fast,$(($1 - fast))"
 }
 
-# Two pools on which classic just fits. Splitting a budget costs it room, so the tight budget is
-# raised in steps of 2% until it does.
+# The first budget that classic fits on two pools, going up from the floor in steps of 2%.
 tight_pools() {
-    local budget percent pools fits
-    budget=$(tight_budget "$1")
-    for ((percent = 100; percent <= 300; percent += 2)); do
-        pools=$(spresense_split $((budget * percent / 100 & ~1023)))
+    local floor percent pools fits
+    floor=$(floor_of "$1")
+    for ((percent = 102; percent <= 400; percent += 2)); do
+        pools=$(spresense_split $((floor * percent / 100 & ~1023)))
         fits=$(replayed .fits "$1" --pools "$pools" --allocator classic)
         if [[ $fits == true ]]; then
             echo "$pools"

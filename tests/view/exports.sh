@@ -32,8 +32,7 @@ equal "$(events 'select(.name == "frame")] | length')" 90
 equal "$(events '.args.load_bytes // 0] | add')" "$(jq .load_bytes report.json)"
 equal "$(events 'select(.ph == "X" and .tid == 1)] | .[0].name')" "$hostile"
 equal "$(events 'select(.ph == "C").name] | unique | length')" 2
-equal "$(events 'select(.name == "frame")] | . as $all
-    | [range(1; length) | $all[.].ts == $all[. - 1].ts + $all[. - 1].dur] | all')" true
+equal "$(events 'select(.name == "frame")] | map(.ts)[1:] == map(.ts + .dur)[:-1]')" true
 
 exits_with 1 zonereplay "${cramped[@]}" --csv - --chrome-trace chrome.json
 equal "$(tail -n 1 stdout | cut -d, -f1,3)" 30,failed

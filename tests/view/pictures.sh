@@ -20,8 +20,8 @@ for words in "$hostile" "$pool" 'classic: ' 'zone: ' static; do
     contains text "$words"
 done
 
-exits_with 0 zonereplay "${roomy[@]}" --plot 'a `>pwned`.png' --heap-map heat.png --colour HEAT
-file -b 'a `>pwned`.png' heat.png > kinds
+exits_with 0 zonereplay "${roomy[@]}" --plot "$pool.png" --heap-map heat.png --colour HEAT
+file -b "$pool.png" heat.png > kinds
 equal "$(grep -c '^PNG image data, 1400 x' kinds)" 2
 
 exits_with 1 zonereplay "${cramped[@]}" --plot failed.svg --heap-map failed-map.svg
