@@ -89,6 +89,8 @@ TEST(several_traces_in_the_folder_are_listed)
 TEST(bad_usage_gets_one_line)
 {
     assert_refused(ZONEREPLAY(game), "--pools");
+    assert_refused(ZONEREPLAY("swep"), "zonereplay sweep");
+    assert_refused(ZONEREPLAY("fit", "-"), "pipe");
     assert_refused(ZONEREPLAY("missing.ztrace", "--pools", "1M"), "missing.ztrace");
     assert_refused(ZONEREPLAY("--pools", "1M,lots"), "lots");
     assert_refused(ZONEREPLAY("--pools", "1M", "--allocator", "clasic"), "classic");

@@ -73,10 +73,11 @@ void simulation_on_evict(void *context, uint32_t id, const zone_block_info *from
         sim->slots.items[id].tag = 0;
         return;
     }
-    const sim_block before = describe_block(sim, id);
+    const bool watched = sim->observer.on_move != NULL && sim->counting;
+    const sim_block before = watched ? describe_block(sim, id) : (sim_block){0};
     vacate(sim, id);
     occupy(sim, id, to);
-    if (sim->observer.on_move != NULL && sim->counting) {
+    if (watched) {
         const sim_block after = describe_block(sim, id);
         sim->observer.on_move(sim->observer.context, sim, &before, &after);
     }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/feed.h"
+#include "sim/gather.h"
 #include "sim/state.h"
 
 /* Pools that a thread, and that all threads, may have at once. */
@@ -58,20 +58,21 @@ static void shed_members(squad *team, uint32_t id_limit)
 
 static bool play_squad(squad *team, feed *source, failure *why)
 {
+    gathering *store = gathering_create();
+    bool ok = true;
     bool more = true;
-    bool wanted = true;
-    while (more && wanted) {
-        trace_batch batch;
-        if (!feed_read(source, &batch, &more, why)) {
-            return false;
-        }
+    for (bool wanted = true; ok && more && wanted;) {
+        trace_batch batch = {0};
+        ok = team->count > 1 ? gather(store, source, &batch, &more, why)
+                             : feed_read(source, &batch, &more, why);
         shed_members(team, batch.id_limit);
         wanted = false;
-        for (size_t i = 0; i < team->count; i++) {
+        for (size_t i = 0; ok && i < team->count; i++) {
             wanted |= simulation_play(team->sims[i], &batch);
         }
     }
-    return team->first > 0 || feed_check_rest(source, why);
+    gathering_free(store);
+    return ok && (team->first > 0 || feed_check_rest(source, why));
 }
 
 /* Leaves in `count` how many were played to the end. */

@@ -8,7 +8,7 @@
 #include "support/units.h"
 
 /* A sample walks every block, so it waits until as much credit has come in as there are blocks. */
-enum { CREDIT_PER_FRAME = 32, CREDIT_PER_ALLOCATION = 2 };
+enum { CREDIT_PER_FRAME = 16, CREDIT_PER_ALLOCATION = 1 };
 
 static void sample_pools(simulation *sim)
 {

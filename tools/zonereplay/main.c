@@ -1,5 +1,6 @@
 #include "support/command.h"
 #include "support/memory.h"
+#include "support/text.h"
 #include "zonereplay/commands.h"
 
 static const command commands[] = {
@@ -9,6 +10,15 @@ static const command commands[] = {
     {"deadlines", "List the frames whose stall passes a deadline, and why", deadlines_command},
     {"explain", "Say why it fails or stalls, and what to change", explain_command},
 };
+
+const char *nearest_command(const char *word)
+{
+    const char *names[COUNT_OF(commands)];
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        names[i] = commands[i].name;
+    }
+    return nearest_word(word, names, COUNT_OF(names));
+}
 
 int main(int argc, char **argv)
 {

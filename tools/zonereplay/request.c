@@ -3,12 +3,14 @@
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "report/report.h"
 #include "support/command.h"
 #include "support/output.h"
 #include "support/paths.h"
+#include "zonereplay/commands.h"
 
 enum {
     KEY_HINTS = KEYS_OF_REQUEST,
@@ -265,8 +267,30 @@ static bool resolve_hints(request *asked, failure *why)
     return true;
 }
 
+/* A word that names no file may be a command, mistyped or out of place. */
+static bool check_trace(const char *path, failure *why)
+{
+    struct stat file;
+    const bool exists = stat(path, &file) == 0;
+    if (strcmp(path, "-") == 0 || (exists && S_ISFIFO(file.st_mode))) {
+        return fail(why, "%s: a trace is read several times, so it must be a file, not a pipe",
+                    path);
+    }
+    const char *meant = exists ? NULL : nearest_command(path);
+    if (meant != NULL) {
+        return fail(why, "there is no file '%s'; did you mean 'zonereplay %s ...'?", path, meant);
+    }
+    output_protect_input(path);
+    return true;
+}
+
 bool request_resolve(request *asked, failure *why)
 {
+    for (size_t i = 0; i < asked->trace_count; i++) {
+        if (!check_trace(asked->traces[i], why)) {
+            return false;
+        }
+    }
     if (asked->allocator_count == 0) {
         asked->allocators[asked->allocator_count++] = SIM_ZONE;
     }
@@ -277,13 +301,13 @@ bool request_resolve(request *asked, failure *why)
     }
     if (asked->trace_count == 0) {
         asked->default_trace = find_default_trace(why);
+        if (asked->default_trace == NULL || !check_trace(asked->default_trace, why)) {
+            return false;
+        }
         asked->traces[asked->trace_count++] = asked->default_trace;
     }
     asked->scope.trace = asked->traces[0];
-    if (asked->scope.trace != NULL) {
-        output_protect_input(asked->scope.trace);
-    }
-    return asked->scope.trace != NULL;
+    return true;
 }
 
 void request_free(request *asked)
