@@ -156,16 +156,17 @@ static void print_ranking(const results *run, const object_ranking *ranking, boo
 
 static void print_gain(const results *run, const results *outcome)
 {
-    const char *stall_word = run->run.has_accesses ? "stall" : "known stall";
+    const bool known = run->run.has_accesses;
     if (run->fits) {
         const double before = stall_total(&run->stall.low);
-        printf("     The %s falls by %s, from %s to %s.\n", stall_word,
+        printf("     The %s falls by %s, from %s to %s.\n", known ? "stall" : "known stall",
                format_share(before - stall_total(&outcome->stall.low), before).text,
                format_stall(&run->stall).text, format_stall(&outcome->stall).text);
     } else {
-        printf("     It fits, with %s of headroom and %s of %s.\n",
-               format_memory(outcome->headroom_bytes).text, format_stall(&outcome->stall).text,
-               stall_word);
+        printf("     It fits, with %s of headroom and %s%s.\n",
+               format_memory(outcome->headroom_bytes).text,
+               known ? format_stall(&outcome->stall).text : "an unknown stall",
+               known ? " of stall" : "");
     }
 }
 
@@ -173,7 +174,7 @@ static void print_advice(const explanation *found)
 {
     const advice_list *list = &found->advice;
     if (list->entries.count == 0) {
-        printf("\nNo advice: none of the %zu changes that were replayed %s.\n", list->tried,
+        printf("\nNo advice: no change that was replayed %s.\n",
                found->run.fits ? "cuts the stall by 1%" : "makes it fit");
         return;
     }
