@@ -1,0 +1,31 @@
+# Tests that run the real engine.
+if(NOT TARGET doom)
+  return()
+endif()
+
+# Compiling this is the test.
+add_library(record_layout OBJECT layout.c)
+zonekit_host_target(record_layout)
+target_compile_options(record_layout PRIVATE -m32)
+target_link_libraries(record_layout PRIVATE zonekit_game)
+
+# The bundled engine with bugs to order, built as a port would build it.
+add_executable(planted-doom planted.c)
+zonekit_host_target(planted-doom)
+set_target_properties(planted-doom PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(planted-doom PRIVATE zonekit_game_counted zonekit::hook)
+target_link_options(planted-doom PRIVATE -Wl,--wrap=M_Drawer)
+
+function(engine_test name)
+  add_test(NAME record-${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}" ${ARGN})
+  set_tests_properties(record-${name} PROPERTIES LABELS engine ENVIRONMENT
+    "BUILD_DIR=${PROJECT_BINARY_DIR};ZONEKIT_GAME_DIR=${ZONEKIT_GAME_DIR}")
+endfunction()
+
+engine_test(scenarios)
+engine_test(failures)
+engine_test(live-runs)
+engine_test(checks)
+engine_test(live-against-replay --quick)
+engine_test(game-state --quick)
+engine_test(exported-flags "${CMAKE_C_COMPILER}" $<TARGET_OBJECTS:zonekit_game_counted>)

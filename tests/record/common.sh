@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# Sourced by the engine tests. Each runs in an empty folder, with its own HOME and TMPDIR.
+set -euo pipefail
+
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+build=$(realpath "${BUILD_DIR:-$root/build}")
+DOOMWADDIR=$(realpath "${ZONEKIT_GAME_DIR:-$build/game}/wads")
+# shellcheck disable=SC2034 # for the scripts that source this
+planted=$build/tests/record/planted-doom
+
+sandbox=$(mktemp -d)
+trap 'rm -rf "$sandbox"' EXIT
+mkdir "$sandbox"/{work,home,tmp}
+cd "$sandbox/work"
+export DOOMWADDIR HOME=$sandbox/home TMPDIR=$sandbox/tmp PATH=$build/bin:$PATH
+out=$sandbox/stdout
+err=$sandbox/stderr
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# expect STATUS COMMAND...: leaves the output in $out and $err.
+expect() {
+    local wanted=$1 status=0
+    shift
+    "$@" > "$out" 2> "$err" || status=$?
+    ((status == wanted)) || fail "$* exited with $status, not $wanted: $(cat "$out" "$err")"
+}
+
+# contains FILE PATTERN
+contains() {
+    grep -qiE -- "$2" "$1" || fail "no '$2' in: $(head -c 600 "$1")"
+}
+
+# holds CONDITION: of the JSON in $out.
+holds() {
+    jq -e "$1" "$out" > /dev/null || fail "not $1: $(jq -c . "$out" | head -c 600)"
+}
+
+# Runs a command whose workload may or may not fit.
+may_not_fit() {
+    "$@" || (($? == 1))
+}
+
+nothing_left_behind() {
+    local left
+    left=$(find "$HOME" "$TMPDIR" -mindepth 1)
+    [[ -z $left ]] || fail "files were left behind: $left"
+}
+
+write_bytes() {
+    printf '%b' "$(printf '\\x%02x' "$@")"
+}
+
+# write_wad KIND LUMP...: a WAD of empty lumps.
+write_wad() {
+    local lump
+    printf %s "$1"
+    shift
+    write_bytes $# 0 0 0 12 0 0 0
+    for lump; do
+        write_bytes 0 0 0 0 0 0 0 0
+        printf %-8s "$lump" | tr ' ' '\0'
+    done
+}
+
+# write_demo VERSION TICS: the player runs in a circle in the first map, and shoots.
+write_demo() {
+    local tic
+    write_bytes "$1" 3 1 1 0 0 0 0 0 1 0 0 0
+    for ((tic = 0; tic < $2; tic++)); do
+        printf '\x19\x00\x02\x01'
+    done
+    write_bytes 128
+}
