@@ -120,22 +120,37 @@ bool sample_starts_level(const footage *film, size_t index)
     return strcmp(film->samples.items[index].level, before) != 0;
 }
 
+static int by_value(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The stall that all but 3% of the samples keep to, or the most if that is none. */
+static double usual_stall(const footage *film)
+{
+    double stalls[SAMPLES_MAX];
+    const size_t count = film->samples.count;
+    for (size_t i = 0; i < count; i++) {
+        stalls[i] = stall_total(&film->samples.items[i].worst);
+    }
+    qsort(stalls, count, sizeof *stalls, by_value);
+    const double usual = stalls[count - 1 - count * 3 / 100];
+    return usual > 0 ? usual : stalls[count - 1];
+}
+
 double stall_axis_top(const footage *films, size_t count)
 {
-    double of_all = 0;
-    double of_play = 0;
+    double top = 0;
     for (size_t f = 0; f < count; f++) {
-        of_play = fmax(of_play, 3 * films[f].run->frame_stall_low.p99);
-        for (size_t i = 0; i < films[f].samples.count; i++) {
-            of_all = fmax(of_all, 1.05 * stall_total(&films[f].samples.items[i].worst));
-        }
+        top = fmax(top, usual_stall(&films[f]));
     }
     const double budget = films[0].run->board.frame_budget.value;
-    if (budget < 2 * of_play) {
-        of_play = fmax(of_play, 1.25 * budget);
+    if (budget < 2 * top) {
+        top = fmax(top, budget);
     }
-    const double top = of_play > 0 ? fmin(of_play, of_all) : of_all;
-    return top > 0 ? 1e3 * top : 1;
+    return top > 0 ? 1.15e3 * top : 1;
 }
 
 uint64_t longest_of(const footage *films, size_t count)

@@ -47,7 +47,7 @@ uint64_t sample_start(const footage *film, size_t index);
 bool sample_starts_level(const footage *film, size_t index);
 
 /* The top of an axis for stall, in milliseconds. Loading a level would dwarf the frames of play,
- * so the axis ends at three times their 99th percentile, or just above a frame budget near that. */
+ * so the tallest few samples pass it. It takes in a frame budget that is near. */
 double stall_axis_top(const footage *films, size_t count);
 
 /* The frames of the longest film. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* A heap of very many blocks passes the budget rather than have too few snapshots. */
-enum { SNAPSHOTS_MIN = 32, SNAPSHOTS_MAX = 1024, STAY_COST = 32 };
+enum { SNAPSHOTS_MIN = 32, SNAPSHOTS_MAX = 1024, STAY_COST = 88 };
 
 bool heap_history_due(const heap_history *history, uint64_t frame)
 {

@@ -28,7 +28,7 @@ typedef struct stay {
 
 /* Start with a budget, and all else zero. */
 typedef struct heap_history {
-    size_t budget; /* about the bytes that the stays may take as text */
+    size_t budget; /* roughly the bytes that the stays may take; as text they take no more */
     unsigned halvings;
     size_t cost;
     ARRAY_OF(uint64_t) frames; /* at whose end each snapshot was taken */

@@ -37,15 +37,15 @@ static void append_to(json_t *object, const char *key, json_t *value)
 static json_t *stay_of(const stay *held)
 {
     const placed_block *block = &held->block;
-    return json_pack("[o o i i o o o s%]", whole(block->offset), whole(block->span),
+    return json_pack("[i o o i i o o o s%]", block->pool, whole(block->offset), whole(block->span),
                      (int)class_of_tag(block->tag), block->tag, whole(block->name),
                      whole(block->site), whole(held->first), held->heats.items, held->heats.count);
 }
 
 static json_t *pool_of(const footage *film, size_t pool)
 {
-    json_t *data = json_pack("{s[] s[] s[] s[] s[] s[]}", "pinned", "cached", "free", "largest",
-                             "fragmentation", "stays");
+    json_t *data =
+        json_pack("{s[] s[] s[] s[] s[]}", "pinned", "cached", "free", "largest", "fragmentation");
     for (size_t i = 0; i < film->samples.count; i++) {
         const pool_sample *at = &film->samples.items[i].pools[pool];
         append_to(data, "pinned", whole(at->bytes[USE_PINNED]));
@@ -53,11 +53,6 @@ static json_t *pool_of(const footage *film, size_t pool)
         append_to(data, "free", whole(at->bytes[USE_FREE]));
         append_to(data, "largest", whole(at->largest_possible));
         append_to(data, "fragmentation", json_integer(lroundf(100 * at->fragmentation)));
-    }
-    for (size_t i = 0; i < film->history.stays.count; i++) {
-        if (film->history.stays.items[i].block.pool == pool) {
-            append_to(data, "stays", stay_of(&film->history.stays.items[i]));
-        }
     }
     return data;
 }
@@ -173,13 +168,23 @@ static int write_without_markup(const char *bytes, size_t size, void *target)
     return 0;
 }
 
-/* Takes over `data`. */
-static void write_data(FILE *target, const char *attribute, json_t *data)
+/* Takes over `value`. */
+static void write_json(FILE *target, json_t *value)
 {
-    fprintf(target, "<script type=\"application/json\" %s>", attribute);
-    json_dump_callback(data, write_without_markup, target, JSON_COMPACT | JSON_REAL_PRECISION(6));
-    json_decref(data);
-    fputs("</script>\n", target);
+    json_dump_callback(value, write_without_markup, target, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    json_decref(value);
+}
+
+/* As [run, stay, stay...]. A tree of all stays would take several times the history's memory. */
+static void write_run(FILE *target, const footage *film)
+{
+    fputs("<script type=\"application/json\" class=\"run\">[", target);
+    write_json(target, run_of(film));
+    for (size_t i = 0; i < film->history.stays.count; i++) {
+        fputc(',', target);
+        write_json(target, stay_of(&film->history.stays.items[i]));
+    }
+    fputs("]</script>\n", target);
 }
 
 void write_page(FILE *target, const footage *films, size_t count)
@@ -191,9 +196,11 @@ void write_page(FILE *target, const footage *films, size_t count)
             "script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\n"
             "<title>zonereplay</title>\n<style>\n%s</style>\n%s",
             embedded_page_css, embedded_body_html);
-    write_data(target, "id=\"data\"", overview_of(films, count));
+    fputs("<script type=\"application/json\" id=\"data\">", target);
+    write_json(target, overview_of(films, count));
+    fputs("</script>\n", target);
     for (size_t i = 0; i < count; i++) {
-        write_data(target, "class=\"run\"", run_of(&films[i]));
+        write_run(target, &films[i]);
     }
     fprintf(target, "<script>\n%s</script>\n", embedded_page_js);
 }

@@ -16,7 +16,7 @@
 enum { ASKED, RIVAL, RUNS_MAX };
 
 /* Two histories of the smaller budget, with the tables, keep a page below 5 MB. */
-enum { PAGE_HISTORY_BUDGET = 1700000, PICTURE_HISTORY_BUDGET = 4000000 };
+enum { PAGE_HISTORY_BUDGET = 2000000, PICTURE_HISTORY_BUDGET = 6000000 };
 
 typedef struct viewing {
     const view_options *options;

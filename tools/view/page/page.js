@@ -2,7 +2,12 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-data.runs = [...document.querySelectorAll("script.run")].map((run) => JSON.parse(run.textContent));
+data.runs = [...document.querySelectorAll("script.run")].map(({ textContent }) => {
+  const [run, ...stays] = JSON.parse(textContent);
+  run.blocks = stays.map(([pool, offset, span, kind, tag, name, site, first, heat]) =>
+    ({ pool, offset, span, kind, tag, name, site, first, heat }));
+  return run;
+});
 const [slider, colouring, tip] = ["frame", "colouring", "tip"].map(byId);
 const MAP_ROWS = 20;
 const painters = { always: [], colouring: [], frame: [] };
@@ -242,11 +247,10 @@ for (const run of data.runs) {
   };
   const [maps, histories] = [column("maps"), column("histories")];
   timelines(column("timelines"), run);
-  run.pools.forEach(({ stays }, index) => {
-    const blocks = stays.map(([offset, span, kind, tag, name, site, first, heat]) =>
-      ({ offset, span, kind, tag, name, site, first, heat }));
-    frameMap(maps, run, data.pools[index], blocks);
-    addressAgainstTime(histories, run, data.pools[index], blocks);
+  data.pools.forEach((pool, index) => {
+    const blocks = run.blocks.filter((block) => block.pool === index);
+    frameMap(maps, run, pool, blocks);
+    addressAgainstTime(histories, run, pool, blocks);
   });
   for (const id of ["sites", "objects"])
     table(add(column(id), "div", { className: "scroll" }), run[id], true);
