@@ -1,0 +1,64 @@
+/* A program whose trace is known by heart. Its argument makes it end badly. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "zonekit/zone.h"
+
+enum { FRAMES = 3, OBJECT_BYTES = 3000 };
+
+static zone_heap *heap;
+static void *copied;
+static void *computed;
+
+static void use_copied(void)
+{
+    static const unsigned char source[OBJECT_BYTES] = {1};
+    if (copied != NULL) {
+        zone_change_tag(heap, copied, ZONE_TAG_CACHE);
+    } else {
+        memcpy(zone_alloc(heap, OBJECT_BYTES, ZONE_TAG_CACHE, &copied), source, OBJECT_BYTES);
+    }
+    (void)*(volatile uint8_t *)copied;
+}
+
+static void use_computed(void)
+{
+    if (computed != NULL) {
+        zone_change_tag(heap, computed, ZONE_TAG_CACHE);
+        return;
+    }
+    volatile uint16_t *const table = zone_alloc(heap, OBJECT_BYTES, ZONE_TAG_CACHE, &computed);
+    for (uint16_t i = 0; i < 100; i++) {
+        table[i] = i;
+    }
+}
+
+int main(int argc, char **argv)
+{
+    /* Room for only one of the two cached objects. */
+    static _Alignas(8) unsigned char memory[6 * 1024];
+    static const zone_pool_config pool = {.base = memory, .size = sizeof memory};
+    static const zone_config config = {.pools = &pool, .pool_count = 1};
+    heap = zone_init(&config);
+    volatile uint32_t *const counter = zone_alloc(heap, sizeof *counter, ZONE_TAG_STATIC, NULL);
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        use_copied();
+        use_computed();
+        *counter = frame;
+        zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+    }
+    printf("cached: %d\n", (copied != NULL) + (computed != NULL));
+
+    const char *const ending = argc > 1 ? argv[1] : "";
+    if (strcmp(ending, "--kill") == 0) {
+        raise(SIGKILL);
+    } else if (strcmp(ending, "--vanish") == 0) {
+        _exit(EXIT_SUCCESS);
+    } else if (strcmp(ending, "--second-heap") == 0) {
+        zone_init(&config);
+    }
+    return strcmp(ending, "--fail") == 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+}
