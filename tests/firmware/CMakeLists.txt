@@ -54,3 +54,6 @@ foreach(libc newlib-nano newlib)
   emulated_test(cortex-m4_malloc_${libc} cortex-m4 LIBC ${libc} ${malloc_test}
     OBJECTS ${core_cortex-m4})
 endforeach()
+
+# These two benchmarks fail when the target and zonereplay disagree.
+firmware_test(gba "${PROJECT_SOURCE_DIR}/bench/firmware/gba/report" "${PROJECT_BINARY_DIR}")

@@ -7,4 +7,4 @@ target_include_directories(run_rom PRIVATE "${PROJECT_SOURCE_DIR}/docs/examples"
 set_target_properties(run_rom PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/firmware")
 
 add_custom_target(firmware_gba)
-add_dependencies(firmware_gba run_rom raycaster raycaster_gba)
+add_dependencies(firmware_gba run_rom raycaster raycaster-recordable raycaster_gba zonetrace zonereplay)

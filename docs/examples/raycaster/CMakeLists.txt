@@ -1,4 +1,4 @@
-# One game, built as a host program that zonetrace can record, and as a ROM.
+# One game, built for the host, for the host so that zonetrace can record it, and as a ROM.
 
 set(game art.c game.c level.c memory.c)
 
@@ -9,11 +9,15 @@ add_custom_command(OUTPUT "${art}" COMMAND raycaster_make_art "${art}" DEPENDS r
 add_custom_target(raycaster_art DEPENDS "${art}")
 set(find_art "-Wa,-I${CMAKE_CURRENT_BINARY_DIR}")
 
-zonekit_host_program(raycaster SOURCES ${game} render.c host.c LINK zonekit)
-target_compile_options(raycaster PRIVATE ${find_art})
-set_target_properties(raycaster PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/firmware")
+function(host_build name library)
+  zonekit_host_program(${name} SOURCES ${game} render.c host.c LINK ${library})
+  target_compile_options(${name} PRIVATE -O2 ${find_art})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/firmware")
+  add_dependencies(${name} raycaster_art)
+endfunction()
+host_build(raycaster zonekit::zonekit)
+host_build(raycaster-recordable zonekit::recordable)
 set_source_files_properties(art.c PROPERTIES OBJECT_DEPENDS "${art}")
-add_dependencies(raycaster raycaster_art)
 
 # Thumb code suits the cartridge's 16-bit bus, and ARM code IWRAM's 32 bits.
 zonekit_firmware_objects(raycaster_thumb CPU arm7tdmi LIBC newlib DEPENDS "${art}"

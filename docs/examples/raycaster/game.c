@@ -38,6 +38,5 @@ void game_play(void)
             zone_upkeep(heap, UPKEEP_BYTES);
             platform_show(picture);
         }
-        level_unload();
     }
 }

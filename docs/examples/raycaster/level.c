@@ -60,6 +60,7 @@ static cell make_cell(level *world, char symbol, vector centre, unsigned variety
 
 level *level_load(unsigned number)
 {
+    zone_free_tags(heap, ZONE_TAG_LEVEL, ZONE_TAG_LEVEL);
     level *const world = level_alloc(sizeof *world);
     world->doors = NULL;
     world->sprites = NULL;
@@ -73,11 +74,6 @@ level *level_load(unsigned number)
         }
     }
     return world;
-}
-
-void level_unload(void)
-{
-    zone_free_tags(heap, ZONE_TAG_LEVEL, ZONE_TAG_LEVEL);
 }
 
 static const cell *cell_at(const level *world, vector position)

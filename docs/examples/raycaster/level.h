@@ -38,8 +38,8 @@ typedef struct level {
     unsigned angle;
 } level;
 
+/* Frees the level before. */
 level *level_load(unsigned number);
-void level_unload(void);
 
 /* Plays one frame. False once the player stands on the exit. */
 bool level_advance(level *world, unsigned buttons);
