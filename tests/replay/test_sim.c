@@ -169,6 +169,8 @@ TEST(a_failure_says_where_and_why)
     replay("3500", SIM_CLASSIC, whole);
     assert_false(run.fits);
     assert_int_equal(run.frames, 2);
+    assert_int_equal(run.accesses, 2 * 7);
+    assert_int_equal(run.pools[0].class_accesses[CLASS_LEVEL], 2 * 7);
     assert_int_equal(run.failure.frame, 2);
     assert_int_equal(run.failure.size, 3000);
     assert_int_equal(run.failure.cause, ZONE_FULL);

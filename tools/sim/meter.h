@@ -52,7 +52,7 @@ static inline void meter_charge(simulation *sim, uint32_t id, const trace_counts
     }
     for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
         sim->this_frame.pools[item->charged_pool].accesses[kind] += counts->of[kind];
-        sim->out->pools[item->charged_pool].class_accesses[item->charged_class] += counts->of[kind];
+        sim->class_accesses[item->charged_pool][item->charged_class] += counts->of[kind];
     }
     if (sim->ledger != NULL) {
         ledger_add_accesses(sim, id, counts, 1);
@@ -67,7 +67,18 @@ static inline void meter_charge_rates(simulation *sim)
             sim->this_frame.pools[pool].accesses[kind] += sim->rates[pool].by_kind[kind];
         }
         for (size_t kind = 0; kind < TAG_CLASSES; kind++) {
-            sim->out->pools[pool].class_accesses[kind] += sim->rates[pool].by_class[kind];
+            sim->class_accesses[pool][kind] += sim->rates[pool].by_class[kind];
+        }
+    }
+}
+
+/* Call whenever the accesses of `this_frame` go into the results. */
+static inline void meter_book_classes(simulation *sim)
+{
+    for (size_t pool = 0; pool < sim->out->board.pool_count; pool++) {
+        for (size_t kind = 0; kind < TAG_CLASSES; kind++) {
+            sim->out->pools[pool].class_accesses[kind] += sim->class_accesses[pool][kind];
+            sim->class_accesses[pool][kind] = 0;
         }
     }
 }

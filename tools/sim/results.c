@@ -110,7 +110,7 @@ static stall_range known_cost(const results *out, const activity *counts)
     return cost;
 }
 
-frame_record results_add_tail(results *out, uint64_t number, const activity *counts)
+static frame_record add_activity(results *out, uint64_t number, const activity *counts)
 {
     const size_t pools = out->board.pool_count;
     level_result *level = &out->levels.items[out->level];
@@ -129,6 +129,15 @@ frame_record results_add_tail(results *out, uint64_t number, const activity *cou
     level->load_bytes += counts->load_bytes;
     level->stall_seconds += stall_total(&frame.stall.low);
     return frame;
+}
+
+frame_record results_add_tail(results *out, uint64_t number, const activity *counts)
+{
+    activity known = *counts;
+    for (size_t pool = 0; !out->fits && pool < out->board.pool_count; pool++) {
+        memset(known.pools[pool].accesses, 0, sizeof known.pools[pool].accesses);
+    }
+    return add_activity(out, number, &known);
 }
 
 static void rank_among_worst(results *out, const frame_record *frame)
@@ -170,7 +179,7 @@ static void add_played_frame(results *out, const frame_record *frame)
 
 frame_record results_add_frame(results *out, uint64_t number, const activity *counts, bool playing)
 {
-    frame_record frame = results_add_tail(out, number, counts);
+    frame_record frame = add_activity(out, number, counts);
     frame.playing = playing;
     out->frames++;
     out->levels.items[out->level].frames++;

@@ -146,7 +146,8 @@ void results_sample_pools(results *out, const zone_stats *stats);
 /* Adds a completed frame. */
 frame_record results_add_frame(results *out, uint64_t number, const activity *counts, bool playing);
 
-/* Adds what happened after the last completed frame. */
+/* Adds what happened after the last completed frame. After results_fail() it leaves out the
+ * accesses, since a trace cannot say which of a frame's came before the failure. */
 frame_record results_add_tail(results *out, uint64_t number, const activity *counts);
 
 /* Records the failure in the current level, and keeps the first one's details. Copies the texts,

@@ -61,6 +61,7 @@ struct simulation {
     bool has_counted;
     bool accessed_since_frame;
     activity this_frame;
+    uint64_t class_accesses[BOARD_POOLS_MAX][TAG_CLASSES]; /* of this frame */
     pool_rates rates[BOARD_POOLS_MAX];
 
     uint64_t pinned_payload;

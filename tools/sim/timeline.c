@@ -34,13 +34,21 @@ void timeline_note_allocation(simulation *sim)
     earn_sample(sim, CREDIT_PER_ALLOCATION);
 }
 
+static frame_record add_tail(simulation *sim)
+{
+    if (sim->out->fits) {
+        meter_book_classes(sim);
+    }
+    return results_add_tail(sim->out, sim->frame, &sim->this_frame);
+}
+
 static void update_counting(simulation *sim)
 {
     const bool counting = sim->in_level && sim->frame >= sim->scope->first_frame;
     if (counting != sim->counting) {
         if (sim->counting) {
             sample_pools(sim);
-            results_add_tail(sim->out, sim->frame, &sim->this_frame);
+            add_tail(sim);
         }
         activity_clear(&sim->this_frame, BOARD_POOLS_MAX);
         sim->counting = counting;
@@ -66,7 +74,7 @@ static void end(simulation *sim)
     if (!sim->counting) {
         activity_clear(&sim->this_frame, BOARD_POOLS_MAX);
     }
-    const frame_record tail = results_add_tail(sim->out, sim->frame, &sim->this_frame);
+    const frame_record tail = add_tail(sim);
     sim->phase = PHASE_ENDED;
     if (sim->observer.on_end != NULL) {
         sim->observer.on_end(sim->observer.context, sim, &tail, failed);
@@ -104,6 +112,7 @@ static void count_frame(simulation *sim, bool playing)
         ledger_note_pinned(sim);
     }
     meter_charge_rates(sim);
+    meter_book_classes(sim);
     const frame_record frame = results_add_frame(sim->out, sim->frame, &sim->this_frame, playing);
     earn_sample(sim, CREDIT_PER_FRAME);
     if (sim->observer.on_frame != NULL) {
