@@ -56,6 +56,9 @@ near '#' 20000
 near L 30000
 near c 18000
 equal "$(tr -cd '\033' < stdout)" ''
+# A level's last frame is not the trace's.
+exits_with 0 zonereplay "$trace" --pools 128K --level @second --map last
+contains stdout 'The heap in frame 59, @second'
 exits_with 1 zonereplay "${cramped[@]}" --map last
 contains stdout 'The heap in frame 30'
 exits_with 2 zonereplay "${cramped[@]}" --map 31

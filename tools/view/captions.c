@@ -12,6 +12,11 @@ static printable_text finish(char *text)
     return shown;
 }
 
+static short_text size_of(const board_pool *pool)
+{
+    return pool->size % 1024 == 0 ? format_size(pool->size) : format_memory(pool->size);
+}
+
 printable_text caption_workload(const results *run)
 {
     const run_description *what = &run->run;
@@ -24,8 +29,7 @@ printable_text caption_workload(const results *run)
         append_text(&caption, "%s: ", run->board.name);
     }
     for (size_t pool = 0; pool < run->board.pool_count; pool++) {
-        append_text(&caption, "%s%s", pool ? " + " : "",
-                    format_memory(run->board.pools[pool].size).text);
+        append_text(&caption, "%s%s", pool ? " + " : "", size_of(&run->board.pools[pool]).text);
     }
     return printable(caption.text);
 }
@@ -38,17 +42,19 @@ printable_text caption_outcome(const results *run)
                                   format_count(run->failure.frame).text,
                                   zone_status_text(run->failure.cause)));
     }
-    return finish(format_text(
-        "%s%s: %s%s of modelled stall, %s read%s", run->run.allocator, hints,
-        run->run.has_accesses ? "" : "at least ",
-        format_seconds_range(stall_total(&run->stall.low), stall_total(&run->stall.high)).text,
-        format_traffic(run->total.load_bytes).text, run->run.incomplete ? ", cut short" : ""));
+    const short_text stalled =
+        format_seconds_range(stall_total(&run->stall.low), stall_total(&run->stall.high));
+    return finish(format_text("%s%s: %s%s, %s read%s", run->run.allocator, hints,
+                              run->run.has_accesses ? stalled.text : "",
+                              run->run.has_accesses ? " of modelled stall" : "stall unknown",
+                              format_traffic(run->total.load_bytes).text,
+                              run->run.incomplete ? ", cut short" : ""));
 }
 
 printable_text caption_pool(const board *target, size_t pool)
 {
     return finish(format_text("Pool %zu (%s), %s", pool + 1, target->pools[pool].name,
-                              format_memory(target->pools[pool].size).text));
+                              size_of(&target->pools[pool]).text));
 }
 
 const char *caption_stall_caveat(const results *run)

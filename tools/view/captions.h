@@ -8,7 +8,7 @@
 /* "doom1.wad, attract on 576K + 640K". */
 printable_text caption_workload(const results *run);
 
-/* "zone: 4.1 s of stall, 3.2 MB read", or where it failed. */
+/* "zone: 4.1 s of modelled stall, 3.2 MB read", or where it failed. */
 printable_text caption_outcome(const results *run);
 
 /* "Pool 2 (gnss), 640K". */

@@ -80,16 +80,28 @@ static void keep_name(footage *film, const simulation *sim, uint32_t id)
     }
 }
 
+/* Lets the last sample stand for the frames after it too. */
+static void stretch_last_sample(footage *film)
+{
+    sample *last = &film->samples.items[film->samples.count - 1];
+    last->frame = film->frames - 1;
+    keep_worse(last, &film->pending.worst);
+}
+
 void footage_end(footage *film, simulation *sim, const frame_record *tail, bool failed)
 {
+    const heap_history *history = &film->history;
+    /* A replay that is confined to a level plays on after it, so its heap is of a later time. */
+    const bool heap_is_current = failed || film->frames == 0 || !sim_results(sim)->run.scope;
     if (failed || film->frames == 0) {
         footage_add_frame(film, sim, tail);
     }
-    if (film->pending.level) {
+    if (!heap_is_current) {
+        stretch_last_sample(film);
+    } else if (film->pending.level) {
         take_sample(film, sim);
     }
-    const heap_history *history = &film->history;
-    if (history->frames.count == 0 ||
+    if (heap_is_current && history->frames.count > 0 &&
         history->frames.items[history->frames.count - 1] != film->frames - 1) {
         take_snapshot(film, sim);
     }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* A heap of very many blocks passes the budget rather than have too few snapshots. */
-enum { SNAPSHOTS_MIN = 32, SNAPSHOTS_MAX = 1024, STAY_COST = 88 };
+enum { SNAPSHOTS_MIN = 32, SNAPSHOTS_MAX = 1024, STAY_COST = 72 };
 
 bool heap_history_due(const heap_history *history, uint64_t frame)
 {
@@ -37,7 +37,8 @@ static void halve(heap_history *history)
             free(thinned.heats.items);
             continue;
         }
-        thinned.heats.count = count;
+        thinned.heats.items = reallocate(thinned.heats.items, count, 1);
+        thinned.heats.count = thinned.heats.capacity = count;
         thinned.first /= 2;
         history->cost += STAY_COST + count;
         new_index[i] = kept;

@@ -61,9 +61,10 @@ static void paint_stay(const raster *image, const stay *painted)
 }
 
 /* Row by row, from the lowest address. Time after the film's end stays white. */
-static void write_pixels(const gnuplot *plot, const raster *image, const heap_history *history,
-                         int width, uint64_t frames)
+static void write_pixels(const gnuplot *plot, const raster *image, const footage *film, int width,
+                         uint64_t frames)
 {
+    const heap_history *history = &film->history;
     const palette *colours = &block_palettes[image->colours];
     for (size_t row = 0; row < image->rows; row++) {
         size_t snapshot = 0;
@@ -71,11 +72,12 @@ static void write_pixels(const gnuplot *plot, const raster *image, const heap_hi
             /* The last pixel shows the very end, which is where a run fails. */
             const uint64_t frame =
                 x == width - 1 ? frames - 1 : (uint64_t)((x + 0.5) / width * (double)frames);
-            while (snapshot < history->frames.count && history->frames.items[snapshot] < frame) {
+            while (snapshot + 1 < history->frames.count &&
+                   history->frames.items[snapshot] < frame) {
                 snapshot++;
             }
             cell pixel = {{255, 255, 255}, 1, 1};
-            if (snapshot < history->frames.count) {
+            if (frame < film->frames) {
                 pixel = image->cells[snapshot * image->rows + row];
                 blend(&pixel, colours->swatches[colours->count - 1].rgb,
                       fmax(0, 1 - pixel.covered));
@@ -108,7 +110,7 @@ static void draw_pool(const gnuplot *plot, box area, const footage *film, size_t
                     "dy=%.9g origin=(%f,%f) using 1:2:3 with rgbimage",
                     size, width, height, frames_per_column, image.bytes_per_row,
                     (double)film->origin + frames_per_column / 2, image.bytes_per_row / 2);
-    write_pixels(plot, &image, history, width, frames);
+    write_pixels(plot, &image, film, width, frames);
     fputc('\n', plot->script);
     gnuplot_end_panel(plot);
     free(image.cells);

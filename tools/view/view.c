@@ -1,8 +1,6 @@
 #include "view/view.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "report/report.h"
@@ -25,6 +23,7 @@ typedef struct viewing {
     picture_format formats[VIEW_FILES];
     footage films[RUNS_MAX];
     size_t run_count;
+    bool one_level;
     chrome_trace chrome;
     char *map; /* held back until the replay has proved the trace sound */
 } viewing;
@@ -33,6 +32,7 @@ static void keep_map(viewing *view, simulation *sim, const frame_record *frame)
 {
     const char *no_colour = getenv("NO_COLOR");
     size_t length = 0;
+    free(view->map);
     FILE *stream = must_have(open_memstream(&view->map, &length));
     print_terminal_map(stream, sim, frame, view->options->colours,
                        isatty(STDOUT_FILENO) && !(no_colour && *no_colour));
@@ -55,7 +55,10 @@ static void on_frame(void *context, simulation *sim, const frame_record *frame)
     viewing *view = context;
     footage_add_frame(&view->films[ASKED], sim, frame);
     export_frame(view, sim, frame, frame->playing ? "play" : "other");
-    if (view->options->map && view->options->map_frame == frame->number) {
+    /* The replay goes on after a level that it is confined to, so any frame may prove the last. */
+    const uint64_t wanted = view->options->map_frame;
+    if (view->options->map &&
+        (wanted == frame->number || (wanted == VIEW_LAST_FRAME && view->one_level))) {
         keep_map(view, sim, frame);
     }
 }
@@ -68,7 +71,8 @@ static void on_end(void *context, simulation *sim, const frame_record *tail, boo
         export_frame(view, sim, tail, failed ? "failed" : "unfinished");
     }
     const uint64_t wanted = view->options->map_frame;
-    if (view->options->map && !view->map && (wanted == VIEW_LAST_FRAME || wanted == tail->number)) {
+    if (view->options->map && (failed || !view->one_level) &&
+        (wanted == VIEW_LAST_FRAME || wanted == tail->number)) {
         keep_map(view, sim, tail);
     }
 }
@@ -209,7 +213,7 @@ bool view_replay(const view_options *options, const sim_scope *scope, const sim_
     if (!wants_anything(options)) {
         return sim_run(scope, config, 1, out, why);
     }
-    viewing view = {.options = options};
+    viewing view = {.options = options, .one_level = scope->level != NULL};
     results *runs = allocate(RUNS_MAX, sizeof *runs);
     const bool rendered = open_outputs(&view, why) && shoot(&view, scope, config, runs, why) &&
                           can_show(&view, &runs[ASKED], why) && render(&view, why);

@@ -228,7 +228,7 @@ function addressAgainstTime(parent, run, { label, size }, blocks) {
       }
       markTime(context, width, height, run, false);
     },
-    describe: (x, y) => x * data.frames > run.snapshots.at(-1) + 1 ? ""
+    describe: (x, y) => x * data.frames > run.samples.at(-1) + 1 ? ""
       : describeBlock(blocks, sampleAt(run.snapshots, Math.floor(x * data.frames)), (1 - y) * size),
   });
 }
