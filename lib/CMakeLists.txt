@@ -1,7 +1,7 @@
 # The allocator, and the list of sources for builds that compile it with flags of their own.
 
-set(core alloc.c cache.c call.c checks.c emit.c free.c gather.c init.c inspect.c place.c pool.c realloc.c retag.c
-  upkeep.c verify.c)
+set(core alloc.c cache.c call.c checks.c emit.c free.c gather.c init.c inspect.c place.c
+  place_cache.c place_pinned.c pool.c realloc.c retag.c upkeep.c verify.c)
 list(TRANSFORM core PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(ZONEKIT_CORE_SOURCES "${core}" CACHE INTERNAL "The allocator's sources")
 set(ZONEKIT_DOOM_SOURCES "${CMAKE_CURRENT_SOURCE_DIR}/z_zone.c" CACHE INTERNAL "The DOOM drop-in")

@@ -198,7 +198,7 @@ ZONE_HOT zone_word quick_gap(const zone_pool *pool, zone_word span, zone_word li
     zone_word gap = pool->frontier;
     if (node != 0) {
         gap = node - peek(NODE_SPAN(node));
-    } else if (!is_free(gap) || free_span(gap) < span || has_strays(pool)) {
+    } else if (!is_free(gap) || free_span(gap) < span || (has_strays(pool) && !is_roomy(pool))) {
         return 0;
     }
     return gap + span <= limit ? gap : 0;

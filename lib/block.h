@@ -50,8 +50,8 @@ typedef uintptr_t zone_word;
 #define BLOCK_WATCHED 0x08U /* its pool must hear when it becomes cache */
 #define BLOCK_GUARDED 0x10U /* its heap has a lock or a tracer, so no call may take a short cut */
 #define BLOCK_FIXED 0x20U   /* allocated with a demand, so never moved */
-#define BLOCK_BIG 0x40U
-#define BLOCK_BOUND 0x80U /* fixed, and its request needed this pool */
+#define BLOCK_STICKY 0x40U  /* was pinned for long, so may be again */
+#define BLOCK_BOUND 0x80U   /* fixed, and its request needed this pool */
 #define TAG_SHIFT 8
 #define TAG_MASK 0xF00U
 #define AGE_SHIFT 12
@@ -182,13 +182,25 @@ static inline zone_word pin(zone_word block)
     return change;
 }
 
+static inline bool is_big(zone_word block)
+{
+    return peek(block) >> UNITS_SHIFT == 0;
+}
+
+/* Cache that has not been retagged since it was first released. It may be dead, or in use
+ * through its owner alone, as DOOM's composite textures are. */
+static inline bool is_silent(zone_word block)
+{
+    return (peek(block) & BLOCK_WATCHED) != 0;
+}
+
 static inline zone_word span_of(zone_word block)
 {
     const zone_word bits = peek(block);
     if (bits & BLOCK_FREE) {
         return bits - BLOCK_FREE;
     }
-    return (bits & BLOCK_BIG) ? peek(block + WORD_BYTES) : (bits >> UNITS_SHIFT) * SPAN_UNIT;
+    return is_big(block) ? peek(block + WORD_BYTES) : (bits >> UNITS_SHIFT) * SPAN_UNIT;
 }
 
 /* The free block before this one, or else the block itself. */
@@ -199,8 +211,7 @@ static inline zone_word gap_start(zone_word block)
 
 static inline zone_word link_slot(zone_word block)
 {
-    return (peek(block) & BLOCK_BIG) ? block + peek(block + WORD_BYTES) - WORD_BYTES
-                                     : block + WORD_BYTES;
+    return is_big(block) ? block + peek(block + WORD_BYTES) - WORD_BYTES : block + WORD_BYTES;
 }
 
 static inline void **owner_of(zone_word block)

@@ -6,7 +6,14 @@
 #define VICTIM_SCAN_STEPS 384U
 
 /* A reload costs a seek as well as its bytes: about as much as this many bytes. */
-#define SEEK_BYTES X(0, 4096U)
+#define SEEK_BYTES 4096U
+
+/* Older cache is not worth a copy within its own pool. */
+#define OLDEST_WORTH_MOVING 8U
+
+typedef struct zone_range {
+    zone_word start, end;
+} zone_range;
 
 static void announce(const zone_job *job, const zone_block_info *from, const zone_block_info *to)
 {
@@ -20,6 +27,7 @@ void zonekit_purge(const zone_job *job, zone_pool *pool, zone_word block)
 {
     zone_block_info info;
     zonekit_describe(pool, block, &info);
+    job->heap->is_tight = true;
     report_overrun(job->heap, block);
     tell_owner(job->heap, block, NULL);
     zonekit_close_payload(block, true);
@@ -54,18 +62,20 @@ void zonekit_move(zone_job *job, zone_pool *from, zone_word block, zone_pool *to
     zonekit_release(from, block, span);
 }
 
+/* What it would cost to lose the block: its reload, discounted by its age. */
 static zone_word worth_of(zone_word block)
 {
     if (is_free(block)) {
         return 0;
     }
     /* Scaled down so that a whole pool's worth fits in a word. */
-    return ((span_of(block) + SEEK_BYTES) >> 2 >> ((age_of(block) * X(1, 3U)) >> 2)) + 1;
+    return ((span_of(block) + SEEK_BYTES) >> (2 + age_of(block) * 3 / 4)) + 1;
 }
 
 /* The start of the run of free and cache blocks that holds `span` bytes and is worth
- * least, among those near the hand with no block younger than `min_age`; or 0. */
-static zone_word cheapest_run(zone_pool *pool, zone_word span, unsigned min_age)
+ * least, among those near the hand with no block younger than `min_age`; or 0.
+ * The run does not touch `avoid`, so clearing it leaves that range as it is. */
+static zone_word cheapest_run(zone_pool *pool, zone_word span, unsigned min_age, zone_range avoid)
 {
     zone_word best = 0;
     zone_word best_worth = NO_ADDRESS;
@@ -81,7 +91,8 @@ static zone_word cheapest_run(zone_pool *pool, zone_word span, unsigned min_age)
             wrapped = true;
             block = start = zonekit_scan_start(pool);
             worth = 0;
-        } else if (is_pinned(block) || (!is_free(block) && age_of(block) < min_age)) {
+        } else if (is_pinned(block) || (!is_free(block) && age_of(block) < min_age) ||
+                   (gap_start(block) < avoid.end && block + span_of(block) >= avoid.start)) {
             block = start = zonekit_scan_next(pool, block);
             worth = 0;
         } else {
@@ -99,27 +110,36 @@ static zone_word cheapest_run(zone_pool *pool, zone_word span, unsigned min_age)
     return best ? gap_start(best) : 0;
 }
 
-/* Moves a block out of the `span` bytes at `start`: into free space if there is any,
- * and otherwise over older cache in a slower pool. */
-static bool rehouse(zone_job *job, zone_pool *pool, zone_word block, zone_word start,
-                    zone_word span)
+/* The place of cache older than the block: in a slower pool or, from the slowest, in its own. */
+static zone_word place_of_older(const zone_job *job, const zone_pool *pool, zone_word block,
+                                zone_pool *to, zone_range window)
 {
-    const zone_word needed = span_of(block);
+    const unsigned age = age_of(block);
+    if (to == pool) {
+        return job->may_purge && age <= OLDEST_WORTH_MOVING
+                   ? cheapest_run(to, span_of(block), age + IDLE_AGE, window)
+                   : 0;
+    }
+    const zone_word hole = zonekit_find_free(&to->pinned_bins, span_of(block), QUICK_PROBES);
+    return hole == 0 && job->may_purge ? cheapest_run(to, span_of(block), age, window) : hole;
+}
+
+/* Moves a block out of the window: into free space if there is any, else over older cache. */
+static bool rehouse(zone_job *job, zone_pool *pool, zone_word block, zone_range window)
+{
+    const zone_word span = span_of(block);
     for (zone_pool *to = first_pool(job->heap); to != NULL; to = slower_pool(to)) {
-        const zone_word gap = zonekit_find_free(&to->cache_bins, needed, QUICK_PROBES);
-        if (gap != 0 && top_of_gap(gap, needed) - start >= span && !is_exclusive(to)) {
+        const zone_word gap = zonekit_find_free(&to->cache_bins, span, QUICK_PROBES);
+        if (gap != 0 && !is_exclusive(to) &&
+            top_of_gap(gap, span) - window.start >= window.end - window.start) {
             zonekit_move(job, pool, block, to, gap);
             return true;
         }
     }
-    for (zone_pool *to = slower_pool(pool); to != NULL; to = slower_pool(to)) {
-        zone_word gap =
-            is_exclusive(to) ? 0 : zonekit_find_free(&to->pinned_bins, needed, QUICK_PROBES);
-        if (gap == 0 && job->may_purge && !is_exclusive(to)) {
-            gap = cheapest_run(to, needed, age_of(block));
-        }
+    for (zone_pool *to = pool->slower ? slower_pool(pool) : pool; to; to = slower_pool(to)) {
+        const zone_word gap = is_exclusive(to) ? 0 : place_of_older(job, pool, block, to, window);
         if (gap != 0) {
-            for (zone_word victim; (victim = obstacle(gap, needed)) != 0;) {
+            for (zone_word victim; (victim = obstacle(gap, span)) != 0;) {
                 zonekit_purge(job, to, victim);
             }
             zonekit_move(job, pool, block, to, gap);
@@ -129,14 +149,26 @@ static bool rehouse(zone_job *job, zone_pool *pool, zone_word block, zone_word s
     return false;
 }
 
+/* A tight heap purges what upkeep would soon purge anyway. A fresh stray is silent only
+ * because it has had no time to be used again. */
+static bool is_worth_moving(const zone_job *job, const zone_pool *pool, zone_word block)
+{
+    const bool fresh_stray =
+        block < pool->frontier && is_silent(block) && age_of(block) <= IDLE_AGE;
+    const bool doomed = job->may_purge && job->heap->is_tight && !fresh_stray &&
+                        (peek(block) & (BLOCK_STICKY | BLOCK_WATCHED));
+    return is_movable(block) && !doomed;
+}
+
 /* Makes `start`, which begins a run of free and cache blocks, a free block of `span` bytes. */
 bool zonekit_vacate(zone_job *job, zone_pool *pool, zone_word start, zone_word span)
 {
+    const zone_range window = {start, start + span};
     for (zone_word block; (block = obstacle(start, span)) != 0;) {
         if (!is_cache(block) || span_of(block) > job->budget) {
             return false;
         }
-        if ((peek(block) & BLOCK_FIXED) || !rehouse(job, pool, block, start, span)) {
+        if (!is_worth_moving(job, pool, block) || !rehouse(job, pool, block, window)) {
             if (!job->may_purge) {
                 return false;
             }
@@ -150,7 +182,7 @@ zone_word zonekit_find_room(zone_job *job, zone_pool *pool, zone_word span, unsi
 {
     zone_word gap = zonekit_find_free(&pool->cache_bins, span, QUICK_PROBES);
     if (gap == 0) {
-        gap = cheapest_run(pool, span, min_age);
+        gap = cheapest_run(pool, span, min_age, (zone_range){0, 0});
     }
     return gap != 0 && zonekit_vacate(job, pool, gap, span) ? gap : 0;
 }

@@ -51,16 +51,18 @@ zone_status zonekit_check_owner(const zone_heap *heap, zone_word block);
 
 static inline void report_overrun(zone_heap *heap, zone_word block)
 {
-    if (zonekit_check_guard(block) != ZONE_OK) {
-        zonekit_report(heap, ZONE_OVERRUN, payload_of(block), 0);
+    const zone_status status = zonekit_check_guard(block);
+    if (status != ZONE_OK) {
+        zonekit_report(heap, status, payload_of(block), 0);
     }
 }
 
 /* Stores `payload` in the owner of an owned block. */
 static inline void tell_owner(zone_heap *heap, zone_word block, void *payload)
 {
-    if (zonekit_check_owner(heap, block) != ZONE_OK) {
-        zonekit_report(heap, ZONE_STALE_OWNER, payload_of(block), 0);
+    const zone_status status = zonekit_check_owner(heap, block);
+    if (status != ZONE_OK) {
+        zonekit_report(heap, status, payload_of(block), 0);
     } else {
         *(void **)pointer_to(peek(link_slot(block))) = payload;
     }

@@ -5,16 +5,23 @@
 /* Blocks looked at for free bytes, besides one for each that the span could cover. */
 #define GATHER_STEPS 384U
 
-/* Sliding is dear, so it gathers enough for the next few small blocks as well. */
-#define GATHER_AHEAD_BYTES X(10, 4096U)
+/* A heap that purges anyway does not slide more than this, and 8 times the request, to
+ * put one purge off: the copying would cost more than the reload. */
+#define TIGHT_REACH 32768U
 
-/* Slides cache up over the free blocks above `start` until they add up to `wanted`
+/* Sliding is dear, so it gathers for the next few small blocks as well, if that is near. */
+#define AHEAD_BYTES 4096U
+#define AHEAD_REACH 16384U
+
+/* Slides cache up over the free blocks above `start` until they add up to `span`
  * bytes or a block cannot move. Each block moves once. */
-static void slide(zone_job *job, zone_pool *pool, zone_word start, zone_word wanted)
+static void slide(zone_job *job, zone_pool *pool, zone_word start, zone_word span)
 {
     zone_word gathered = 0;
     zone_word end = start;
-    for (zone_word block = start; gathered < wanted; block += span_of(block)) {
+    for (zone_word block = start;
+         gathered < span || (gathered < span + AHEAD_BYTES && block - start < AHEAD_REACH);
+         block += span_of(block)) {
         if (is_free(block)) {
             gathered += free_span(block);
             end = block + free_span(block);
@@ -56,10 +63,10 @@ static void slide(zone_job *job, zone_pool *pool, zone_word start, zone_word wan
 }
 
 /* The free bytes among the movable blocks from `start`, counted until there are `wanted`.
- * Given a spare outside them, it adds the blocks that the spare could take, and given a
- * job as well, it moves them there. */
+ * Given a spare outside them, it adds the blocks that the spare could take, and if
+ * `moving`, moves them there. */
 static zone_word count_room(zone_job *job, zone_pool *pool, zone_word start, zone_word wanted,
-                            const zone_place *spare)
+                            const zone_place *spare, bool moving)
 {
     zone_word room = 0;
     zone_word spare_left = spare ? free_span(spare->gap) - MIN_SPAN : 0;
@@ -68,13 +75,15 @@ static zone_word count_room(zone_job *job, zone_pool *pool, zone_word start, zon
         span = span_of(block);
         if (is_free(block)) {
             room += span;
-        } else if (!is_movable(block) || (spare != NULL && block + span == spare->gap)) {
+        } else if (!is_movable(block) || (spare != NULL && block + span == spare->gap) ||
+                   (job->heap->is_tight && block - start > TIGHT_REACH &&
+                    (block - start - TIGHT_REACH) / 8 > wanted)) {
             break;
         } else if (span <= spare_left) {
             spare_left -= span;
             span += is_free(block + span) ? free_span(block + span) : 0;
             room += span;
-            if (job != NULL) {
+            if (moving) {
                 zonekit_move(job, pool, block, spare->pool, spare->gap);
             }
         }
@@ -90,19 +99,19 @@ bool zonekit_gather(zone_job *job, zone_pool *pool, zone_word start, zone_word s
     if (obstacle(start, span) == 0) {
         return true;
     }
-    const zone_word room = count_room(NULL, pool, start, span, NULL);
+    const zone_word room = count_room(job, pool, start, span, NULL, false);
     if (room < span) {
         if (spare->gap == 0 || is_exclusive(spare->pool) ||
-            count_room(NULL, pool, start, span, spare) < span) {
+            count_room(job, pool, start, span, spare, false) < span) {
             return false;
         }
-        (void)count_room(job, pool, start, span, spare);
-    } else if (count_room(NULL, pool, start, 2 * span, NULL) >= 2 * span) {
+        (void)count_room(job, pool, start, span, spare, true);
+    } else if (count_room(job, pool, start, 2 * span, NULL, false) >= 2 * span) {
         /* Filling holes copies less than sliding, but may waste a few bytes of each. */
         (void)zonekit_vacate(job, pool, start, span);
     }
     if (obstacle(start, span) != 0) {
-        slide(job, pool, start, span + GATHER_AHEAD_BYTES);
+        slide(job, pool, start, span);
     }
     return obstacle(start, span) == 0;
 }

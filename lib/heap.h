@@ -19,10 +19,6 @@ void *memmove(void *to, const void *from, size_t size);
 void *memset(void *to, int byte, size_t size);
 #endif
 
-#ifndef X
-#define X(n, v) (v)
-#endif
-
 #define BIN_COUNT 32U
 #define MAX_POOL_BYTES ((size_t)1 << 31)
 #define NO_ADDRESS (~(zone_word)0)
@@ -35,6 +31,9 @@ void *memset(void *to, int byte, size_t size);
 
 /* Freed level blocks stay intact until this many bytes of them have followed. */
 #define QUARANTINE_BYTES (1536 * WORD_BYTES)
+
+/* Cache below this age is in use. */
+#define IDLE_AGE 2U
 
 typedef struct zone_bins {
     zone_word heads[BIN_COUNT]; /* each holds the end address of a free block */
@@ -71,8 +70,11 @@ struct zone_heap {
     zone_word guarded;         /* BLOCK_GUARDED or 0 */
     zone_word pools;
     zone_word config;
-    zone_word has_cache;
-    zone_word newest_block;
+    zone_word largest_cache; /* the longest span ever asked for as cache */
+    zone_word newest_pinned;
+    bool has_cache;
+    bool is_tight;   /* something has had to be purged */
+    bool has_upkeep; /* the program calls zone_upkeep() */
     zone_word error_status;
     zone_word error_block;
 };
@@ -105,6 +107,12 @@ static inline bool is_exclusive(const zone_pool *pool)
 static inline bool has_strays(const zone_pool *pool)
 {
     return pool->first_stray < pool->frontier;
+}
+
+/* With this much free at the frontier, tight packing is not worth a copy. */
+static inline bool is_roomy(const zone_pool *pool)
+{
+    return is_free(pool->frontier) && free_span(pool->frontier) > (pool->end - pool->start) >> 2;
 }
 
 /* What one allocation or one round of upkeep may do to the cache. */
@@ -149,7 +157,7 @@ bool zonekit_gather(zone_job *job, zone_pool *pool, zone_word start, zone_word s
 
 /* upkeep.c */
 void zonekit_age_a_little(zone_pool *pool);
-void zonekit_tend(zone_job *job, unsigned steps);
+void zonekit_tend_after(zone_job *job, zone_pool *pool, zone_word block, bool missed);
 
 /* place.c */
 void *zonekit_allocate(zone_heap *heap, const zone_request *request);

@@ -77,7 +77,8 @@ zone_heap *zone_init(const zone_config *config)
     if (heap != NULL) {
         heap->pools = first;
         heap->config = address_of(config);
-        memset(heap->park_room, PARK_DEPTH, sizeof heap->park_room);
+        /* A big block has 0 units, and its stack has no room. */
+        memset(heap->park_room + 1, PARK_DEPTH, sizeof heap->park_room - 1);
         if (config->lock != NULL || config->unlock != NULL || config->on_call != NULL) {
             heap->guarded = BLOCK_GUARDED;
         } else {

@@ -16,9 +16,9 @@ zone_pool *zonekit_pool_of(const zone_heap *heap, zone_word address)
 /* Keeps the block's BLOCK_PREV_FREE. */
 void zonekit_write_header(zone_word block, zone_word span, zone_word flags, zone_word link)
 {
-    flags = (flags & FLAGS_MASK & ~(BLOCK_BIG | BLOCK_PREV_FREE)) | (peek(block) & BLOCK_PREV_FREE);
+    flags = (flags & FLAGS_MASK & ~BLOCK_PREV_FREE) | (peek(block) & BLOCK_PREV_FREE);
     if (span > MAX_SMALL_SPAN) {
-        write_small_header(block, 0, flags | BLOCK_BIG, span);
+        write_small_header(block, 0, flags, span);
         poke(block + span - WORD_BYTES, link);
     } else {
         write_small_header(block, span, flags, link);

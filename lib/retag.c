@@ -12,14 +12,16 @@ ZONE_OUT_OF_LINE static zone_status retag(zone_heap *heap, void *payload, int ta
     if (!is_valid_tag(tag)) {
         return zonekit_report(heap, ZONE_BAD_TAG, payload, 0);
     }
-    if (tag >= ZONE_TAG_PURGE_LEVEL) {
+    if (is_cache(block)) {
+        bits &= ~(zone_word)BLOCK_WATCHED;
+    } else if (tag >= ZONE_TAG_PURGE_LEVEL) {
         if (!(bits & BLOCK_OWNED)) {
             return zonekit_report(heap, ZONE_NEEDS_OWNER, payload, 0);
         }
         if (bits & BLOCK_WATCHED) {
-            bits ^= BLOCK_WATCHED;
             heap->has_cache = true;
             zonekit_note_stray(pool, block);
+            bits |= block != heap->newest_pinned ? BLOCK_STICKY : 0;
         }
     }
     poke(block, bits);

@@ -7,64 +7,71 @@
 #include "heap.h"
 
 /* In sixteenths of the pool. */
-#define SHARE_COLD X(3, 2U)
-#define SHARE_TABLE X(4, 9U)   /* small static blocks: many, and seldom hot */
-#define SHARE_LEVEL X(5, 11U)  /* large, and read sparsely */
-#define SHARE_LOADED X(6, 14U) /* static with an owner: loaded to be used, and often soon cache */
-#define SHARE_ALL 16U          /* large static blocks: buffers, written all over */
+#define SHARE_COLD 2U
+#define SHARE_SPARSE 9U  /* level arrays, and the many small static tables */
+#define SHARE_OBJECT 12U /* small level blocks, which are visited every frame */
+#define SHARE_LOADED 14U /* static with an owner: loaded to be used, and often soon cache */
+#define SHARE_ALL 16U    /* large static blocks: buffers, written all over */
 
-static inline zone_word hint_order(zone_word size, unsigned tag, unsigned owned,
-                                   const zone_hint *hint)
-{
-    return size != hint->size ? (size > hint->size ? 1U : NO_ADDRESS)
-                              : (zone_word)(2 * tag + owned) - (2U * hint->tag + hint->owned);
-}
+#define LARGEST_OBJECT (128 * WORD_BYTES)
+#define BUFFER_SHIFT 7 /* a static block of 1/128 of the pool is a buffer */
 
-static inline const zone_hint *find_hint(const zone_config *config, const zone_request *request)
+/* However large the pool, room for this many of the largest cache blocks is enough. */
+#define CACHE_BLOCKS_KEPT 6U
+
+static inline const zone_hint *find_hint(const zone_config *config, size_t size, unsigned kind)
 {
-    const zone_hint *fallback = NULL;
-    for (zone_word size = (zone_word)request->size;; size = 0) {
-        size_t low = 0;
-        size_t high = config->hint_count;
-        while (low < high) {
-            const size_t middle = (low + high) >> 1;
-            const zone_hint *const hint = &config->hints[middle];
-            const zone_word order =
-                hint_order(size, (unsigned)request->tag, request->owner != NULL, hint);
-            if (order == 0) {
-                return hint;
-            }
-            if (order < MAX_POOL_BYTES) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
+    size_t low = 0;
+    size_t high = config->hint_count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        const zone_hint *const hint = &config->hints[middle];
+        const unsigned hint_kind = 2U * hint->tag + hint->owned;
+        if (hint->size == size && hint_kind == kind) {
+            return hint;
         }
-        if (size == 0) {
-            return fallback;
+        if (hint->size < size || (hint->size == size && hint_kind < kind)) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
+    return NULL;
+}
+
+static inline unsigned share_of(const zone_heap *heap, const zone_request *request,
+                                zone_word pool_bytes)
+{
+    const unsigned kind = 2U * (unsigned)request->tag + (request->owner != NULL);
+    const zone_hint *hint = find_hint(config_of(heap), request->size, kind);
+    if (hint == NULL) {
+        hint = find_hint(config_of(heap), 0, kind);
+    }
+    if (hint != NULL && hint->heat == ZONE_HEAT_COLD) {
+        return SHARE_COLD;
+    }
+    if (!heap->has_cache || (hint != NULL && (hint->heat == ZONE_HEAT_HOT || hint->brief))) {
+        return SHARE_ALL;
+    }
+    if (is_level_tag(request->tag)) {
+        return request->size < LARGEST_OBJECT ? SHARE_OBJECT : SHARE_SPARSE;
+    }
+    if (request->size >= pool_bytes >> BUFFER_SHIFT) {
+        return SHARE_ALL;
+    }
+    return request->owner != NULL ? SHARE_LOADED : SHARE_SPARSE;
 }
 
 /* Where a pinned block should end in the fastest pool. */
 static inline zone_word soft_limit(const zone_heap *heap, const zone_pool *pool,
                                    const zone_request *request)
 {
-    const zone_word sixteenth = (pool->end - pool->start) >> 4;
-    const zone_hint *const hint = find_hint(config_of(heap), request);
-    zone_word share = SHARE_TABLE;
-    if (hint != NULL && hint->heat == ZONE_HEAT_COLD) {
-        share = SHARE_COLD;
-    } else if ((hint != NULL && (hint->heat == ZONE_HEAT_HOT || hint->brief)) || !heap->has_cache) {
-        return pool->end;
-    } else if (is_level_tag(request->tag)) {
-        share = SHARE_LEVEL;
-    } else if (request->size >= sixteenth) {
-        return pool->end;
-    } else if (request->owner != NULL) {
-        share = SHARE_LOADED;
-    }
-    return pool->start + share * sixteenth;
+    const zone_word pool_bytes = pool->end - pool->start;
+    const unsigned share = share_of(heap, request, pool_bytes);
+    const zone_word kept = (SHARE_ALL - share) * (pool_bytes / SHARE_ALL);
+    /* If this wraps round, the heap holds blocks so large that no share matters. */
+    const zone_word enough = CACHE_BLOCKS_KEPT * heap->largest_cache;
+    return pool->end - (share != SHARE_COLD && enough != 0 && enough < kept ? enough : kept);
 }
 
 #endif

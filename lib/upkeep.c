@@ -4,10 +4,16 @@
 #include "checks.h"
 
 #define STEPS_PER_ALLOCATION 4U
-#define STEPS_PER_UPKEEP 384U
+#define STEPS_PER_MISS 32U
+/* With one pool the hand only ages. With more, it must see a block in the frame of its use. */
+#define STEPS_PER_FRAME_ONE_POOL 64U
+#define STEPS_PER_FRAME 384U
 
-/* A block in use is worth the place of one that has been idle for this long. */
-#define PROMOTION_VICTIM_AGE X(2, 3U)
+/* A block in use is worth the place of one that has reached this age. */
+#define PROMOTION_VICTIM_AGE 3U
+
+/* Nothing tells when a silent block is used, so it ages this many doublings more slowly. */
+#define SILENT_GRACE 4U
 
 /* A stray this old and this much smaller than the pinned blocks above it only slows the hand. */
 #define LONELY_STRAY_AGE 6U
@@ -18,7 +24,8 @@
 static void grow_older(const zone_pool *pool, zone_word block)
 {
     const unsigned age = age_of(block);
-    if (age < AGE_MAX && (pool->laps & (((1U << age) - 1U) >> 2)) == 0) {
+    const unsigned doublings = is_silent(block) ? age + SILENT_GRACE : age;
+    if (age < AGE_MAX && (pool->laps & (((1U << doublings) - 1U) >> 2)) == 0) {
         poke(block, peek(block) + (1U << AGE_SHIFT));
     }
 }
@@ -86,12 +93,20 @@ static void tidy_stray(zone_job *job, zone_pool *pool, zone_word block)
     }
 }
 
+/* A silent block could be in heavy use in a slow pool unnoticed; once purged, its next use
+ * brings it to the fastest. A sticky one could be pinned again in the midst of the cache. */
+static bool is_better_purged(const zone_heap *heap, const zone_pool *pool, zone_word block)
+{
+    return (is_silent(block) && pool != first_pool(heap) && age_of(block) >= IDLE_AGE) ||
+           (heap->is_tight && (peek(block) & BLOCK_STICKY));
+}
+
 /* Moves the hand of each pool on by `steps` blocks, or to the end of its lap. */
-void zonekit_tend(zone_job *job, unsigned steps)
+static void tend(zone_job *job, unsigned steps)
 {
     for (zone_pool *pool = first_pool(job->heap); pool != NULL; pool = slower_pool(pool)) {
         start_lap(pool);
-        /* After one failure, only a smaller block is likely to find room. */
+        /* After one failure, only a much smaller block is likely to find room. */
         zone_word hopeless_span = pool == first_pool(job->heap) ? 0 : NO_ADDRESS;
         unsigned left = steps;
         do {
@@ -99,14 +114,30 @@ void zonekit_tend(zone_job *job, unsigned steps)
             if (!is_movable(block)) {
                 continue;
             }
-            if (age_of(block) == 0 && span_of(block) < hopeless_span) {
+            if (job->may_purge && is_better_purged(job->heap, pool, block)) {
+                zonekit_purge(job, pool, block);
+            } else if (age_of(block) == 0 && span_of(block) < hopeless_span) {
                 if (!promote(job, pool, block)) {
                     hopeless_span = span_of(block) >> 1;
                 }
-            } else if (block < pool->frontier) {
+            } else if (block < pool->frontier && !is_roomy(pool)) {
                 tidy_stray(job, pool, block);
             }
         } while (step(pool) && --left != 0);
+    }
+}
+
+/* An allocation that missed the fastest pool does a little upkeep. So does every allocation,
+ * and a frame's worth, if the heap needs it and the program never calls zone_upkeep(). */
+void zonekit_tend_after(zone_job *job, zone_pool *pool, zone_word block, bool missed)
+{
+    const zone_heap *const heap = job->heap;
+    const bool neglected = heap->is_tight && !heap->has_upkeep && first_pool(heap)->slower != 0;
+    if (missed || neglected) {
+        const zone_word pinning = pin(block);
+        job->budget = ZONE_DEFAULT_UPKEEP_BYTES;
+        tend(job, neglected ? STEPS_PER_FRAME : STEPS_PER_MISS);
+        zonekit_unpin(pool, block, pinning);
     }
 }
 
@@ -117,8 +148,9 @@ size_t zone_upkeep(zone_heap *heap, size_t byte_budget)
     zone_job job = {heap, budget, true};
     zonekit_enter(heap);
     TRACE_CALL(heap, .kind = ZONE_CALL_UPKEEP);
+    heap->has_upkeep = true;
     if (heap->has_cache) {
-        zonekit_tend(&job, STEPS_PER_UPKEEP);
+        tend(&job, first_pool(heap)->slower ? STEPS_PER_FRAME : STEPS_PER_FRAME_ONE_POOL);
     }
     zonekit_leave(heap);
     return budget - job.budget;

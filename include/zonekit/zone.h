@@ -39,7 +39,7 @@ enum {
 #endif
 
 /* Bytes that zone_upkeep() may move in a frame, unless you know better. */
-#define ZONE_DEFAULT_UPKEEP_BYTES ((size_t)32768)
+#define ZONE_DEFAULT_UPKEEP_BYTES ((size_t)131072)
 
 /* Pool capabilities. The higher bits are yours to define. */
 enum { ZONE_CAP_DMA = 1, ZONE_CAP_EXEC = 2, ZONE_CAP_BYTE_WRITE = 4 };
@@ -174,8 +174,10 @@ zone_heap *zone_init(const zone_config *config);
 
 /* Returns `size` bytes and, given an owner, stores the same pointer there.
  * On failure returns NULL with every block intact; see zone_last_error().
- * Purges nothing if any free block holds the request. Takes constant time unless
- * cache must give way or memory is nearly full; docs/algorithm.md has the bounds. */
+ * Cache is not purged while a free block holds the request, unless a pinned block
+ * would otherwise land among the cache or, in a heap that purges anyway, in a
+ * slower pool. Takes constant time unless cache must give way or memory is nearly
+ * full. docs/algorithm.md has the exact rules and bounds. */
 void *zone_alloc(zone_heap *heap, size_t size, int tag, void **owner);
 
 /* zone_alloc() with an alignment, a preferred or required pool, or capabilities. */

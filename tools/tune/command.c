@@ -1,6 +1,7 @@
 /* zonereplay tune: its options, the hints file and the summary. */
 #include <argp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "board/options.h"
 #include "support/command.h"
