@@ -52,11 +52,10 @@ static zone_word clear_lowest(zone_search *search, zone_pool *pool, zone_word li
         zonekit_gather(job, pool, start, span, &spare)) {
         return start;
     }
-    /* Until it must purge anyway, a heap prefers another pool's spare to the right tier. It never
-     * strands a pinned block among the cache to use one, as fit comes first. */
-    if (spare.gap != 0 && spare.pool != pool && search->round == ROUND_USUAL &&
-        !job->heap->is_tight) {
-        return 0;
+    /* Until it must purge anyway, a heap prefers any spare to the right place. After that, a
+     * pinned block stranded among the cache or in the wrong tier costs more than a purge. */
+    if (spare.gap != 0 && !job->heap->is_tight) {
+        return spare.pool == pool && search->round != ROUND_USUAL ? spare.gap : 0;
     }
     job->may_purge = true;
     return zonekit_vacate(job, pool, start, span) ? start : 0;

@@ -6,6 +6,10 @@
 /* Prime, so that it keeps step with no animation; short enough to see a screen wipe. */
 enum { FRAMES_PER_SAMPLE = 13 };
 
+/* No trace shows every use. Crediting each block with a few keeps small ones out of slow RAM,
+ * where they would free little and could cost much. */
+enum { ASSUMED_ACCESSES = 16 };
+
 typedef struct profiler {
     profile *kinds;
     ARRAY_OF(block_kind *) kind_of; /* by block id; NULL if allocated as cache */
@@ -61,7 +65,7 @@ static void sample_frame(void *context, simulation *sim, const frame_record *fra
             kind->held_bytes += block->size;
             if (block->tag < ZONE_TAG_PURGE_LEVEL) {
                 kind->pinned_bytes += block->size;
-                kind->accesses += block->frame_accesses;
+                kind->accesses += block->frame_accesses + ASSUMED_ACCESSES;
             }
         }
     }

@@ -7,9 +7,9 @@
 /* All the requests that one hint would match. */
 typedef struct block_kind {
     zone_hint key;
-    char *example;        /* the name or call site of the first one */
-    uint64_t accesses;    /* this and the next two are summed over the frames sampled */
-    uint64_t held_bytes;  /* while in the heap, pinned or not */
+    char *example;       /* the name or call site of the first one */
+    uint64_t accesses;   /* this and the next two are summed over the frames sampled */
+    uint64_t held_bytes; /* while in the heap, pinned or not */
     uint64_t pinned_bytes;
 } block_kind;
 

@@ -55,7 +55,8 @@ static bool is_better(const score *a, const score *b)
     return a->failures != b->failures ? a->failures < b->failures : a->stall < b->stall;
 }
 
-static bool add_scores(const sim_scope *scope, const sim_config *configs, score *scores, failure *why)
+static bool add_scores(const sim_scope *scope, const sim_config *configs, score *scores,
+                       failure *why)
 {
     results *const runs = allocate(CANDIDATES, sizeof *runs);
     const bool ok = sim_run(scope, configs, CANDIDATES, runs, why);

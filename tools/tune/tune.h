@@ -19,7 +19,4 @@ bool tune(const sim_scope *scopes, size_t scope_count, const sim_config *base, t
 
 void tuning_free(tuning *result);
 
-/* `zonereplay tune`. */
-int tune_command(int argc, char **argv);
-
 #endif

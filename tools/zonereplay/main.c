@@ -9,6 +9,7 @@ static const command commands[] = {
     {"compare", "Put allocators, budgets or traces side by side", compare_command},
     {"deadlines", "List the frames whose stall passes a deadline, and why", deadlines_command},
     {"explain", "Say why it fails or stalls, and what to change", explain_command},
+    {"tune", "Learn placement hints from traces", tune_command},
 };
 
 const char *nearest_command(const char *word)

@@ -170,7 +170,8 @@ static void allocate(slot *held, bool thorough)
     }
     if (predictable && request.size > 0) {
         assert_true(block || request.size > before.largest_possible);
-        if (is_cache(request.tag) || !model.has_reserve) {
+        /* A pinned block may purge for its tier once the heap purges anyway. */
+        if (is_cache(request.tag) || (!model.has_reserve && purges == 0)) {
             assert_true(model.totals.purges == purges || request.size > before.largest_free);
         }
     }

@@ -9,8 +9,10 @@
 #include "support/text.h"
 #include "support/units.h"
 #include "tune/tune.h"
+#include "zonereplay/commands.h"
+#include "zonereplay/request.h"
 
-enum { OPTION_UPKEEP = 0x100 };
+enum { OPTION_UPKEEP = KEYS_OF_COMMAND };
 
 typedef struct tune_options {
     ARRAY_OF(sim_scope) scopes;
@@ -22,7 +24,6 @@ typedef struct tune_options {
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     tune_options *const options = state->input;
-    failure why;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->board;
@@ -31,10 +32,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         options->output = argument;
         return 0;
     case OPTION_UPKEEP:
-        if (!parse_size(argument, UINT32_MAX, &options->upkeep_bytes, &why)) {
-            fail_within(&why, "--upkeep");
-            exit_with_failure(&why);
-        }
+        options->upkeep_bytes = size_argument("--upkeep", argument);
         return 0;
     case ARGP_KEY_ARG:
         output_protect_input(argument);
@@ -61,7 +59,8 @@ static void write_hints(FILE *file, const tune_options *options, const tuning *r
     }
     char *origin = copy_text(basename(options->scopes.items[0].trace));
     for (size_t i = 1; i < options->scopes.count; ++i) {
-        char *const longer = format_text("%s, %s", origin, basename(options->scopes.items[i].trace));
+        char *const longer =
+            format_text("%s, %s", origin, basename(options->scopes.items[i].trace));
         free(origin);
         origin = longer;
     }
@@ -82,7 +81,8 @@ static void print_summary(FILE *file, const char *path, const tuning *result)
                 format_seconds(result->stall_after).text);
     } else {
         fprintf(file, "Modelled stall on the traces learned from: %s without them, %s with.\n",
-                format_seconds(result->stall_before).text, format_seconds(result->stall_after).text);
+                format_seconds(result->stall_before).text,
+                format_seconds(result->stall_after).text);
     }
 }
 
