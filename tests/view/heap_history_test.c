@@ -48,11 +48,11 @@ static void check_snapshot(const heap_history *history, size_t snapshot)
     }
     for (size_t i = 0; i < history->stays.count; i++) {
         const stay *held = &history->stays.items[i];
-        if (snapshot >= held->first && snapshot < held->first + held->heats.count) {
+        if (snapshot >= held->first && snapshot - held->first < held->count) {
             const uint32_t slot = held->block.pool * (SLOTS / 2U) + held->block.offset / SLOT_BYTES;
             assert_true(block_at(frame, slot, &expected));
             assert_int_equal(held->block.name, expected.name);
-            assert_int_equal(held->heats.items[snapshot - held->first],
+            assert_int_equal(held->heats[snapshot - held->first],
                              '0' + heat_grade((double)expected.frame_accesses, SLOT_BYTES));
             missing--;
         }

@@ -29,18 +29,18 @@ static void halve(heap_history *history)
     history->cost = 0;
     for (size_t i = 0; i < history->stays.count; i++) {
         stay thinned = history->stays.items[i];
-        size_t count = 0;
-        for (size_t at = 1 - thinned.first % 2; at < thinned.heats.count; at += 2) {
-            thinned.heats.items[count++] = thinned.heats.items[at];
+        uint16_t count = 0;
+        for (size_t at = 1 - thinned.first % 2U; at < thinned.count; at += 2) {
+            thinned.heats[count++] = thinned.heats[at];
         }
         if (count == 0) {
-            free(thinned.heats.items);
+            free(thinned.heats);
             continue;
         }
-        thinned.heats.items = reallocate(thinned.heats.items, count, 1);
-        thinned.heats.count = thinned.heats.capacity = count;
+        thinned.heats = reallocate(thinned.heats, count, 1);
+        thinned.count = thinned.capacity = count;
         thinned.first /= 2;
-        history->cost += STAY_COST + count;
+        history->cost += STAY_COST + (size_t)count;
         new_index[i] = kept;
         history->stays.items[kept++] = thinned;
     }
@@ -55,6 +55,15 @@ static void halve(heap_history *history)
         history->frames.items[i] = history->frames.items[2 * i + 1];
     }
     history->halvings++;
+}
+
+static void prolong(stay *held, uint8_t heat)
+{
+    if (held->count == held->capacity) {
+        held->capacity = (uint16_t)(2 * held->capacity + 8);
+        held->heats = reallocate(held->heats, held->capacity, 1);
+    }
+    held->heats[held->count++] = (char)('0' + heat);
 }
 
 void heap_history_add(heap_history *history, uint64_t frame, const sim_block *blocks, size_t count)
@@ -76,11 +85,12 @@ void heap_history_add(heap_history *history, uint64_t frame, const sim_block *bl
             is_same(&history->stays.items[previous[match]].block, &block)) {
             index = previous[match];
         } else {
-            ARRAY_PUSH(&history->stays, (stay){.block = block, .first = history->frames.count});
+            ARRAY_PUSH(&history->stays,
+                       (stay){.block = block, .first = (uint16_t)history->frames.count});
             history->cost += STAY_COST;
         }
         const uint8_t heat = heat_grade((double)seen->frame_accesses, seen->span);
-        ARRAY_PUSH(&history->stays.items[index].heats, (char)('0' + heat));
+        prolong(&history->stays.items[index], heat);
         ARRAY_PUSH(&history->latest, index);
     }
     free(previous);
@@ -97,7 +107,7 @@ void heap_history_add(heap_history *history, uint64_t frame, const sim_block *bl
 void heap_history_free(heap_history *history)
 {
     for (size_t i = 0; i < history->stays.count; i++) {
-        free(history->stays.items[i].heats.items);
+        free(history->stays.items[i].heats);
     }
     free(history->stays.items);
     free(history->frames.items);

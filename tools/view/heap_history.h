@@ -19,11 +19,13 @@ typedef struct placed_block {
     uint8_t tag;
 } placed_block;
 
-/* A block that kept its place and tag from snapshot `first`, for `heats.count` snapshots. */
+/* A block that kept its place and tag from snapshot `first`, for `count` snapshots. */
 typedef struct stay {
     placed_block block;
-    size_t first;
-    ARRAY_OF(char) heats; /* '0' plus the heat_grade() */
+    uint16_t first;
+    uint16_t count;
+    uint16_t capacity;
+    char *heats; /* for each snapshot, '0' plus the heat_grade() */
 } stay;
 
 /* Start with a budget, and all else zero. */

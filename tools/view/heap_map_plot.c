@@ -51,8 +51,8 @@ static void paint_stay(const raster *image, const stay *painted)
     for (size_t row = (size_t)low; row < image->rows && (double)row < high; row++) {
         const double share = fmin(high, (double)row + 1) - fmax(low, (double)row);
         const double weight = stressed ? fmax(share, pinned_share_min) : share;
-        for (size_t i = 0; i < painted->heats.count; i++) {
-            const int grade = painted->heats.items[i] - '0';
+        for (size_t i = 0; i < painted->count; i++) {
+            const int grade = painted->heats[i] - '0';
             cell *into = &image->cells[(painted->first + i) * image->rows + row];
             blend(into, swatches[image->colours == COLOUR_BY_TAG ? (int)kind : grade].rgb, weight);
             into->covered += (float)share;

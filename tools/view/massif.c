@@ -63,8 +63,7 @@ static size_t gather(const heap_history *history, size_t snapshot, holding *rows
     size_t count = 0;
     for (size_t i = 0; i < history->stays.count; i++) {
         const stay *held = &history->stays.items[i];
-        if (is_pinned(held) && snapshot >= held->first &&
-            snapshot - held->first < held->heats.count) {
+        if (is_pinned(held) && snapshot >= held->first && snapshot - held->first < held->count) {
             rows[count++] = (holding){
                 .site = held->block.site, .name = held->block.name, .bytes = held->block.size};
         }
@@ -125,7 +124,7 @@ static pinned_total *total_snapshots(const heap_history *history)
     pinned_total *totals = allocate(history->frames.count + 1, sizeof *totals);
     for (size_t i = 0; i < history->stays.count; i++) {
         const stay *held = &history->stays.items[i];
-        for (size_t at = 0; is_pinned(held) && at < held->heats.count; at++) {
+        for (size_t at = 0; is_pinned(held) && at < held->count; at++) {
             totals[held->first + at].payload += held->block.size;
             totals[held->first + at].overhead += held->block.span - held->block.size;
         }

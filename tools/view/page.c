@@ -39,7 +39,7 @@ static json_t *stay_of(const stay *held)
     const placed_block *block = &held->block;
     return json_pack("[i o o i i o o o s%]", block->pool, whole(block->offset), whole(block->span),
                      (int)class_of_tag(block->tag), block->tag, whole(block->name),
-                     whole(block->site), whole(held->first), held->heats.items, held->heats.count);
+                     whole(block->site), whole(held->first), held->heats, (size_t)held->count);
 }
 
 static json_t *pool_of(const footage *film, size_t pool)
