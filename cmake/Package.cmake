@@ -15,7 +15,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The engine is a 32-bit program.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6-i386, gnuplot-nox | gnuplot, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "doom-wad-shareware | freedoom")
+# Only suggested, as each brings a whole desktop engine along.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "doom-wad-shareware, freedoom")
 # No stripping: zonetrace names call sites from the engine's debug information.
 set(CPACK_STRIP_FILES OFF)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
