@@ -15,6 +15,7 @@
 #include "zonekit/zone.h"
 
 #define EXTENSION ".ini"
+#define NO_BREAK_SPACE "\xC2\xA0" /* comes along with text copied from a web page */
 
 enum { PROFILE_FORMAT = 1, SECTION_LENGTH_MAX = 49 /* inih cuts longer ones silently */ };
 enum { SECTION_BOARD, SECTION_POOL };
@@ -28,6 +29,17 @@ typedef struct profile_parser {
     uint32_t board_keys_set;
     uint32_t pool_keys_set[BOARD_POOLS_MAX];
 } profile_parser;
+
+static char *unquote(char *value)
+{
+    value = trim(value);
+    const size_t length = strlen(value);
+    if (length < 2 || *value != '"' || strchr(value + 1, '"') != value + length - 1) {
+        return value;
+    }
+    value[length - 1] = '\0';
+    return value + 1;
+}
 
 /* Cuts "(basis: source)" off a value. */
 static bool take_mark(char *value, provenance *from, failure *why)
@@ -69,7 +81,7 @@ static bool set_in_pool(profile_parser *parser, const char *name, const char *ke
     }
     provenance from;
     return take_mark(value, &from, parser->why) &&
-           set_pool_figure(&target->pools[index], key, trim(value), &from,
+           set_pool_figure(&target->pools[index], key, unquote(value), &from,
                            &parser->pool_keys_set[index], parser->why);
 }
 
@@ -78,7 +90,7 @@ static bool set_in_board(profile_parser *parser, const char *key, char *value)
     provenance from;
     size_t identity = 0;
     if (!take_mark(value, &from, parser->why) ||
-        !set_board_figure(parser->target, key, trim(value), &from, &identity, parser->why)) {
+        !set_board_figure(parser->target, key, unquote(value), &from, &identity, parser->why)) {
         return false;
     }
     const bool repeated = parser->board_keys_set >> identity & 1;
@@ -136,7 +148,7 @@ static int take_entry(void *context, const char *section, const char *key, const
     char *section_copy = copy_text(section);
     char *value_copy = copy_text(value);
     parser->section_is_empty = false;
-    parser->failed = !set_in_section(parser, section_copy, key, value_copy) &&
+    parser->failed = !set_in_section(parser, section_copy, key, unquote(value_copy)) &&
                      !fail_at_line(&parser->lines, parser->why);
     free(section_copy);
     free(value_copy);
@@ -173,7 +185,10 @@ static char *supply_line(char *buffer, int size, void *context)
     if (parser->failed || status == LINE_END) {
         return NULL;
     }
-    snprintf(buffer, (size_t)size, "%s", line);
+    for (char *at = line; (at = strstr(at, NO_BREAK_SPACE));) {
+        memset(at, ' ', strlen(NO_BREAK_SPACE));
+    }
+    snprintf(buffer, (size_t)size, "%s", trim(line));
     return buffer;
 }
 
@@ -200,6 +215,7 @@ bool board_read(board *target, FILE *file, failure *why)
     target->frame_cycles = target->display_time = (figure){0};
     snprintf(target->name, sizeof target->name, "board");
     profile_parser parser = {.target = target, .lines = {.file = file}, .why = why};
+    ini_inline_comment_prefixes = ";#";
     const int bad_line = ini_parse_stream(supply_line, &parser, take_entry, &parser);
     if (bad_line != 0 && (!parser.failed || (uint64_t)bad_line < parser.lines.number)) {
         return fail(why, "line %d: expected [section] or key = value", bad_line);

@@ -1,5 +1,6 @@
 #include "hints/hints.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,6 +74,9 @@ static bool parse_fields(char *inside, zone_hint *hint, failure *why)
             return fail(why, "a hint has five fields: {size, tag, owned, heat, brief}");
         }
         fields[i] = trim(field);
+        if (fields[i][0] == '0' && isdigit((unsigned char)fields[i][1])) {
+            return fail(why, "a compiler would read '%s' as octal: drop the zero", fields[i]);
+        }
     }
     uint64_t size = 0;
     uint64_t tag = 0;

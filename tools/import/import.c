@@ -10,6 +10,7 @@
 #include "support/memory.h"
 #include "support/text.h"
 #include "support/units.h"
+#include "trace/section.h"
 
 static const char *const format_names[] = {"text", "capture", "rep", "mtrace"};
 static bool (*const readers[])(import_job *job, failure *why) = {import_text, import_capture,
@@ -81,6 +82,9 @@ static bool read_input(import_job *job, failure *why)
     } while (job->line && *job->line == '#');
     if (!job->line) {
         return fail(why, "there is nothing to import");
+    }
+    if (strcmp(job->line, TRACE_SIGNATURE_LINE) == 0) {
+        return fail(why, "this is already a trace");
     }
     import_format format = job->options->format;
     format = format == IMPORT_DETECT ? detect_format(job->line) : format;

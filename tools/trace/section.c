@@ -8,7 +8,7 @@
 
 #include "trace/trace.h"
 
-static const char signature[8] = {'\x89', 'Z', 'T', 'R', 'A', 'C', 'E', '\n'};
+static const char signature[8] = TRACE_SIGNATURE_LINE "\n";
 
 enum {
     COMPRESSION_LEVEL = 6,

@@ -9,6 +9,8 @@
 #include "support/error.h"
 #include "support/memory.h"
 
+#define TRACE_SIGNATURE_LINE "\x89ZTRACE"
+
 typedef ARRAY_OF(uint8_t) byte_buffer;
 
 /* Zero bytes after a section that has been read: a decoder may run this far past the end of a

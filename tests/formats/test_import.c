@@ -1,0 +1,185 @@
+/* The text form, .rep files and mtrace logs. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "helpers.h"
+
+#define HEAD "zonekit-trace 1\n"
+#define NO_COUNTS " 0 0 0 0 0 0\n"
+
+static char *convert_sample(const char *path, failure *why)
+{
+    const bytes input = read_file(path);
+    char *text = convert(input.data, why);
+    free(input.data);
+    return text;
+}
+
+TEST(the_text_form_round_trips)
+{
+    failure why;
+    const bytes text = read_file(SAMPLES "trace.txt");
+    char *again = convert(text.data, &why);
+    assert_string_equal(again, text.data);
+    assert_string_equal(why.text, "");
+    free(again);
+    free(text.data);
+}
+
+TEST(text_as_typed_gives_the_clean_result)
+{
+    failure why;
+    char *clean = convert(HEAD "name 1 \"a b\"\ndefine 1 16 name=1 load=16\nuse 1 8\nend\n", &why);
+    char *typed = convert("\xEF\xBB\xBF\r\n# note\r\nZONEKIT-TRACE 1\r\n\r\nName 1 a b\r\n"
+                          "  DEFINE\t1  0x10 NAME = 1 # why\r\nuse 1 8\r\nEnd",
+                          &why);
+    assert_non_null(clean);
+    assert_string_equal(typed, clean);
+    free(clean);
+    free(typed);
+}
+
+TEST(text_cut_anywhere_is_refused_or_incomplete)
+{
+    const bytes text = read_file(SAMPLES "trace.txt");
+    for (size_t size = text.size - strlen("d\n"); size > 0; size--) {
+        failure why;
+        text.data[size] = '\0';
+        char *result = convert(text.data, &why);
+        if (size >= strlen(HEAD)) {
+            assert_mentions(result, "incomplete yes");
+            assert_mentions(why.text, "incomplete");
+        }
+        assert_true(!result || strstr(result, "incomplete yes"));
+        free(result);
+    }
+    free(text.data);
+}
+
+TEST(senseless_text_is_refused_with_its_line)
+{
+    static const char *const cases[][2] = {
+        {"use 3 8\n", "line 2: event 1, frame 0: unknown id 3"},
+        {"alloc 1 8 1\nframe 0\nfree 1\nfree 1\n", "line 5: event 4, frame 1: block 1 has already"},
+        {"alloc 1 8 5\nfree-tags 5 6\nresize 1 9\n", "block 1 has already been freed"},
+        {"alloc 1 8 1\nalloc 1 8 1\n", "already in use"},
+        {"alloc 0 8 1\n", "the id is 0"},
+        {"alloc 1048577 8 1\n", "the id is 1048577"},
+        {"alloc 1 4294967036 1\n", "the size is 4294967036"},
+        {"alloc 1 8 8\n", "tag is 8"},
+        {"alloc 1 8 1 align=24\n", "power of two"},
+        {"alloc 1 8 1 site=1\n", "unknown name 1"},
+        {"alloc 1 8 1 stie=0\n", "did you mean 'site'"},
+        {"alloc 1 8 1 pool=1 pool=2\n", "given twice"},
+        {"alloc 1 8\n", "the tag is missing"},
+        {"alloc 1 8 1\nuse 1 8\n", "is a block"},
+        {"define 1 8\nretag 1 1\n", "is a cached object"},
+        {"define 1 8 rebuilt=1\nstep 1 8" NO_COUNTS "end\n",
+         "line 2: event 1, frame 0: the rebuild"},
+        {"define 1 8\nstep 1 0" NO_COUNTS "end\n", "cannot have steps"},
+        {"step 1 0" NO_COUNTS, "must follow a definition"},
+        {"define 1 8\nuse 1 8\nrepeat 2 5\n", "not all uses"},
+        {"define 1 8\nuse 1 8\nrepeat 1 5\nrepeat 1 5\n", "not all uses"},
+        {"define 1 8\nuse 1 8\nrepeat 1 4000000000\n", "count of repeats"},
+        {"name 2 \"b\"\n", "where name 1 should"},
+        {"name 1 \"b\n", "closing quote"},
+        {"name 1 \"\\q\"\n", "backslash"},
+        {"aloc 1 8 1\n", "did you mean 'alloc'"},
+        {"frame 1 2\n", "unexpected '2'"},
+        {"end\nframe 1\n", "after the end"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *input = format_text(HEAD "%s", cases[i][0]);
+        assert_import_refused(input, cases[i][1]);
+        free(input);
+    }
+    assert_import_refused("zonekit-trace 2\nend\n", "unknown to this release");
+    assert_import_refused("\n\n", "nothing to import");
+    assert_import_refused("Dear reader,\n", "not the text form");
+}
+
+static void assert_nesting_refused(int depth, int width, const char *cause)
+{
+    bytes text = {0};
+    FILE *file = collect_into(&text);
+    fputs(HEAD "define 1 8\n", file);
+    for (int id = 2; id <= depth + 1; id++) {
+        fprintf(file, "define %d 8 rebuilt=1\n", id);
+        for (int step = 0; step < width; step++) {
+            fprintf(file, "step %d 8" NO_COUNTS, id - 1);
+        }
+    }
+    fputs("end\n", file);
+    fclose(file);
+    assert_import_refused(text.data, cause);
+    free(text.data);
+}
+
+TEST(rebuilds_cannot_multiply_without_bound)
+{
+    assert_nesting_refused(TRACE_REBUILD_DEPTH_MAX + 1, 1, "depth of nested rebuilds");
+    assert_nesting_refused(3, 50, "count of nested steps");
+}
+
+TEST(a_rep_file_becomes_static_blocks)
+{
+    failure why;
+    char *text = convert_sample(SAMPLES "workload.rep", &why);
+    assert_mentions(text, "accesses no\nalloc 1 512 1\nalloc 2 128 1\nresize 1 640\nalloc 3 128 1\n"
+                          "free 2\nresize 1 768\nfree 1\nframe 1\nend\n");
+    free(text);
+}
+
+TEST(a_broken_rep_file_is_refused)
+{
+    assert_import_refused("0\n2\n", "ends before the .rep header's count of operations");
+    assert_import_refused("0\n2\n2\n1\na 0 8\n", "promises 2 operations, but the file has 1");
+    assert_import_refused("0\n2\n3\n1\na 0 8\nf 0\nf 0\n", "line 7: id 0 was never allocated, or");
+    assert_import_refused("0\n2\n2\n1\na 0 8\na 0 8\n", "line 6: id 0 is allocated while");
+    assert_import_refused("0\n2\n1\n1\na 2 8\n", "not below the header's count");
+    assert_import_refused("0\n2\n1\n1\na 0 -260\n", "'-260' is not a whole number");
+}
+
+TEST(an_mtrace_log_keeps_its_call_sites)
+{
+    failure why;
+    char *text = convert_sample(SAMPLES "mtrace.log", &why);
+    assert_mentions(text, "name 1 \"./demo:[0x11cc]\"\nalloc 1 100 1 site=1\n");
+    assert_mentions(text, "alloc 3 0 1 site=3\nresize 1 5000\n");
+    assert_mentions(text, "alloc 4 300 1 site=4\nfree 2\n");
+    assert_mentions(text, "alloc 2 128 1 site=5\nfree 3\nfree 1\nframe 1\nend\n");
+    assert_mentions(why.text, "64-bit");
+    free(text);
+}
+
+TEST(an_mtrace_log_may_be_odd_or_cut)
+{
+    failure why;
+    char *text =
+        convert("= Start\n@ /my [new] game:(f+0x1)[0x2] + 0x10 0x20\n+ (nil) 0x30\n", &why);
+    assert_mentions(text, "accesses no\nname 1 \"/my [new] game:(f+0x1)[0x2]\"\n"
+                          "alloc 1 32 1 site=1\nalloc 2 48 1\nfree 2\n");
+    free(text);
+    text = convert("= Start\n+ 0x10 0x20\n+ 0x40 0x2", &why);
+    assert_mentions(text, "incomplete yes\nalloc 1 32 1\nframe");
+    free(text);
+    assert_import_refused("= Start\n+ 0x10 0x20\n- 0x10\n- 0x10\n", "line 4: block 0x10");
+    assert_import_refused("= Start\n+ 0x10 0x20\n+ 0x10 0x20\n", "line 3: block 0x10 is allocated");
+    assert_import_refused("= Start\n> 0x10 0x20\n", "pair");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_text_form_round_trips),
+        cmocka_unit_test(text_as_typed_gives_the_clean_result),
+        cmocka_unit_test(text_cut_anywhere_is_refused_or_incomplete),
+        cmocka_unit_test(senseless_text_is_refused_with_its_line),
+        cmocka_unit_test(rebuilds_cannot_multiply_without_bound),
+        cmocka_unit_test(a_rep_file_becomes_static_blocks),
+        cmocka_unit_test(a_broken_rep_file_is_refused),
+        cmocka_unit_test(an_mtrace_log_keeps_its_call_sites),
+        cmocka_unit_test(an_mtrace_log_may_be_odd_or_cut),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
