@@ -164,7 +164,7 @@ TEST(bad_profiles_are_named_with_their_line)
         {POOL "resreve = 1\n", "line 4: unknown key 'resreve'; did you mean 'reserve'?"},
         {POOL "[storge]\nrate = 1MB/s\n", "line 5: unknown section 'storge'; did you mean"},
         {POOL "size = 2K\n", "line 4: 'size' is given twice"},
-        {POOL "[frame]\nbudget = 1ms\nBUDGET = 2ms\n", "line 6: 'BUDGET' is given twice"},
+        {POOL "[frame]\nbudget = 1ms\nBUDGET = 2ms\n", "line 6: 'frame.BUDGET' is given twice"},
         {POOL "reserve\ncaps = x\n", "line 4: expected [section] or key = value"},
         {POOL "reserve = 1 (guessed)\n", "unknown mark 'guessed'"},
         {POOL "[pool b]\n", "the last section is empty"},

@@ -15,11 +15,11 @@
 
 enum { PATIENCE_MS = 30000 };
 
-static process start_script(const char *script, int output)
+static process start_script(const char *script, int writing)
 {
     static const char *const environment[] = {"HOME=$(not run)", NULL};
     const char *const argv[] = {"sh", "-c", script, NULL};
-    const process_redirect redirect = {output, STDOUT_FILENO};
+    const process_redirect redirect = {writing, STDOUT_FILENO};
     const process_options options = {argv, environment, "/", &redirect, 1};
     process child;
     failure why;
@@ -65,7 +65,7 @@ TEST(a_crash_and_a_missing_program_are_named)
     assert_mentions(why.text, "cannot run zonekit-no-such-program");
 }
 
-static _Noreturn void make_a_mess_and_be_interrupted(const char *parent, int output)
+static _Noreturn void make_a_mess_and_be_interrupted(const char *parent, int writing)
 {
     failure why;
     setenv("TMPDIR", parent, 1);
@@ -74,7 +74,7 @@ static _Noreturn void make_a_mess_and_be_interrupted(const char *parent, int out
     mkdir(inner, S_IRWXU);
     fclose(fopen(format_text("%s/file", inner), "w"));
     fputs("half", output_stream(output_open(format_text("%s/result", parent), &why)));
-    start_script("sleep 100 & sleep 100", output);
+    start_script("sleep 100 & sleep 100", writing);
     raise(SIGINT);
     _exit(EXIT_SUCCESS);
 }

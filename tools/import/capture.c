@@ -215,7 +215,7 @@ static bool read_start(capture_parser *parser)
     if (parser->state == CAPTURE_FAILED) {
         return false;
     }
-    if (record != CAPTURE_START || pointer_size == 0 || pointer_size > sizeof(uint64_t)) {
+    if (record != CAPTURE_START || pointer_size == 0 || pointer_size > TRACE_POINTER_SIZE_MAX) {
         return fail(parser->why, "not the text form of a trace, a .rep file or an mtrace log, and "
                                  "no capture starts in it");
     }

@@ -121,9 +121,9 @@ bool import_mtrace(import_job *job, failure *why)
     snprintf(job->header.program, sizeof job->header.program, "glibc mtrace log");
     const bool understood = read_lines(&parser, why);
     tdestroy(parser.seen, free);
-    if (job->header.incomplete) {
+    if (understood && job->header.incomplete) {
         fail(job->warning, "the log ends inside a call, so the trace is marked incomplete");
-    } else if (parser.has_wide_addresses) {
+    } else if (understood && parser.has_wide_addresses) {
         fail(job->warning, "the log is of a 64-bit program, whose structures may be smaller on a "
                            "32-bit board");
     }

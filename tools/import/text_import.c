@@ -226,7 +226,7 @@ static bool read_other(text_parser *parser, size_t word, char **cursor, failure 
     case WORD_DESCRIPTION:
         return take_text(cursor, header->description, why);
     case WORD_POINTER_SIZE:
-        if (!take_number(cursor, "the size in bytes", sizeof(uint64_t), &size, why)) {
+        if (!take_number(cursor, "the size in bytes", TRACE_POINTER_SIZE_MAX, &size, why)) {
             return false;
         }
         header->pointer_size = (uint8_t)size;
@@ -288,7 +288,7 @@ bool import_text(import_job *job, failure *why)
             (*job->line == '#' || read_line(&parser, job->line, why)) && import_advance(job, why);
     }
     free(parser.steps.items);
-    if (!parser.ended) {
+    if (understood && !parser.ended) {
         job->header.incomplete = true;
         fail(job->warning, "the text has no 'end' line, so the trace is marked incomplete");
     }

@@ -341,7 +341,8 @@ static bool read_header(trace_reader *reader, failure *why)
     header->incomplete = (flags & HEADER_INCOMPLETE) != 0;
     reader->sense.has_accesses = header->has_accesses;
     return (get_text(&at, header->program) && get_text(&at, header->description) &&
-            at == content->items + content->count) ||
+            at == content->items + content->count &&
+            header->pointer_size <= TRACE_POINTER_SIZE_MAX) ||
            fail(why, "the trace's header is malformed");
 }
 

@@ -8,9 +8,10 @@
 
 #include "trace/trace.h"
 
-static const char signature[8] = TRACE_SIGNATURE_LINE "\n";
+static const char signature[] = TRACE_SIGNATURE_LINE "\n";
 
 enum {
+    SIGNATURE_SIZE = sizeof signature - 1,
     COMPRESSION_LEVEL = 6,
     SECTION_SIZE_MAX = 2 << 20,
     EXPANSION_MAX = 256 /* so a reader's work is bounded by the size of the file */
@@ -35,7 +36,7 @@ bool section_write_signature(section_file *sections, failure *why)
     ZSTD_CCtx_setParameter(sections->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
     ZSTD_CCtx_setParameter(sections->compressor, ZSTD_c_checksumFlag, 1);
     const uint32_t version = htole32(TRACE_VERSION);
-    return put(sections, signature, sizeof signature, why) &&
+    return put(sections, signature, SIGNATURE_SIZE, why) &&
            put(sections, &version, sizeof version, why);
 }
 
@@ -73,7 +74,7 @@ static bool get(section_file *sections, void *bytes, size_t size, failure *why)
 
 bool section_read_signature(section_file *sections, failure *why)
 {
-    char found[sizeof signature] = "";
+    char found[SIGNATURE_SIZE] = "";
     const bool whole = get(sections, found, sizeof found, why);
     if (sections->offset == 0 && feof(sections->file)) {
         return fail(why, "the file is empty");

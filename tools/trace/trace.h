@@ -10,6 +10,7 @@
 
 enum {
     TRACE_VERSION = 1,
+    TRACE_POINTER_SIZE_MAX = 8,
     TRACE_TEXT_MAX = 255,
     TRACE_ALL_TEXT_MAX = 16 << 20,
     TRACE_NAMES_MAX = 1 << 18,
