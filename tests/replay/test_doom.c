@@ -1,4 +1,6 @@
 /* zonereplay on the shipped doom1 trace, which it takes when the folder holds none. */
+#include <string.h>
+
 #include "program.h"
 #include "script.h"
 
@@ -29,6 +31,23 @@ TEST(classic_mainly_rereads_on_two_pools)
     assert_true(count_at(run->json, "culprits.hottest_in_slow_ram.0.slow_accesses") > 0);
     assert_true(real_at(run->json, "advice.0.gain_seconds") > 0);
     assert_first_advice_holds(run->json);
+}
+
+TEST(every_piece_of_advice_gives_its_gain)
+{
+    const outcome *run = ZONEREPLAY("explain", "--board", "spresense", "-a", "classic", "--json");
+    const double before = real_at(run->json, "stall_seconds");
+    json_t *advice = json_deep_copy(at(run->json, "advice"));
+    bool has_hints = false;
+    for (size_t i = 0; i < json_array_size(advice); i++) {
+        const json_t *entry = json_array_get(advice, i);
+        has_hints |= strcmp(text_at(entry, "kind"), "hints") == 0;
+        assert_close(real_at(follow_advice(entry)->json, "stall_seconds") +
+                         real_at(entry, "gain_seconds"),
+                     before);
+    }
+    assert_true(has_hints);
+    json_decref(advice);
 }
 
 TEST(classic_fragments_in_900k)
@@ -72,6 +91,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_library_fits_two_small_pools_and_loads_little),
         cmocka_unit_test(classic_mainly_rereads_on_two_pools),
+        cmocka_unit_test(every_piece_of_advice_gives_its_gain),
         cmocka_unit_test(classic_fragments_in_900k),
         cmocka_unit_test(no_allocator_could_fit_in_600k),
         cmocka_unit_test(fit_looks_past_a_size_that_fits_by_luck),

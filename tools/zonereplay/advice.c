@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "report/report.h"
 #include "zonereplay/culprits.h"
@@ -42,6 +43,42 @@ static void propose_allocator_changes(const adviser *self)
         append_text(&entry->action, "Call zone_upkeep(%s) after each frame",
                     format_size(ZONE_DEFAULT_UPKEEP_BYTES).text);
     }
+}
+
+/* Following the advice must not replace a file of the user's. */
+static char *unused_hints_path(void)
+{
+    char *path = copy_text("tuned.hints");
+    for (unsigned number = 2; access(path, F_OK) == 0; number++) {
+        free(path);
+        path = format_text("tuned-%u.hints", number);
+    }
+    return path;
+}
+
+/* Learns from the whole trace, as the `zonereplay tune` that the advice names will. */
+static bool propose_hints(const adviser *self, failure *why)
+{
+    advice_list *list = self->list;
+    const sim_config *config = &self->asked->config;
+    if (!self->run->run.has_accesses || config->board.pool_count == 1 ||
+        pool_bytes(&config->board) < self->floor->peak_pinned_bytes) {
+        return true;
+    }
+    if (!tune(&(sim_scope){.trace = self->asked->scope.trace}, 1, config, &list->learned, why)) {
+        return false;
+    }
+    if (list->learned.table.count > 0) {
+        advice *entry = propose(self, "hints");
+        entry->needs_tuning = true;
+        entry->config.allocator = SIM_ZONE;
+        entry->config.hints = list->learned.table.hints;
+        entry->config.hint_count = list->learned.table.count;
+        entry->config.hints_path = list->hints_path = unused_hints_path();
+        append_text(&entry->action, "Use %shints learned from this trace",
+                    config->allocator == SIM_ZONE ? "" : "zonekit's allocator, with ");
+    }
+    return true;
 }
 
 static void propose_growth(const adviser *self, sim_allocator allocator, size_t index,
@@ -245,7 +282,7 @@ bool advise(advice_list *list, const request *asked, const results *run, const r
     propose_allocator_changes(&self);
     propose_budgets(&self);
     propose_sites(&self);
-    bool ok = check(&self, why);
+    bool ok = propose_hints(&self, why) && check(&self, why);
     if (ok && !run->fits) {
         const bool try_zone = allocator == SIM_CLASSIC && !zone_fits_as_it_is(list);
         ok = propose_enough(&self, allocator, why) &&
@@ -261,5 +298,6 @@ void advice_free(advice_list *list)
         results_free(&list->entries.items[i].outcome);
     }
     free(list->entries.items);
-    hints_free(&list->learned);
+    tuning_free(&list->learned);
+    free(list->hints_path);
 }

@@ -3,6 +3,7 @@
 #define ZONEKIT_ZONEREPLAY_ADVICE_H
 
 #include "support/text.h"
+#include "tune/tune.h"
 #include "zonereplay/request.h"
 
 typedef struct advice {
@@ -18,7 +19,8 @@ typedef struct advice {
 typedef struct advice_list {
     ARRAY_OF(advice) entries;
     size_t tried;
-    hint_table learned;
+    tuning learned;
+    char *hints_path;
 } advice_list;
 
 /* `run` is the request's replay and `floor` its unbounded one, both with results.objects. */
