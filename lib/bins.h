@@ -190,15 +190,18 @@ ZONE_HOT zone_word release_span(zone_pool *pool, zone_word block, zone_word span
     return block;
 }
 
-/* The free block that a pinned span takes without a search: a hole on the pinned side or,
- * if no stray could give way lower down, the one at the frontier. 0 if it passes `limit`. */
+/* The free block that a pinned span takes without a search: a hole on the pinned side, or else
+ * the one at the frontier. 0 if it passes `limit`, or a stray lower down should give way. */
 ZONE_HOT zone_word quick_gap(const zone_pool *pool, zone_word span, zone_word limit)
 {
     const zone_word node = bins_find(&pool->pinned_bins, span, QUICK_PROBES);
     zone_word gap = pool->frontier;
     if (node != 0) {
         gap = node - peek(NODE_SPAN(node));
-    } else if (!is_free(gap) || free_span(gap) < span || (has_strays(pool) && !is_roomy(pool))) {
+    } else if (!is_free(gap) || free_span(gap) < span) {
+        return 0;
+    }
+    if (pool->first_stray < gap && !is_roomy(pool)) {
         return 0;
     }
     return gap + span <= limit ? gap : 0;

@@ -30,7 +30,7 @@ void *memset(void *to, int byte, size_t size);
 #define MAX_PARKED_SPAN ((PARK_CLASSES - 1) * SPAN_UNIT)
 
 /* Freed level blocks stay intact until this many bytes of them have followed. */
-#define QUARANTINE_BYTES (1536 * WORD_BYTES)
+#define QUARANTINE_BYTES (1536U * WORD_BYTES)
 
 /* Cache below this age is in use. */
 #define IDLE_AGE 2U

@@ -37,13 +37,13 @@ static zone_word clear_lowest(zone_search *search, zone_pool *pool, zone_word li
     zone_job *const job = &search->job;
     const zone_word span = search->span;
     const zone_place spare = zonekit_find_spare(search);
-    const zone_word hole = zonekit_find_free(&pool->pinned_bins, span, ALL_PROBES);
-    if (hole != 0 && hole + span <= limit) {
-        return hole;
-    }
     const zone_word first =
         search->round == ROUND_THOROUGH ? pool->start : zonekit_scan_start(pool);
     const zone_word start = lowest_run(search, pool, first, limit);
+    const zone_word hole = zonekit_find_free(&pool->pinned_bins, span, ALL_PROBES);
+    if (hole != 0 && hole + span <= limit && (start == 0 || hole < start)) {
+        return hole;
+    }
     if (start == 0) {
         return 0;
     }
