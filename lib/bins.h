@@ -105,6 +105,16 @@ ZONE_HOT zone_word bins_find(const zone_bins *bins, zone_word span, unsigned pro
     return larger ? bins->heads[lowest_bit(larger)] : 0;
 }
 
+/* A block of the highest bin that has one, or 0. */
+static inline zone_word bins_widest(const zone_bins *bins)
+{
+    if (bins->filled == 0) {
+        return 0;
+    }
+    const zone_word node = bins->heads[highest_bit((uint32_t)bins->filled)];
+    return node - peek(NODE_SPAN(node));
+}
+
 ZONE_HOT void mark_free(zone_word block, zone_word span)
 {
     poke(block, span | BLOCK_FREE);

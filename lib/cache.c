@@ -80,20 +80,20 @@ static zone_word cheapest_run(zone_pool *pool, zone_word span, unsigned min_age,
     zone_word best = 0;
     zone_word best_worth = NO_ADDRESS;
     zone_word start = pool->hand ? gap_start(pool->hand) : zonekit_scan_start(pool);
-    zone_word worth = 0;
+    const zone_word origin = start;
     bool wrapped = pool->hand == 0;
+    zone_word last_start = pool->end;
+    zone_word worth = 0;
     zone_word block = start;
-    for (zone_word steps = 0; steps < VICTIM_SCAN_STEPS + (best ? 0 : span / MIN_SPAN); ++steps) {
+    for (zone_word steps = 0; (start < last_start || !wrapped) &&
+                              steps < VICTIM_SCAN_STEPS + (best ? 0 : span / MIN_SPAN);
+         ++steps) {
         if (block == pool->end) {
-            if (wrapped) {
-                break;
-            }
-            wrapped = true;
-            block = start = zonekit_scan_start(pool);
-            worth = 0;
+            start = block;
         } else if (is_pinned(block) || (!is_free(block) && age_of(block) < min_age) ||
-                   (gap_start(block) < avoid.end && block + span_of(block) >= avoid.start)) {
-            block = start = zonekit_scan_next(pool, block);
+                   (block < avoid.end ? block + span_of(block) >= avoid.start
+                                      : gap_start(block) < avoid.end)) {
+            block = start = scan_next(pool, block);
             worth = 0;
         } else {
             worth += worth_of(block);
@@ -105,6 +105,12 @@ static zone_word cheapest_run(zone_pool *pool, zone_word span, unsigned min_age,
                 }
                 worth -= worth_of(start);
             }
+        }
+        if (start == pool->end && !wrapped) {
+            wrapped = true;
+            last_start = origin;
+            block = start = zonekit_scan_start(pool);
+            worth = 0;
         }
     }
     return best ? gap_start(best) : 0;

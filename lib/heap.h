@@ -109,6 +109,15 @@ static inline bool has_strays(const zone_pool *pool)
     return pool->first_stray < pool->frontier;
 }
 
+/* The next block of a walk over the cache, which leaps from the last stray to the frontier. */
+static inline zone_word scan_next(const zone_pool *pool, zone_word block)
+{
+    if (block < pool->frontier && block > pool->last_stray && is_pinned(block)) {
+        return pool->frontier;
+    }
+    return block + span_of(block);
+}
+
 /* With this much free at the frontier, tight packing is not worth a copy. */
 static inline bool is_roomy(const zone_pool *pool)
 {
@@ -137,7 +146,6 @@ void zonekit_note_stray(zone_pool *pool, zone_word block);
 void zonekit_unpin(zone_pool *pool, zone_word block, zone_word change);
 void zonekit_move_frontier(zone_pool *pool, zone_word to);
 zone_word zonekit_scan_start(zone_pool *pool);
-zone_word zonekit_scan_next(const zone_pool *pool, zone_word block);
 
 /* free.c */
 void zonekit_free_block(zone_heap *heap, zone_pool *pool, zone_word block);

@@ -25,10 +25,22 @@ static zone_word lowest_run(const zone_search *search, const zone_pool *pool, zo
         } else if (block < pool->frontier && steps-- == 0) {
             start = block = pool->frontier;
         } else {
-            start = block = zonekit_scan_next(pool, block);
+            start = block = scan_next(pool, block);
         }
     }
     return 0;
+}
+
+/* Where the cache in the way can best go: a slower pool may have more room than the spare. */
+static zone_place widest_place(const zone_pool *pool, zone_place best)
+{
+    for (zone_pool *to = slower_pool(pool); to != NULL && best.gap != 0; to = slower_pool(to)) {
+        const zone_word gap = bins_widest(&to->cache_bins);
+        if (gap != 0 && free_span(gap) > free_span(best.gap) && !is_exclusive(to)) {
+            best = (zone_place){to, gap};
+        }
+    }
+    return best;
 }
 
 /* Finds the lowest place for a pinned block in one pool, and clears it. */
@@ -47,9 +59,10 @@ static zone_word clear_lowest(zone_search *search, zone_pool *pool, zone_word li
     if (start == 0) {
         return 0;
     }
+    const zone_place refuge = widest_place(pool, spare);
     job->may_purge = false;
     if ((spare.gap != 0 || !job->heap->is_tight) &&
-        zonekit_gather(job, pool, start, span, &spare)) {
+        zonekit_gather(job, pool, start, span, &refuge)) {
         return start;
     }
     /* Until it must purge anyway, a heap prefers any spare to the right place. After that, a

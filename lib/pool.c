@@ -113,12 +113,3 @@ zone_word zonekit_scan_start(zone_pool *pool)
     }
     return pool->frontier;
 }
-
-/* The next block of that walk, which leaps from the last stray to the frontier. */
-zone_word zonekit_scan_next(const zone_pool *pool, zone_word block)
-{
-    if (block < pool->frontier && block > pool->last_stray && is_pinned(block)) {
-        return pool->frontier;
-    }
-    return block + span_of(block);
-}

@@ -21,7 +21,7 @@
 
 /* An age is about the logarithm of the laps since the last use: each step up takes
  * twice as many laps as the one before. */
-static void grow_older(const zone_pool *pool, zone_word block)
+ZONE_HOT void grow_older(const zone_pool *pool, zone_word block)
 {
     const unsigned age = age_of(block);
     const unsigned doublings = is_silent(block) ? age + SILENT_GRACE : age;
@@ -30,20 +30,16 @@ static void grow_older(const zone_pool *pool, zone_word block)
     }
 }
 
-/* Ages the block under the hand and moves on. False at the end of a lap. */
-static bool step(zone_pool *pool)
+/* Ages a block and returns the next for the hand: 0 at the end of a lap. */
+ZONE_HOT zone_word pass_over(zone_pool *pool, zone_word block)
 {
-    const zone_word block = pool->hand;
-    if (block == pool->end) {
-        pool->hand = 0;
-        ++pool->laps;
-        return false;
-    }
     if (is_cache(block)) {
         grow_older(pool, block);
+    } else if (block == pool->end) {
+        ++pool->laps;
+        return 0;
     }
-    pool->hand = zonekit_scan_next(pool, block);
-    return true;
+    return scan_next(pool, block);
 }
 
 static void start_lap(zone_pool *pool)
@@ -56,7 +52,8 @@ static void start_lap(zone_pool *pool)
 void zonekit_age_a_little(zone_pool *pool)
 {
     start_lap(pool);
-    for (unsigned steps = 0; steps < STEPS_PER_ALLOCATION && step(pool); ++steps) {
+    for (unsigned steps = 0; steps < STEPS_PER_ALLOCATION && pool->hand != 0; ++steps) {
+        pool->hand = pass_over(pool, pool->hand);
     }
 }
 
@@ -101,29 +98,43 @@ static bool is_better_purged(const zone_heap *heap, const zone_pool *pool, zone_
            (heap->is_tight && (peek(block) & BLOCK_STICKY));
 }
 
+/* Does what the block under the hand needs. After one failure to promote, only a block
+ * below `hopeless_span` is likely to find room. */
+static void attend(zone_job *job, zone_pool *pool, zone_word *hopeless_span)
+{
+    const zone_word block = pool->hand;
+    if (job->may_purge && is_better_purged(job->heap, pool, block)) {
+        zonekit_purge(job, pool, block);
+    } else if (age_of(block) == 0 && span_of(block) < *hopeless_span) {
+        if (!promote(job, pool, block)) {
+            *hopeless_span = span_of(block) >> 1;
+        }
+    } else if (block < pool->frontier && !is_roomy(pool)) {
+        tidy_stray(job, pool, block);
+    }
+}
+
 /* Moves the hand of each pool on by `steps` blocks, or to the end of its lap. */
 static void tend(zone_job *job, unsigned steps)
 {
     for (zone_pool *pool = first_pool(job->heap); pool != NULL; pool = slower_pool(pool)) {
+        const bool is_slow = pool != first_pool(job->heap);
+        const zone_word suspect = is_slow ? BLOCK_STICKY | BLOCK_WATCHED : BLOCK_STICKY;
+        zone_word hopeless_span = is_slow ? NO_ADDRESS : 0;
         start_lap(pool);
-        /* After one failure, only a much smaller block is likely to find room. */
-        zone_word hopeless_span = pool == first_pool(job->heap) ? 0 : NO_ADDRESS;
-        unsigned left = steps;
-        do {
-            const zone_word block = pool->hand;
-            if (!is_movable(block)) {
-                continue;
+        zone_word block = pool->hand;
+        for (unsigned left = steps; left != 0 && block != 0; --left) {
+            /* Most blocks only need ageing. */
+            if (((peek(block) & suspect) || (is_slow && age_of(block) == 0) ||
+                 block < pool->frontier) &&
+                is_movable(block)) {
+                pool->hand = block;
+                attend(job, pool, &hopeless_span);
+                block = pool->hand;
             }
-            if (job->may_purge && is_better_purged(job->heap, pool, block)) {
-                zonekit_purge(job, pool, block);
-            } else if (age_of(block) == 0 && span_of(block) < hopeless_span) {
-                if (!promote(job, pool, block)) {
-                    hopeless_span = span_of(block) >> 1;
-                }
-            } else if (block < pool->frontier && !is_roomy(pool)) {
-                tidy_stray(job, pool, block);
-            }
-        } while (step(pool) && --left != 0);
+            block = pass_over(pool, block);
+        }
+        pool->hand = block;
     }
 }
 
