@@ -1,8 +1,8 @@
 /* The general path of allocation: checks the request, runs the search, and makes the block. */
+#include "place.h"
 #include "bins.h"
 #include "checks.h"
 #include "park.h"
-#include "search.h"
 
 static bool is_plain(const zone_request *request)
 {

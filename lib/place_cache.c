@@ -1,7 +1,7 @@
 /* A cache block takes the place of idle cache in the fastest pool that has some. It purges
  * nothing while any pool has a spare. */
 #include "bins.h"
-#include "search.h"
+#include "place.h"
 
 /* Makes room in the fastest pool before `end` whose cache has a run of at least this age. */
 static bool diszonekit_place_cache(zone_search *search, const zone_pool *end, unsigned min_age)

@@ -1,7 +1,7 @@
 /* A pinned block takes the lowest place that only cache occupies, in the fastest pool that its
  * kind may still fill. Where pinned blocks lie then hardly depends on what is cached. */
 #include "bins.h"
-#include "search.h"
+#include "place.h"
 #include "tier.h"
 
 /* The search among strays gives up after this many blocks, and one more for each 32 bytes. */

@@ -1,6 +1,6 @@
 /* One allocation's search for a place. */
-#ifndef ZONEKIT_LIB_SEARCH_H
-#define ZONEKIT_LIB_SEARCH_H
+#ifndef ZONEKIT_LIB_PLACE_H
+#define ZONEKIT_LIB_PLACE_H
 
 #include "heap.h"
 
