@@ -12,7 +12,7 @@ mkdir -p "$work"
 # Builds targets, and shows the log only if that fails.
 build() {
     cmake --build "$BUILD_DIR" --target "$@" > "$work/build.log" 2>&1 || {
-        cat "$work/build.log" >&2
+        grep -v '^\[' "$work/build.log" >&2
         return 1
     }
 }
