@@ -75,6 +75,14 @@ static void put_tag(zone_emitter *emitter, int tag)
     put_number(emitter, tag < 0 ? 0U : tag > UINT8_MAX ? UINT8_MAX : (unsigned)tag);
 }
 
+/* A failure may be the last thing that the program does. */
+static void send_if_failed(zone_emitter *emitter, const zone_call *call)
+{
+    if (call->block == NULL) {
+        send_line(emitter);
+    }
+}
+
 static void put_allocation(zone_emitter *emitter, const zone_call *call)
 {
     const zone_request *const request = &call->request;
@@ -87,6 +95,52 @@ static void put_allocation(zone_emitter *emitter, const zone_call *call)
     put_number(emitter, request->caps);
     put_number(emitter, request->placement);
     put_number(emitter, request->placement != ZONE_PLACE_ANY ? request->pool : 0);
+    send_if_failed(emitter, call);
+}
+
+static void put_reallocation(zone_emitter *emitter, const zone_call *call)
+{
+    begin(emitter, CAPTURE_REALLOC);
+    put_block(emitter, call->previous);
+    put_block(emitter, call->block);
+    put_number(emitter, call->request.size);
+    send_if_failed(emitter, call);
+}
+
+static void put_free(zone_emitter *emitter, const zone_call *call)
+{
+    begin(emitter, CAPTURE_FREE);
+    put_block(emitter, call->block);
+}
+
+static void put_free_tags(zone_emitter *emitter, const zone_call *call)
+{
+    begin(emitter, CAPTURE_FREE_TAGS);
+    put_tag(emitter, call->request.tag);
+    put_tag(emitter, call->high_tag);
+}
+
+/* The commonest call of all repeats the one before, which changes nothing. */
+static void put_tag_change(zone_emitter *emitter, const zone_call *call)
+{
+    if (call->request.tag != emitter->last_record ||
+        (uintptr_t)call->block != emitter->last_block) {
+        begin(emitter, (unsigned)call->request.tag);
+        put_block(emitter, call->block);
+    }
+}
+
+static void put_owner_change(zone_emitter *emitter, const zone_call *call)
+{
+    begin(emitter, CAPTURE_CHANGE_OWNER);
+    put_block(emitter, call->block);
+    put_number(emitter, (uintptr_t)call->request.owner);
+}
+
+static void put_upkeep(zone_emitter *emitter, const zone_call *call)
+{
+    (void)call;
+    zone_emit_frame(emitter);
 }
 
 void zone_emit_init(zone_emitter *emitter, zone_emit_writer *write, void *context)
@@ -110,45 +164,11 @@ void zone_emit_attach(zone_emitter *emitter, zone_config *config)
 
 void zone_emit_call(void *emitter, const zone_call *call)
 {
-    zone_emitter *const self = emitter;
-    switch (call->kind) {
-    case ZONE_CALL_ALLOC:
-        put_allocation(self, call);
-        break;
-    case ZONE_CALL_REALLOC:
-        begin(self, CAPTURE_REALLOC);
-        put_block(self, call->previous);
-        put_block(self, call->block);
-        put_number(self, call->request.size);
-        break;
-    case ZONE_CALL_FREE:
-        begin(self, CAPTURE_FREE);
-        put_block(self, call->block);
-        break;
-    case ZONE_CALL_FREE_TAGS:
-        begin(self, CAPTURE_FREE_TAGS);
-        put_tag(self, call->request.tag);
-        put_tag(self, call->high_tag);
-        return;
-    case ZONE_CALL_CHANGE_TAG:
-        /* The commonest call of all repeats the one before, which changes nothing. */
-        if (call->request.tag != self->last_record || (uintptr_t)call->block != self->last_block) {
-            begin(self, (unsigned)call->request.tag);
-            put_block(self, call->block);
-        }
-        break;
-    case ZONE_CALL_CHANGE_OWNER:
-        begin(self, CAPTURE_CHANGE_OWNER);
-        put_block(self, call->block);
-        put_number(self, (uintptr_t)call->request.owner);
-        break;
-    case ZONE_CALL_UPKEEP:
-        zone_emit_frame(self);
-        return;
-    }
-    if (call->block == NULL) {
-        send_line(self); /* a failure may be the last thing that the program does */
-    }
+    /* By zone_call_kind. A switch would need a helper from libgcc on Thumb-1. */
+    static void (*const putters[])(zone_emitter *, const zone_call *) = {
+        put_allocation, put_reallocation, put_free,  put_free_tags,
+        put_tag_change, put_owner_change, put_upkeep};
+    putters[call->kind](emitter, call);
 }
 
 void zone_emit_evict(void *emitter, const zone_block_info *from, const zone_block_info *to)

@@ -104,6 +104,10 @@ grep -q interrupted ../printed || die 'Ctrl-C was not named'
 cmp kept "$samples/trace.txt"
 only_files a.ztrace kept
 
+awk 'BEGIN { print "= Start"; for (i = 1; i < 300000; i++) printf "+ 0x%x 0x8\n", i * 16 }' > ../many
+expect 2 'more live blocks' limited -v 262144 zonetrace import ../many
+expect 2 'no line break' limited -v 262144 zonetrace import /dev/zero
+
 # write_bomb SIZE: a trace whose first section expands to SIZE bytes.
 write_bomb() {
     head -c "$1" /dev/zero | zstd -1 -q --stream-size="$1" > ../frame

@@ -64,7 +64,7 @@ TEST(senseless_text_is_refused_with_its_line)
         {"alloc 1 8 5\nfree-tags 5 6\nresize 1 9\n", "block 1 has already been freed"},
         {"alloc 1 8 1\nalloc 1 8 1\n", "already in use"},
         {"alloc 0 8 1\n", "the id is 0"},
-        {"alloc 1048577 8 1\n", "the id is 1048577"},
+        {"alloc 262145 8 1\n", "the id is 262145"},
         {"alloc 1 4294967036 1\n", "the size is 4294967036"},
         {"alloc 1 8 8\n", "tag is 8"},
         {"alloc 1 8 1 align=24\n", "power of two"},

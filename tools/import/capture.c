@@ -1,5 +1,5 @@
 /* Captures of lib/emit.c, picked out of a console log. */
-#include "capture.h"
+#include "../../lib/capture.h"
 
 #include <inttypes.h>
 #include <string.h>

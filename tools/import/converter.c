@@ -65,7 +65,7 @@ struct converter {
 
 static const trace_counts no_counts;
 
-static int compare_addresses(const void *a, const void *b)
+int compare_addresses(const void *a, const void *b)
 {
     const uint64_t left = *(const uint64_t *)a;
     const uint64_t right = *(const uint64_t *)b;
@@ -99,7 +99,9 @@ static tenant *find(const converter *self, uint64_t address, failure *why)
 
 static bool set_address(converter *self, tenant *item, uint64_t address, failure *why)
 {
-    tdelete(item, &self->by_address, compare_addresses);
+    if (item->address != 0) {
+        tdelete(item, &self->by_address, compare_addresses);
+    }
     item->address = address;
     if (address == 0 ||
         *(tenant **)must_have(tsearch(item, &self->by_address, compare_addresses)) == item) {
@@ -204,6 +206,10 @@ static tenant *enter(converter *self, const allocation *made, failure *why)
     family *kin = made->is.owner ? family_of(self, &made->is) : NULL;
     const bool is_defined = kin && !LIST_EMPTY(&kin->absent);
     tenant *item = first_or_new(self, kin ? &kin->absent : &self->spare_blocks, kin);
+    if (item->id > TRACE_ID_MAX) {
+        fail(why, "more live blocks and cached objects than the limit of %d", TRACE_ID_MAX);
+        return NULL;
+    }
     item->is = made->is;
     item->site = made->site;
     item->tag = made->tag;

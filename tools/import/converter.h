@@ -52,6 +52,9 @@ bool converter_add_accesses(converter *self, uint64_t block, const trace_counts 
 
 bool converter_has_block(const converter *self, uint64_t block);
 
+/* Orders things that start with a uint64_t address, for tsearch(). */
+int compare_addresses(const void *a, const void *b);
+
 /* Writes what is held back, and ends an open frame. The writer is the caller's to finish. */
 bool converter_finish(converter *self, failure *why);
 void converter_free(converter *self);

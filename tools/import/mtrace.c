@@ -1,6 +1,5 @@
 /* Logs of glibc's mtrace(): "[@ CALLER] + ADDRESS SIZE", "- ADDRESS", "< OLD" then "> NEW SIZE",
  * and "! ADDRESS SIZE" for a realloc() that failed. */
-#include <inttypes.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,29 +10,27 @@
 
 typedef struct mtrace_parser {
     import_job *job;
-    void *seen; /* addresses ever allocated, to tell a double free from an older block's */
+    void *freed; /* the first addresses freed, to tell a double free from an older block's */
+    size_t freed_count;
     uint64_t moving_from;
     bool is_moving;
     bool has_wide_addresses;
 } mtrace_parser;
 
-static int compare_addresses(const void *a, const void *b)
+/* Whether the log has told of this block, live or not. */
+static bool is_known(const mtrace_parser *parser, uint64_t address)
 {
-    return memcmp(a, b, sizeof(uint64_t));
+    return converter_has_block(parser->job->calls, address) ||
+           tfind(&address, &parser->freed, compare_addresses);
 }
 
-static bool was_seen(const mtrace_parser *parser, uint64_t address)
+static void remember_freed(mtrace_parser *parser, uint64_t address)
 {
-    return tfind(&address, &parser->seen, compare_addresses) != NULL;
-}
-
-static void remember(mtrace_parser *parser, uint64_t address)
-{
-    parser->has_wide_addresses |= address > UINT32_MAX;
-    if (address != 0 && !was_seen(parser, address)) {
+    if (parser->freed_count < TRACE_ID_MAX && !tfind(&address, &parser->freed, compare_addresses)) {
         uint64_t *kept = allocate(1, sizeof *kept);
         *kept = address;
-        must_have(tsearch(kept, &parser->seen, compare_addresses));
+        must_have(tsearch(kept, &parser->freed, compare_addresses));
+        parser->freed_count++;
     }
 }
 
@@ -73,13 +70,21 @@ static bool apply(mtrace_parser *parser, char operation, heap_call call, failure
         return true;
     }
     if (operation == '-') {
+        if (!is_known(parser, call.block)) {
+            return true;
+        }
         call.kind = ZONE_CALL_FREE;
-        return !was_seen(parser, call.block) || import_malloc_call(parser->job, call, why);
+        remember_freed(parser, call.block);
+        return import_malloc_call(parser->job, call, why);
     }
+    parser->has_wide_addresses |= call.block > UINT32_MAX;
     call.previous = operation == '>' ? parser->moving_from : operation == '!' ? call.block : 0;
     call.block = operation == '!' ? 0 : call.block;
-    call.kind = was_seen(parser, call.previous) ? ZONE_CALL_REALLOC : ZONE_CALL_ALLOC;
-    remember(parser, call.block);
+    call.kind = ZONE_CALL_ALLOC;
+    if (call.previous != 0 && is_known(parser, call.previous)) {
+        call.kind = ZONE_CALL_REALLOC;
+        remember_freed(parser, call.previous);
+    }
     return import_malloc_call(parser->job, call, why);
 }
 
@@ -120,7 +125,7 @@ bool import_mtrace(import_job *job, failure *why)
     mtrace_parser parser = {.job = job};
     snprintf(job->header.program, sizeof job->header.program, "glibc mtrace log");
     const bool understood = read_lines(&parser, why);
-    tdestroy(parser.seen, free);
+    tdestroy(parser.freed, free);
     if (understood && job->header.incomplete) {
         fail(job->warning, "the log ends inside a call, so the trace is marked incomplete");
     } else if (understood && parser.has_wide_addresses) {

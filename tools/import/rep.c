@@ -59,7 +59,7 @@ static bool read_operation(import_job *job, uint64_t id_count, failure *why)
 
 bool import_rep(import_job *job, failure *why)
 {
-    uint64_t header[HEADER_LINES];
+    uint64_t header[HEADER_LINES] = {0};
     if (!read_header(job, header, why)) {
         return false;
     }

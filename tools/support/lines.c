@@ -43,7 +43,11 @@ static bool starts_as_utf16(const line_reader *reader, size_t length)
 static bool read_rest_of_line(line_reader *reader, int next, failure *why)
 {
     size_t length = 0;
+    size_t consumed = 0;
     for (; next != EOF && next != '\n' && next != '\r'; next = getc_unlocked(reader->file)) {
+        if (++consumed > NOISY_LINE_LENGTH_MAX) {
+            return fail(why, "not text: no line break in %d bytes", NOISY_LINE_LENGTH_MAX);
+        }
         if (next == '\0') {
             if (starts_as_utf16(reader, length)) {
                 return fail(why, "the file is UTF-16: save it as UTF-8");

@@ -7,7 +7,7 @@
 
 #include "support/error.h"
 
-enum { LINE_LENGTH_MAX = 4096 };
+enum { LINE_LENGTH_MAX = 4096, NOISY_LINE_LENGTH_MAX = 16 << 20 };
 
 /* Opens a file for reading, or stdin for "-", and protects it from being overwritten.
  * NULL on failure, which includes a folder. Close it with fclose(). */

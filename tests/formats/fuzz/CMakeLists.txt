@@ -17,7 +17,6 @@ zonekit_host_library(harness SOURCES harness.c
 foreach(parser trace capture hints board pools wad)
   zonekit_host_program(fuzz_${parser} SOURCES ${parser}.c LINK harness)
 endforeach()
-target_include_directories(fuzz_capture PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 foreach(parser text rep mtrace)
   string(TOUPPER ${parser} format)
   zonekit_host_program(fuzz_${parser} SOURCES import.c LINK harness)

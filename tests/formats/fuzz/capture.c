@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "capture.h"
+#include "../../../lib/capture.h"
 #include "harness.h"
 #include "support/memory.h"
 
