@@ -57,3 +57,6 @@ endforeach()
 
 # These two benchmarks fail when the target and zonereplay disagree.
 firmware_test(gba "${PROJECT_SOURCE_DIR}/bench/firmware/gba/report" "${PROJECT_BINARY_DIR}")
+if(TARGET doom)
+  firmware_test(doom "${PROJECT_SOURCE_DIR}/bench/firmware/doom/report" "${PROJECT_BINARY_DIR}")
+endif()

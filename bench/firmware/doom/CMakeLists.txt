@@ -31,6 +31,4 @@ function(doom_program name)
 endfunction()
 
 doom_program(doom_plain)
-if(TARGET zonekit_tune)
-  doom_program(doom_hinted -DWITH_HINTS "-I${PROJECT_BINARY_DIR}/firmware" DEPENDS "${hints}")
-endif()
+doom_program(doom_hinted -DWITH_HINTS "-I${PROJECT_BINARY_DIR}/firmware" DEPENDS "${hints}")
