@@ -109,6 +109,17 @@ TEST(text_cannot_steer_a_terminal)
     assert_mentions(printable(bells).text, "\\x07...");
 }
 
+TEST(a_path_stays_one_word_in_a_shell)
+{
+    static const char *const cases[][2] = {
+        {"a/b.ztrace", "a/b.ztrace"}, {"-x", "./-x"}, {"it's `a`", "'it'\\''s `a`'"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *word = shell_word(cases[i][0]);
+        assert_string_equal(word, cases[i][1]);
+        free(word);
+    }
+}
+
 TEST(mistyped_words_get_a_suggestion)
 {
     static const char *const words[] = {"size", "cycles", "pointer_size"};
@@ -132,6 +143,7 @@ int main(void)
         cmocka_unit_test(every_line_ending_counts_once),
         cmocka_unit_test(what_is_not_text_is_named),
         cmocka_unit_test(text_cannot_steer_a_terminal),
+        cmocka_unit_test(a_path_stays_one_word_in_a_shell),
         cmocka_unit_test(mistyped_words_get_a_suggestion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

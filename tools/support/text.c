@@ -36,6 +36,24 @@ printable_text printable(const char *text)
     return out;
 }
 
+char *shell_word(const char *path)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    const printable_text safe = printable(path);
+    const char *quote = safe.text[strspn(safe.text, plain)] != '\0' ? "'" : "";
+    char *word = NULL;
+    size_t length = 0;
+    FILE *stream = must_have(open_memstream(&word, &length));
+    fprintf(stream, "%s%s", quote, *path == '-' && path[1] ? "./" : "");
+    for (const char *at = safe.text; *at; at++) {
+        fputs(*at == '\'' ? "'\\''" : (char[]){*at, '\0'}, stream);
+    }
+    fputs(quote, stream);
+    fclose(stream);
+    return word;
+}
+
 char *trim(char *text)
 {
     while (isspace((unsigned char)*text)) {

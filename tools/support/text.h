@@ -15,6 +15,9 @@ typedef struct printable_text {
  * report_failure() does this itself. */
 printable_text printable(const char *text);
 
+/* A path as one printable word of a command that the user may paste into a shell. To be freed. */
+char *shell_word(const char *path);
+
 /* Cuts white space from both ends, in place. */
 char *trim(char *text);
 

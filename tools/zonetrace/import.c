@@ -40,9 +40,12 @@ static bool import_file(file_arguments *arguments, FILE *input, failure *why)
         fail_within(&warning, "warning: %s", arguments->input);
         report_failure(&warning);
     }
-    fprintf(stderr,
-            "Wrote %s. Next: zonereplay fit on it, or zonereplay with --pools or --board.\n",
-            printable(arguments->output).text);
+    if (strcmp(arguments->output, "-") != 0) {
+        char *word = shell_word(arguments->output);
+        fprintf(stderr, "Wrote %s\nNext: zonereplay fit %s\n", printable(arguments->output).text,
+                word);
+        free(word);
+    }
     return true;
 }
 
