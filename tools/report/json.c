@@ -189,7 +189,7 @@ json_t *report_json(const results *run)
     json_put(out, "failures_elsewhere", json_count(run->failures_elsewhere));
     json_put(out, "frames", json_count(run->frames));
     json_put(out, "peak_pinned_bytes", json_count(run->peak_pinned_bytes));
-    json_put(out, "headroom_bytes", json_count(run->headroom_bytes));
+    json_put(out, "headroom_bytes", count_if(!run->run.live, run->headroom_bytes));
     json_put(out, "loads", json_count(run->total.loads));
     json_put(out, "load_bytes", json_count(run->total.load_bytes));
     json_put(out, "rebuilds", json_count(run->total.rebuilds));

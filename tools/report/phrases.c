@@ -113,6 +113,9 @@ printable_text report_verdict(const results *run)
     } else if (run->run.incomplete) {
         append_text(&line, "Undecided: the recording was cut short; its first %s frames play.",
                     format_count(run->frames).text);
+    } else if (run->run.live) {
+        /* A live run only samples its pools, so it may have missed the least headroom. */
+        append_text(&line, "Fits: %s.", format_number_of(run->frames, "frame").text);
     } else {
         append_text(&line, "Fits: %s, with at least %s of headroom.",
                     format_number_of(run->frames, "frame").text,

@@ -28,9 +28,10 @@ static void print_cause(const explanation *found)
     const uint64_t floor = found->floor.peak_pinned_bytes;
     const zone_status cause = found->run.failure.cause;
     if (is_below_floor(found)) {
-        printf("Cause: too little memory; no allocator could fit in %s.\n"
+        printf("Cause: too little memory; no allocator could fit in %s%s.\n"
                "The program pins %s bytes at its peak, %s more than the pools hold.\n",
-               format_size(budget).text, format_count(floor).text,
+               budget % 1024 == 0 ? format_size(budget).text : format_count(budget).text,
+               budget % 1024 == 0 ? "" : " bytes", format_count(floor).text,
                format_count(floor - budget).text);
         return;
     }
