@@ -59,4 +59,6 @@ endforeach()
 firmware_test(gba "${PROJECT_SOURCE_DIR}/bench/firmware/gba/report" "${PROJECT_BINARY_DIR}")
 if(TARGET doom)
   firmware_test(doom "${PROJECT_SOURCE_DIR}/bench/firmware/doom/report" "${PROJECT_BINARY_DIR}")
+  # This one fails on recursion in the library.
+  firmware_test(calls "${PROJECT_SOURCE_DIR}/bench/firmware/calls/report" "${PROJECT_BINARY_DIR}" zone)
 endif()

@@ -16,8 +16,10 @@ void *grow_arena(ptrdiff_t increment) __asm__("sbrk");
 void *grow_arena(ptrdiff_t increment) __asm__("_sbrk");
 #endif
 
-static char *arena_break;
-static char *arena_end;
+/* newlib allocates its standard streams before the first run. */
+static _Alignas(8) char start_up_arena[4096];
+static char *arena_break = start_up_arena;
+static char *arena_end = start_up_arena + sizeof start_up_arena;
 
 void *grow_arena(ptrdiff_t increment)
 {
