@@ -128,6 +128,27 @@ TEST(a_cached_object_is_charged_where_it_lay_at_its_latest_use)
     assert_int_equal(run.slow_accesses, 100 + 1000);
 }
 
+TEST(an_object_used_in_two_pools_in_one_frame_is_charged_by_its_uses)
+{
+    script_begin(trace, NULL);
+    script_lump(1, 400, "LUMP");
+    for (int use = 0; use < 90; use++) {
+        script_use(1, CACHE);
+    }
+    script_alloc(2, 100, STATIC, "keeps the lump from the rover");
+    script_alloc(3, 380, STATIC, "fills the rest");
+    script_alloc(4, 400, STATIC, "takes the lump's place");
+    for (int use = 0; use < 10; use++) {
+        script_use(1, CACHE);
+    }
+    script_reads(1, 5000);
+    script_frames(1);
+    script_end();
+    replay("1K,1K", SIM_CLASSIC, whole);
+    assert_int_equal(run.accesses, 2 * 100 + 5000);
+    assert_int_equal(run.slow_accesses, 100 + 500);
+}
+
 TEST(resizing_changes_what_is_pinned)
 {
     script_begin(trace, NULL);
@@ -371,6 +392,7 @@ int main(void)
         cmocka_unit_test(a_rebuild_reloads_what_it_is_made_of),
         cmocka_unit_test(access_counts_hold_until_they_change_and_include_a_blocks_last_frame),
         cmocka_unit_test(a_cached_object_is_charged_where_it_lay_at_its_latest_use),
+        cmocka_unit_test(an_object_used_in_two_pools_in_one_frame_is_charged_by_its_uses),
         cmocka_unit_test(resizing_changes_what_is_pinned),
         cmocka_unit_test(a_failure_says_where_and_why),
         cmocka_unit_test(pools_too_small_for_the_heap_itself_do_not_fit),

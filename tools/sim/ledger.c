@@ -72,16 +72,17 @@ object_result *ledger_row(simulation *sim, uint32_t id)
     return open ? &sim->out->objects.items[sim->details.items[id].row] : NULL;
 }
 
-void ledger_add_accesses(simulation *sim, uint32_t id, const trace_counts *counts, uint64_t times)
+void ledger_add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
+                         int64_t times)
 {
     object_result *row = &sim->out->objects.items[sim->details.items[id].row];
-    const size_t pool = sim->slots.items[id].charged_pool;
     for (size_t kind = 0; kind < ACCESS_KINDS && sim->out->run.has_accesses; kind++) {
-        const uint64_t accesses = counts->of[kind] * times;
+        const uint64_t accesses = counts->of[kind] * (uint64_t)times;
         row->accesses += accesses;
         if (pool > 0) {
             row->slow_accesses += accesses;
-            row->stall.slow_tier += (double)accesses * sim->ledger->access_seconds[pool][kind];
+            row->stall.slow_tier +=
+                (double)counts->of[kind] * (double)times * sim->ledger->access_seconds[pool][kind];
         }
     }
 }
@@ -90,8 +91,8 @@ void ledger_settle(simulation *sim, uint32_t id)
 {
     slot_detail *detail = &sim->details.items[id];
     if (sim->slots.items[id].rate_total > 0) {
-        ledger_add_accesses(sim, id, &sim->slots.items[id].rate,
-                            sim->out->frames - detail->settled_frame);
+        ledger_add_accesses(sim, id, sim->slots.items[id].charged_pool, &sim->slots.items[id].rate,
+                            (int64_t)(sim->out->frames - detail->settled_frame));
     }
     detail->settled_frame = sim->out->frames;
 }

@@ -17,7 +17,9 @@ object_result *ledger_row(simulation *sim, uint32_t id);
 /* Books the frames since the last call. Call before the id's rate or charged pool changes. */
 void ledger_settle(simulation *sim, uint32_t id);
 
-void ledger_add_accesses(simulation *sim, uint32_t id, const trace_counts *counts, uint64_t times);
+/* A negative `times` takes accesses back. */
+void ledger_add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
+                         int64_t times);
 void ledger_add_eviction(simulation *sim, uint32_t id, const zone_block_info *from,
                          const zone_block_info *to);
 void ledger_change_pinned(simulation *sim, uint32_t id, int64_t bytes);

@@ -4,6 +4,7 @@
 #define ZONEKIT_SIM_METER_H
 
 #include "sim/ledger.h"
+#include "sim/stays.h"
 
 static inline void meter_set_rate(simulation *sim, uint32_t id, const trace_counts *rate)
 {
@@ -30,6 +31,10 @@ static inline void meter_follow_pool(simulation *sim, uint32_t id)
     static const trace_counts none;
     slot *item = &sim->slots.items[id];
     const trace_counts rate = item->rate;
+    if (item->charged_pool == item->pool) {
+        return;
+    }
+    stays_note_departure(sim, id);
     meter_set_rate(sim, id, &none);
     item->charged_pool = item->pool;
     meter_set_rate(sim, id, &rate);
@@ -55,7 +60,7 @@ static inline void meter_charge(simulation *sim, uint32_t id, const trace_counts
         sim->class_accesses[item->charged_pool][item->charged_class] += counts->of[kind];
     }
     if (sim->ledger != NULL) {
-        ledger_add_accesses(sim, id, counts, 1);
+        ledger_add_accesses(sim, id, item->charged_pool, counts, 1);
     }
 }
 

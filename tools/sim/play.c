@@ -287,17 +287,21 @@ static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
 }
 
 /* A pass without a miss leaves the heap as every later one would. */
-static void repeat_uses(simulation *sim, const trace_event *repeat)
+static void repeat_uses(simulation *sim, const trace_event *repeat, bool missed)
 {
-    bool missed = true;
-    for (uint32_t pass = 0; pass < repeat->value && missed; pass++) {
+    uint32_t pass = 0;
+    for (; pass < repeat->value && missed; pass++) {
         const uint64_t fills = sim->this_frame.loads + sim->this_frame.rebuilds;
         for (const trace_event *use = repeat - repeat->id; use < repeat; use++) {
             if (is_running(sim) && !use_resident(sim, use->id, use->tag)) {
                 miss(sim, use->id, use->tag);
             }
+            stays_count_uses(sim, use->id, 1);
         }
         missed = fills != sim->this_frame.loads + sim->this_frame.rebuilds;
+    }
+    for (const trace_event *use = repeat - repeat->id; use < repeat; use++) {
+        stays_count_uses(sim, use->id, repeat->value - pass);
     }
 }
 
@@ -352,9 +356,11 @@ static const trace_event *play_events(simulation *sim, const trace_batch *batch)
     for (const trace_event *event = batch->events; event < end; event++) {
         if (event->kind == TRACE_USE) {
             if (use_resident(sim, event->id, event->tag)) {
+                stays_count_uses(sim, event->id, 1);
                 continue;
             }
             miss(sim, event->id, event->tag);
+            stays_count_uses(sim, event->id, 1);
             after_miss = event + 1;
         } else if (event->kind == TRACE_ACCESS) {
             if (has_accesses) {
@@ -363,10 +369,7 @@ static const trace_event *play_events(simulation *sim, const trace_batch *batch)
             }
             continue;
         } else if (event->kind == TRACE_REPEAT) {
-            if (after_miss <= event - event->id) {
-                continue;
-            }
-            repeat_uses(sim, event);
+            repeat_uses(sim, event, after_miss > event - event->id);
         } else {
             play_rare_event(sim, event);
         }

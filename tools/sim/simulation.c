@@ -98,6 +98,7 @@ void simulation_free(simulation *sim)
     free(sim->slots.items);
     free(sim->details.items);
     free(sim->listing.items);
+    free(sim->stays.items);
     free(sim);
 }
 

@@ -18,14 +18,17 @@ typedef struct slot {
     bool purged;       /* it last left the heap by a purge */
     trace_counts rate; /* accesses in each frame */
     uint64_t rate_total;
+    uint32_t uses_frame; /* the frame of its latest use, modulo 2^32 */
+    uint32_t uses;       /* in that frame */
 } slot;
 
 /* The rest of what is known about an id. */
 typedef struct slot_detail {
     trace_object object; /* owns its steps */
     uint32_t offset;
-    size_t row;             /* in results.objects */
-    uint64_t settled_frame; /* the row has its accesses up to this many counted frames */
+    uint32_t uses_elsewhere; /* of this frame's uses, those that its stays hold */
+    size_t row;              /* in results.objects */
+    uint64_t settled_frame;  /* the row has its accesses up to this many counted frames */
 } slot_detail;
 
 /* The sums of the rates charged to a pool, so that a frame costs only its changes. */
@@ -33,6 +36,13 @@ typedef struct pool_rates {
     uint64_t by_kind[ACCESS_KINDS];
     uint64_t by_class[TAG_CLASSES];
 } pool_rates;
+
+/* Uses that an object had earlier in this frame, in a pool that it has since left. */
+typedef struct stay {
+    uint32_t id;
+    uint32_t uses;
+    uint8_t pool;
+} stay;
 
 typedef enum sim_phase {
     PHASE_PLAYING,
@@ -63,6 +73,7 @@ struct simulation {
     activity this_frame;
     uint64_t class_accesses[BOARD_POOLS_MAX][TAG_CLASSES]; /* of this frame */
     pool_rates rates[BOARD_POOLS_MAX];
+    ARRAY_OF(stay) stays;
 
     uint64_t pinned_payload;
     uint64_t level_peak; /* payload that results_note_pinned() has heard of in this visit */

@@ -112,6 +112,7 @@ static void count_frame(simulation *sim, bool playing)
         ledger_note_pinned(sim);
     }
     meter_charge_rates(sim);
+    stays_share_out(sim);
     meter_book_classes(sim);
     const frame_record frame = results_add_frame(sim->out, sim->frame, &sim->this_frame, playing);
     earn_sample(sim, CREDIT_PER_FRAME);
@@ -130,6 +131,7 @@ void timeline_end_frame(simulation *sim, bool playing)
         count_frame(sim, playing);
     }
     activity_clear(&sim->this_frame, sim->out->board.pool_count);
+    stays_clear(sim);
     sim->accessed_since_frame = false;
     sim->frame++;
     if (scope->frame_count > 0 && sim->frame == scope->first_frame + scope->frame_count) {
@@ -189,7 +191,8 @@ bool timeline_finish(simulation *sim, failure *why)
         if (sim->counting && sim->accessed_since_frame) {
             meter_charge_rates(sim);
             for (uint32_t id = 1; sim->ledger != NULL && id < sim->slots.count; id++) {
-                ledger_add_accesses(sim, id, &sim->slots.items[id].rate, 1);
+                ledger_add_accesses(sim, id, sim->slots.items[id].charged_pool,
+                                    &sim->slots.items[id].rate, 1);
             }
         }
         end(sim);
