@@ -116,7 +116,7 @@ static zone_word cheapest_run(zone_pool *pool, zone_word span, unsigned min_age,
     return best ? gap_start(best) : 0;
 }
 
-/* The place of cache older than the block: in a slower pool or, from the slowest, in its own. */
+/* The place of cache older than the block: in a slower pool or, last of all, in its own. */
 static zone_word place_of_older(const zone_job *job, const zone_pool *pool, zone_word block,
                                 zone_pool *to, zone_range window)
 {
@@ -142,17 +142,20 @@ static bool rehouse(zone_job *job, zone_pool *pool, zone_word block, zone_range 
             return true;
         }
     }
-    for (zone_pool *to = pool->slower ? slower_pool(pool) : pool; to; to = slower_pool(to)) {
-        const zone_word gap = is_exclusive(to) ? 0 : place_of_older(job, pool, block, to, window);
-        if (gap != 0) {
-            for (zone_word victim; (victim = obstacle(gap, span)) != 0;) {
-                zonekit_purge(job, to, victim);
-            }
-            zonekit_move(job, pool, block, to, gap);
-            return true;
-        }
+    zone_pool *to = pool;
+    zone_word gap = 0;
+    do {
+        to = to->slower ? slower_pool(to) : pool;
+        gap = is_exclusive(to) ? 0 : place_of_older(job, pool, block, to, window);
+    } while (gap == 0 && to != pool);
+    if (gap == 0) {
+        return false;
     }
-    return false;
+    for (zone_word victim; (victim = obstacle(gap, span)) != 0;) {
+        zonekit_purge(job, to, victim);
+    }
+    zonekit_move(job, pool, block, to, gap);
+    return true;
 }
 
 /* A tight heap purges what upkeep would soon purge anyway. A fresh stray is silent only

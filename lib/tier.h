@@ -14,7 +14,7 @@
 #define SHARE_ALL 16U    /* large static blocks: buffers, written all over */
 
 #define LARGEST_OBJECT (128 * WORD_BYTES)
-#define BUFFER_SHIFT 7 /* a static block of 1/128 of the pool is a buffer */
+#define SMALLEST_BUFFER 8192U
 
 /* However large the pool, room for this many of the largest cache blocks is enough. */
 #define CACHE_BLOCKS_KEPT 6U
@@ -39,8 +39,7 @@ static inline const zone_hint *find_hint(const zone_config *config, size_t size,
     return NULL;
 }
 
-static inline unsigned share_of(const zone_heap *heap, const zone_request *request,
-                                zone_word pool_bytes)
+static inline unsigned share_of(const zone_heap *heap, const zone_request *request)
 {
     const unsigned kind = 2U * (unsigned)request->tag + (request->owner != NULL);
     const zone_hint *hint = find_hint(config_of(heap), request->size, kind);
@@ -56,7 +55,7 @@ static inline unsigned share_of(const zone_heap *heap, const zone_request *reque
     if (is_level_tag(request->tag)) {
         return request->size < LARGEST_OBJECT ? SHARE_OBJECT : SHARE_SPARSE;
     }
-    if (request->size >= pool_bytes >> BUFFER_SHIFT) {
+    if (request->size >= SMALLEST_BUFFER) {
         return SHARE_ALL;
     }
     return request->owner != NULL ? SHARE_LOADED : SHARE_SPARSE;
@@ -67,7 +66,7 @@ static inline zone_word soft_limit(const zone_heap *heap, const zone_pool *pool,
                                    const zone_request *request)
 {
     const zone_word pool_bytes = pool->end - pool->start;
-    const unsigned share = share_of(heap, request, pool_bytes);
+    const unsigned share = share_of(heap, request);
     const zone_word kept = (SHARE_ALL - share) * (pool_bytes / SHARE_ALL);
     /* If this wraps round, the heap holds blocks so large that no share matters. */
     const zone_word enough = CACHE_BLOCKS_KEPT * heap->largest_cache;
