@@ -15,6 +15,7 @@ static struct {
     unsigned char *bytes;
     size_t used;
     size_t capacity;
+    wire_header *last_use; /* NULL unless it is the last message, but for its WIRE_USE_AGAIN */
     bool open;
     bool holding;
 } channel;
@@ -41,6 +42,7 @@ void channel_flush(void)
 {
     write_all(channel.bytes, channel.used);
     channel.used = 0;
+    channel.last_use = NULL;
     channel.holding = false;
 }
 
@@ -69,12 +71,27 @@ static unsigned char *append(wire_kind kind, int tag, uint32_t id, size_t padded
     unsigned char *message = channel.bytes + channel.used;
     memcpy(message, &header, sizeof header);
     channel.used += sizeof header + padded_size;
+    channel.last_use = NULL;
     return message + sizeof header;
 }
 
 void channel_send(wire_kind kind, int tag, uint32_t id)
 {
     append(kind, tag, id, 0);
+}
+
+void channel_send_use(int tag, uint32_t id)
+{
+    wire_header *use = channel.last_use;
+    if (use == NULL || use->id != id || use->tag != tag ||
+        channel.capacity - channel.used < sizeof *use) {
+        channel.last_use = (wire_header *)append(WIRE_USE, tag, id, 0) - 1;
+    } else if ((unsigned char *)(use + 1) == channel.bytes + channel.used) {
+        use[1] = (wire_header){.kind = WIRE_USE_AGAIN, .id = 1};
+        channel.used += sizeof *use;
+    } else {
+        use[1].id++;
+    }
 }
 
 void channel_send_data(wire_kind kind, int tag, uint32_t id, const void *data, size_t size)

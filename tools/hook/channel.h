@@ -13,6 +13,10 @@ void channel_send(wire_kind kind, int tag, uint32_t id);
 void channel_send_data(wire_kind kind, int tag, uint32_t id, const void *data, size_t size);
 void channel_send_text(wire_kind kind, int tag, uint32_t id, const char *text);
 
+/* Sends WIRE_USE. The renderer repeats most uses, once for each column, so they are only counted.
+ */
+void channel_send_use(int tag, uint32_t id);
+
 /* Sends at once, ahead of all that waits. `text` may be NULL. */
 void channel_interject(wire_kind kind, uint32_t id, const char *text);
 

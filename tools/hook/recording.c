@@ -151,13 +151,13 @@ static void after_build(void *block)
         channel_send_data(WIRE_DEFINE, 0, id, &build.object, sizeof build.object);
         build.id = 0;
     }
-    channel_send(WIRE_USE, 0, id);
+    channel_send_use(0, id);
 }
 
 static void use(uint32_t id, int tag)
 {
     if (build.id == 0) {
-        channel_send(WIRE_USE, tag, id);
+        channel_send_use(tag, id);
     } else if (id == build.id) {
         build.object.rest_tag = (uint8_t)tag;
     } else {
@@ -309,7 +309,7 @@ static void change_owner(void *block, void **owner)
 static void before_composite(void *block, uint32_t site)
 {
     (void)site;
-    channel_send(WIRE_USE, 0, id_of(entry_of(block)));
+    channel_send_use(0, id_of(entry_of(block)));
 }
 
 static void after_read(void *buffer, size_t size, bool into_lump)

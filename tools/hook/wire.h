@@ -34,6 +34,7 @@ typedef enum wire_kind {
     WIRE_STEP,   /* trace_counts: one step of the next WIRE_DEFINE that is rebuilt */
     WIRE_DEFINE, /* wire_object */
     WIRE_USE,
+    WIRE_USE_AGAIN, /* id: more times that the WIRE_USE just before happens */
     WIRE_RETAG,
     WIRE_FREE,
     WIRE_FREE_TAGS, /* tag to id */

@@ -112,8 +112,9 @@ static FILE *stream_for_result(const char *path)
 static void print_next_step(FILE *out, const char *path, const char *options)
 {
     fprintf(out, "Wrote %s\n", printable(path).text);
-    const char *quote = strpbrk(path, " \t\"$&;<>|()*?`#") != NULL ? "'" : "";
-    fprintf(out, "Next: zonereplay %s%s%s %s\n", quote, printable(path).text, quote, options);
+    char *word = shell_word(path);
+    fprintf(out, "Next: zonereplay %s %s\n", word, options);
+    free(word);
 }
 
 static void print_result(const session *run, const game *play, const char *path,

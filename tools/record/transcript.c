@@ -17,6 +17,7 @@ typedef struct transcript {
     void *names; /* a tsearch() tree */
     uint32_t name_count;
     ARRAY_OF(trace_step) steps;
+    trace_event last_use;
     transcript_totals totals;
 } transcript;
 
@@ -66,6 +67,16 @@ static bool write_object(transcript *out, trace_kind kind, const message *next, 
            trace_write(out->writer, &event, why);
 }
 
+/* The writer finds longer cycles itself, if it is given every use. */
+static bool repeat_use(transcript *out, uint32_t times, failure *why)
+{
+    bool written = true;
+    for (uint32_t i = 0; written && i < times; i++) {
+        written = trace_write(out->writer, &out->last_use, why);
+    }
+    return written;
+}
+
 static bool write_message(transcript *out, const message *next, failure *why)
 {
     const wire_header header = next->header;
@@ -73,7 +84,10 @@ static bool write_message(transcript *out, const message *next, failure *why)
     switch (header.kind) {
     case WIRE_USE:
         event.kind = TRACE_USE;
+        out->last_use = event;
         break;
+    case WIRE_USE_AGAIN:
+        return repeat_use(out, header.id, why);
     case WIRE_ACCESS:
         event.kind = TRACE_ACCESS;
         event.counts = next->payload;
