@@ -14,11 +14,13 @@ set_source_files_properties(${ZONEKIT_ENGINE_PLATFORM_SOURCES} PROPERTIES
   COMPILE_OPTIONS "-Wall;-Wextra;-Wconversion;-Wno-unused-parameter")
 
 # The game code overflows signed numbers and puns types. One level of optimisation for every build
-# type keeps access counts, and so traces, the same.
+# type keeps access counts, and so traces, the same. Without fixed alignment, the speed of the
+# pixel loops varies by half with whatever is linked before them.
 function(add_engine_objects name hook)
   add_library(${name} OBJECT ${game_sources} ${ZONEKIT_ENGINE_PLATFORM_SOURCES})
   target_include_directories(${name} SYSTEM PUBLIC ${ZONEKIT_ENGINE_INCLUDE_DIRS})
   target_compile_options(${name} PRIVATE -std=gnu99 -O2 -fwrapv -fno-strict-aliasing
+    -falign-functions=64 -falign-loops=32
     $<TARGET_PROPERTY:${hook},INTERFACE_COMPILE_OPTIONS>
     "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" "-ffile-prefix-map=${ZONEKIT_GAME_DIR}/=")
 endfunction()
