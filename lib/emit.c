@@ -72,7 +72,7 @@ static void begin(zone_emitter *emitter, unsigned record)
 
 static void put_tag(zone_emitter *emitter, int tag)
 {
-    put_number(emitter, tag < 0 ? 0U : tag > UINT8_MAX ? UINT8_MAX : (unsigned)tag);
+    put_number(emitter, tag < 0 ? 0U : (unsigned)tag > UINT8_MAX ? UINT8_MAX : (unsigned)tag);
 }
 
 /* A failure may be the last thing that the program does. */
