@@ -53,7 +53,7 @@ bool zonekit_unpark(zone_heap *heap)
     return any;
 }
 
-ZONE_OUT_OF_LINE static void free_generally(zone_heap *heap, void *payload)
+ZONE_OUT_OF_LINE zone_status zonekit_free_checked(zone_heap *heap, void *payload)
 {
     zonekit_enter(heap);
     zone_pool *const pool = zonekit_accept(heap, payload);
@@ -65,7 +65,9 @@ ZONE_OUT_OF_LINE static void free_generally(zone_heap *heap, void *payload)
         }
         zonekit_free_block(heap, pool, block);
     }
+    const zone_status status = pool != NULL ? ZONE_OK : (zone_status)heap->error_status;
     zonekit_leave(heap);
+    return status;
 }
 
 #ifdef ZONE_SHORT_CUTS
@@ -74,7 +76,7 @@ ZONE_OUT_OF_LINE static void free_unparked(zone_heap *heap, void *payload)
     const zone_word block = block_of(payload);
     const zone_word bits = peek(block);
     if ((uint16_t)(bits & ~BLOCK_PREV_FREE) != PARKABLE_BITS || is_big(block) || heap->has_cache) {
-        free_generally(heap, payload);
+        (void)zonekit_free_checked(heap, payload);
         return;
     }
     /* A heap without cache has no marks to keep. */
@@ -96,7 +98,7 @@ void zone_free(zone_heap *heap, void *block)
         return;
     }
 #endif
-    free_generally(heap, block);
+    (void)zonekit_free_checked(heap, block);
 }
 
 static bool is_tagged(zone_word block, int low, int high)

@@ -148,6 +148,7 @@ void zonekit_move_frontier(zone_pool *pool, zone_word to);
 zone_word zonekit_scan_start(zone_pool *pool);
 
 /* free.c */
+zone_status zonekit_free_checked(zone_heap *heap, void *payload);
 void zonekit_free_block(zone_heap *heap, zone_pool *pool, zone_word block);
 bool zonekit_unpark(zone_heap *heap);
 void zonekit_end_quarantine(zone_pool *pool, zone_word bytes_to_keep);

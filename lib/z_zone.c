@@ -81,12 +81,7 @@ void *Z_Malloc(int size, int tag, void *user)
 
 void Z_Free(void *ptr)
 {
-    zone_block_info info;
-    if (zone_block_get_info(doom.heap, ptr, &info)) {
-        zone_free(doom.heap, ptr);
-    } else {
-        stop_on(zone_last_error(doom.heap).status, "Z_Free");
-    }
+    stop_on(zonekit_free_checked(doom.heap, ptr), "Z_Free");
 }
 
 void Z_FreeTags(int lowtag, int hightag)
