@@ -64,7 +64,7 @@ endforeach()
 # As firmware builds it: for size, and with the checks for the target.
 add_suite(small32 FLAGS -m32 -Os -DMODEL_STEPS=24000 SOURCES ${core_tests} ${damage_tests})
 add_suite(debug32 FLAGS -m32 -DZONE_DEBUG -DZONE_TRACE -DMODEL_STEPS=24000
-  SOURCES ${core_tests} ${host_tests} ${damage_tests})
+  SOURCES ${core_tests} ${host_tests} ${damage_tests} emit/test_emit.c)
 add_planted_bugs(debug32 debug)
 add_variant(purge32 -m32 -DZONE_DEBUG -DZONE_DEBUG_PURGE)
 add_planted_bugs(purge32 purge)

@@ -109,6 +109,17 @@ static void expect_lock(void *context, const zone_error *error)
         assert_false(locked);                                                                      \
     } while (0)
 
+TEST(an_unlock_callback_alone_is_called)
+{
+    fixture_reset();
+    fixture_add_pool(8192, 0);
+    fixture.config.unlock = unlock;
+    zone_heap *heap = fixture_start();
+    locked = true;
+    assert_non_null(zone_alloc(heap, 10, ZONE_TAG_STATIC, NULL));
+    assert_false(locked);
+}
+
 TEST(every_call_takes_the_lock_once_and_gives_it_back)
 {
     fixture_reset();
@@ -158,6 +169,7 @@ int main(void)
         cmocka_unit_test(walk_stops_when_told_to),
         cmocka_unit_test(the_totals_of_the_pools_add_up),
         cmocka_unit_test(every_status_has_its_own_text),
+        cmocka_unit_test(an_unlock_callback_alone_is_called),
         cmocka_unit_test(every_call_takes_the_lock_once_and_gives_it_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

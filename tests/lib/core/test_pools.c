@@ -121,6 +121,15 @@ TEST(cache_may_borrow_a_reserve)
     assert_sound(heap);
 }
 
+TEST(a_reserve_may_be_larger_than_its_pool)
+{
+    fixture_reset();
+    fixture_add_pool(8192, 0)->reserve = SIZE_MAX;
+    zone_heap *heap = fixture_start();
+    assert_null(zone_alloc(heap, 1, ZONE_TAG_STATIC, NULL));
+    assert_non_null(place(heap, 4000, ZONE_PLACE_REQUIRE, 0));
+}
+
 TEST(growing_a_block_does_not_take_the_reserve)
 {
     fixture_reset();
@@ -204,6 +213,7 @@ int main(void)
         cmocka_unit_test(a_pool_must_have_every_capability_asked_for),
         cmocka_unit_test(an_exclusive_pool_serves_only_those_who_ask),
         cmocka_unit_test(cache_may_borrow_a_reserve),
+        cmocka_unit_test(a_reserve_may_be_larger_than_its_pool),
         cmocka_unit_test(growing_a_block_does_not_take_the_reserve),
         cmocka_unit_test(a_resized_block_with_a_demand_stays_in_its_pool),
         cmocka_unit_test(hints_steer_placement),

@@ -11,7 +11,7 @@ trap 'rm -rf "$work"' EXIT
 
 # measure NAME FLAG...: leaves NAME.json.
 measure() {
-    local clang=(clang -D_GNU_SOURCE -DMODEL_STEPS=48000 "-I$root/include" -fuse-ld=lld
+    local clang=(clang -D_GNU_SOURCE -DMODEL_STEPS=96000 "-I$root/include" -fuse-ld=lld
         -Qunused-arguments -fprofile-instr-generate "${@:2}")
     local source program programs=()
     mkdir "$work/$1"
@@ -22,7 +22,8 @@ measure() {
     ar rc library.a ./*.o
     mv malloc.adapter malloc.o
 
-    for source in "$root"/tests/lib/{core,host,libc}/test_*.c; do
+    for source in "$root"/tests/lib/{core,emit,host,libc}/test_*.c; do
+        [[ $source != */emit/* || $* == *ZONE_TRACE* ]] || continue
         program=./$(basename "$source" .c)
         local adapter=()
         [[ $source != */libc/* ]] || adapter=(malloc.o)

@@ -12,12 +12,13 @@ enum { ZONE_BASE_BYTES = 50001 };
 static char message[512];
 static jmp_buf *on_fatal_error;
 static int zone_base_calls;
+static int zone_base_size = ZONE_BASE_BYTES;
 
 unsigned char *I_ZoneBase(int *size)
 {
     zone_base_calls++;
     fixture_reset();
-    *size = ZONE_BASE_BYTES;
+    *size = zone_base_size;
     return fixture_add_pool(ZONE_BASE_BYTES, 4)->base;
 }
 
@@ -114,6 +115,8 @@ TEST(a_second_z_init_keeps_what_was_allocated_early)
 TEST(unusable_pools_are_fatal)
 {
     ASSERT_FATAL(start_engine(1, 8), "Z_Init");
+    zone_base_size = -1;
+    ASSERT_FATAL(start_engine(0, 0), "Z_Init");
 }
 
 TEST(owners_follow_malloc_free_and_free_tags)

@@ -117,6 +117,16 @@ TEST(an_owner_in_freed_memory_is_reported_and_not_written)
     }
 }
 
+TEST(a_pointer_beyond_a_wiped_header_is_refused)
+{
+    zone_heap *heap = fixture_heap(1, 8192);
+    unsigned char *first = zone_alloc(heap, 200, ZONE_TAG_STATIC, NULL);
+    void *second = zone_alloc(heap, 200, ZONE_TAG_STATIC, NULL);
+    memset(first - ZONE_ALIGNMENT, 0, ZONE_ALIGNMENT);
+    zone_free(heap, second);
+    assert_int_equal(fixture.errors, 1);
+}
+
 TEST(an_owner_inside_cache_is_reported)
 {
     void *owner = NULL;
@@ -139,6 +149,7 @@ int main(void)
         cmocka_unit_test(a_pointer_into_a_block_is_refused),
         cmocka_unit_test(one_byte_too_many_is_an_overrun),
         cmocka_unit_test(an_owner_in_freed_memory_is_reported_and_not_written),
+        cmocka_unit_test(a_pointer_beyond_a_wiped_header_is_refused),
         cmocka_unit_test(an_owner_inside_cache_is_reported),
 #endif
     };

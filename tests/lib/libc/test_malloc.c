@@ -61,6 +61,7 @@ static void assert_in_zone(void *pointer, size_t size)
 
 TEST(malloc_and_free_use_the_zone)
 {
+    static int not_a_block;
     const size_t before = pinned_blocks();
     block = malloc(100);
     assert_in_zone(block, 100);
@@ -70,6 +71,7 @@ TEST(malloc_and_free_use_the_zone)
     free(block);
     assert_int_equal(pinned_blocks(), before);
     assert_int_equal(malloc_usable_size(NULL), 0);
+    assert_int_equal(malloc_usable_size(&not_a_block), 0);
     ASSERT_FAILS(malloc(too_much), ENOMEM);
 }
 
