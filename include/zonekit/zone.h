@@ -174,10 +174,10 @@ zone_heap *zone_init(const zone_config *config);
 
 /* Returns `size` bytes and, given an owner, stores the same pointer there.
  * On failure returns NULL with every block intact; see zone_last_error().
- * Nothing is purged while a free block holds the request, with one exception:
- * once a heap has had to purge, a pinned block may purge cache to get its proper
- * place and tier. Takes constant time unless cache must give way or memory is
- * nearly full. docs/algorithm.md has the bounds. */
+ * Nothing is purged while a free block holds the request, except that a pinned
+ * block may purge cache to get its proper place and tier once the heap has had
+ * to purge, or to keep clear of a reserve. Takes constant time unless cache must
+ * give way or memory is nearly full. docs/algorithm.md has the bounds. */
 void *zone_alloc(zone_heap *heap, size_t size, int tag, void **owner);
 
 /* zone_alloc() with an alignment, a preferred or required pool, or capabilities. */
