@@ -142,6 +142,12 @@ static inline bool is_valid_tag(int tag)
     return (unsigned)tag - 1U < (unsigned)ZONE_TAG_MAX;
 }
 
+/* In use, tagged ZONE_TAG_STATIC, and without owner or demand. */
+static inline bool is_plain_static(zone_word bits)
+{
+    return (uint16_t)(bits & ~BLOCK_PREV_FREE) == tag_bits(ZONE_TAG_STATIC);
+}
+
 static inline bool is_level_tag(int tag)
 {
     return tag >= ZONE_TAG_LEVEL && tag < ZONE_TAG_PURGE_LEVEL;

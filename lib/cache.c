@@ -2,9 +2,6 @@
 #include "bins.h"
 #include "checks.h"
 
-/* Blocks looked at to choose a victim, so that the choice costs the same in any heap. */
-#define VICTIM_SCAN_STEPS 384U
-
 /* A reload costs a seek as well as its bytes: about as much as this many bytes. */
 #define SEEK_BYTES 4096U
 
@@ -86,7 +83,7 @@ static zone_word cheapest_run(zone_pool *pool, zone_word span, unsigned min_age,
     zone_word worth = 0;
     zone_word block = start;
     for (zone_word steps = 0; (start < last_start || !wrapped) &&
-                              steps < VICTIM_SCAN_STEPS + (best ? 0 : span / MIN_SPAN);
+                              steps < (best ? steps_for(span) : MOST_STEPS + span / MIN_SPAN);
          ++steps) {
         if (block == pool->end) {
             start = block;

@@ -75,7 +75,7 @@ ZONE_OUT_OF_LINE static void free_unparked(zone_heap *heap, void *payload)
 {
     const zone_word block = block_of(payload);
     const zone_word bits = peek(block);
-    if ((uint16_t)(bits & ~BLOCK_PREV_FREE) != PARKABLE_BITS || is_big(block) || heap->has_cache) {
+    if (!is_plain_static(bits) || is_big(block) || heap->has_cache) {
         (void)zonekit_free_checked(heap, payload);
         return;
     }

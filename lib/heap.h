@@ -32,6 +32,9 @@ void *memset(void *to, int byte, size_t size);
 /* Freed level blocks stay intact until this many bytes of them have followed. */
 #define QUARANTINE_BYTES (1536U * WORD_BYTES)
 
+#define FEWEST_STEPS 32U
+#define MOST_STEPS 384U
+
 /* Cache below this age is in use. */
 #define IDLE_AGE 2U
 
@@ -122,6 +125,13 @@ static inline zone_word scan_next(const zone_pool *pool, zone_word block)
 static inline bool is_roomy(const zone_pool *pool)
 {
     return is_free(pool->frontier) && free_span(pool->frontier) > (pool->end - pool->start) >> 2;
+}
+
+/* Blocks to look at on behalf of a span: few enough that the cost is the same in any heap, and
+ * fewer for a small span, whose reload would cost less than the search. */
+static inline unsigned steps_for(zone_word span)
+{
+    return span < 8 * (MOST_STEPS - FEWEST_STEPS) ? FEWEST_STEPS + (unsigned)span / 8 : MOST_STEPS;
 }
 
 /* What one allocation or one round of upkeep may do to the cache. */

@@ -7,7 +7,6 @@
 #define STEPS_PER_MISS 32U
 /* With one pool the hand only ages. With more, it must see a block in the frame of its use. */
 #define STEPS_PER_FRAME_ONE_POOL 64U
-#define STEPS_PER_FRAME 384U
 
 /* A block in use is worth the place of one that has reached this age. */
 #define PROMOTION_VICTIM_AGE 3U
@@ -145,9 +144,10 @@ void zonekit_tend_after(zone_job *job, zone_pool *pool, zone_word block, bool mi
     const zone_heap *const heap = job->heap;
     const bool neglected = heap->is_tight && !heap->has_upkeep && first_pool(heap)->slower != 0;
     if (missed || neglected) {
+        const unsigned most = is_cache(block) ? steps_for(span_of(block)) : MOST_STEPS;
         const zone_word pinning = pin(block);
         job->budget = ZONE_DEFAULT_UPKEEP_BYTES;
-        tend(job, neglected ? STEPS_PER_FRAME : STEPS_PER_MISS);
+        tend(job, neglected ? most : STEPS_PER_MISS);
         zonekit_unpin(pool, block, pinning);
     }
 }
@@ -161,7 +161,7 @@ size_t zone_upkeep(zone_heap *heap, size_t byte_budget)
     TRACE_CALL(heap, .kind = ZONE_CALL_UPKEEP);
     heap->has_upkeep = true;
     if (heap->has_cache) {
-        tend(&job, first_pool(heap)->slower ? STEPS_PER_FRAME : STEPS_PER_FRAME_ONE_POOL);
+        tend(&job, first_pool(heap)->slower ? MOST_STEPS : STEPS_PER_FRAME_ONE_POOL);
     }
     zonekit_leave(heap);
     return budget - job.budget;

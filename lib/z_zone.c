@@ -81,6 +81,12 @@ void *Z_Malloc(int size, int tag, void *user)
 
 void Z_Free(void *ptr)
 {
+#ifdef ZONE_SHORT_CUTS
+    if (ptr != NULL && !doom.heap->guarded && is_plain_static(peek(block_of(ptr)))) {
+        zone_free(doom.heap, ptr);
+        return;
+    }
+#endif
     stop_on(zonekit_free_checked(doom.heap, ptr), "Z_Free");
 }
 
