@@ -131,7 +131,7 @@ static inline bool is_roomy(const zone_pool *pool)
  * fewer for a small span, whose reload would cost less than the search. */
 static inline unsigned steps_for(zone_word span)
 {
-    return span < 8 * (MOST_STEPS - FEWEST_STEPS) ? FEWEST_STEPS + (unsigned)span / 8 : MOST_STEPS;
+    return span / 8 < MOST_STEPS - FEWEST_STEPS ? FEWEST_STEPS + (unsigned)span / 8 : MOST_STEPS;
 }
 
 /* What one allocation or one round of upkeep may do to the cache. */
