@@ -83,7 +83,7 @@ static zone_word cheapest_run(zone_pool *pool, zone_word span, unsigned min_age,
     zone_word worth = 0;
     zone_word block = start;
     for (zone_word steps = 0; (start < last_start || !wrapped) &&
-                              steps < (best ? steps_for(span) : MOST_STEPS + span / MIN_SPAN);
+                              steps < (best ? steps_for(span) : most_steps_for(span));
          ++steps) {
         if (block == pool->end) {
             start = block;

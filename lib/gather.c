@@ -2,9 +2,6 @@
 #include "bins.h"
 #include "checks.h"
 
-/* Blocks looked at for free bytes, besides one for each that the span could cover. */
-#define GATHER_STEPS 384U
-
 /* A heap that purges anyway does not slide more than this, and 8 times the request, to
  * put one purge off: the copying would cost more than the reload. */
 #define TIGHT_REACH 32768U
@@ -70,7 +67,7 @@ static zone_word count_room(zone_job *job, zone_pool *pool, zone_word start, zon
 {
     zone_word room = 0;
     zone_word spare_left = spare ? free_span(spare->gap) - MIN_SPAN : 0;
-    zone_word steps = GATHER_STEPS + wanted / MIN_SPAN;
+    zone_word steps = most_steps_for(wanted);
     for (zone_word block = start, span; room < wanted && steps-- != 0; block += span) {
         span = span_of(block);
         if (is_free(block)) {

@@ -134,6 +134,12 @@ static inline unsigned steps_for(zone_word span)
     return span / 8 < MOST_STEPS - FEWEST_STEPS ? FEWEST_STEPS + (unsigned)span / 8 : MOST_STEPS;
 }
 
+/* Blocks to look at before giving up: one more for each that the span could cover. */
+static inline zone_word most_steps_for(zone_word span)
+{
+    return MOST_STEPS + span / MIN_SPAN;
+}
+
 /* What one allocation or one round of upkeep may do to the cache. */
 typedef struct zone_job {
     zone_heap *heap;

@@ -4,7 +4,7 @@
 #include "place.h"
 
 /* Makes room in the fastest pool before `end` whose cache has a run of at least this age. */
-static bool diszonekit_place_cache(zone_search *search, const zone_pool *end, unsigned min_age)
+static bool displace_cache(zone_search *search, const zone_pool *end, unsigned min_age)
 {
     for (zone_pool *pool = first_pool(search->job.heap); pool != end; pool = slower_pool(pool)) {
         const zone_word gap = zonekit_limit_in(search, pool)
@@ -38,9 +38,9 @@ bool zonekit_place_cache(zone_search *search)
     }
     search->missed = true;
     search->job.may_purge = held == 0;
-    const bool displaced = diszonekit_place_cache(search, spare.pool, IDLE_AGE);
+    const bool displaced = displace_cache(search, spare.pool, IDLE_AGE);
     if (held == 0) {
-        return displaced || diszonekit_place_cache(search, NULL, 0);
+        return displaced || displace_cache(search, NULL, 0);
     }
     held = zonekit_release(spare.pool, held, span_of(held));
     if (!displaced) {

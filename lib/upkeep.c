@@ -138,7 +138,7 @@ static void tend(zone_job *job, unsigned steps)
 }
 
 /* An allocation that missed the fastest pool does a little upkeep. So does every allocation,
- * and a frame's worth, if the heap needs it and the program never calls zone_upkeep(). */
+ * and up to a frame's worth, if the heap needs it and the program never calls zone_upkeep(). */
 void zonekit_tend_after(zone_job *job, zone_pool *pool, zone_word block, bool missed)
 {
     const zone_heap *const heap = job->heap;
