@@ -48,7 +48,7 @@ in_k() {
 # it is made again only when the recorder has changed.
 trace() {
     local file=$work/$1-$2.ztrace
-    if [[ ! -f $file || -n $(find tools/{engine,hook,record,trace} -type f -newer "$file") ]]; then
+    if [[ ! -f $file || -n $(find tools/{doom,probe,trace,zonetrace} -type f -newer "$file") ]]; then
         build zonetrace doom
         "$zonetrace" record "$1.wad" --scenario "$2" -o "$file" > /dev/null
     fi
@@ -78,7 +78,7 @@ floor_of() {
 # remembered FUNCTION TRACE [ARGUMENT]: for figures that do not depend on the library.
 remembered() {
     local file=$2.$1${3:+-$3}
-    if [[ ! -s $file || -n $(find "$2" tools/{classic,sim,zonereplay} -type f -newer "$file") ]]; then
+    if [[ ! -s $file || -n $(find "$2" tools/{common,doom/classic,zonereplay} -type f -newer "$file") ]]; then
         "$@" > "$file"
     fi
     cat "$file"

@@ -33,7 +33,7 @@ install(FILES "${release}/zonekit.h" "${release}/zonekit.c"
 # The manual, and a man page for each tool.
 file(GLOB top_pages *.md)
 install(FILES ${top_pages} TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
 
 find_program(ZONEKIT_HELP2MAN help2man)
 foreach(tool zonetrace zonereplay)

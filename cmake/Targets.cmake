@@ -32,6 +32,21 @@ function(zonekit_host_library name)
   target_link_libraries(${name} PUBLIC ${arg_LINK})
 endfunction()
 
+# zonekit_folder_library(name folder [library...]): every C file of one folder.
+function(zonekit_folder_library name folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.c")
+  zonekit_host_library(${name} SOURCES ${sources} LINK ${ARGN})
+endfunction()
+
+# zonekit_ship_data(folder file...): puts files where the tools look, built and installed alike.
+function(zonekit_ship_data folder)
+  foreach(file IN LISTS ARGN)
+    get_filename_component(name "${file}" NAME)
+    configure_file("${file}" "${PROJECT_BINARY_DIR}/share/zonekit/${folder}/${name}" COPYONLY)
+  endforeach()
+  install(FILES ${ARGN} DESTINATION share/zonekit/${folder})
+endfunction()
+
 # zonekit_host_program(name SOURCES ... [LINK ...])
 function(zonekit_host_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")

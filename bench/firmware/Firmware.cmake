@@ -83,7 +83,7 @@ function(zonekit_firmware_objects name)
       DEPENDS "${source}" ${arg_DEPENDS} DEPFILE "${object}.d"
       COMMENT "Cross-compiling ${name}/${stem}" VERBATIM)
     list(APPEND objects "${object}")
-    if(NOT arg_FOREIGN AND source MATCHES "^${PROJECT_SOURCE_DIR}/(bench|tests/firmware|docs).*\\.c$")
+    if(NOT arg_FOREIGN AND source MATCHES "^${PROJECT_SOURCE_DIR}/(bench|tests/firmware|examples).*\\.c$")
       zonekit_firmware_lint("${source}" ${clang_flags} -isystem "${libc_headers}" ${options})
     endif()
   endforeach()
@@ -127,10 +127,10 @@ function(zonekit_firmware name)
     OPTIONS ${libc_flags} ${runtime} ${arg_LINK})
 endfunction()
 
-# Sets the variables of tools/engine/Sources.cmake, and `engine_options`, with which the engine's
+# Sets the variables of tools/doom/engine/Sources.cmake, and `engine_options`, with which the engine's
 # types are what they are on the 32-bit host that records it.
 macro(zonekit_describe_engine)
-  include("${PROJECT_SOURCE_DIR}/tools/engine/Sources.cmake")
+  include("${PROJECT_SOURCE_DIR}/tools/doom/engine/Sources.cmake")
   list(TRANSFORM ZONEKIT_ENGINE_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE engine_options)
   list(APPEND engine_options -fno-short-enums -fsigned-char -fno-strict-aliasing)
 endmacro()

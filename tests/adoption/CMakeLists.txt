@@ -1,5 +1,5 @@
 # Taking the library into another project, installing, and the porting guide.
-set(examples "${PROJECT_SOURCE_DIR}/docs/examples")
+set(examples "${PROJECT_SOURCE_DIR}/examples")
 
 zonekit_unit_test(adoption_porting
   SOURCES porting/test_porting.c "${examples}/spresense.c" "${examples}/sensedoom.c"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "support/memory.h"
+#include "common/support/memory.h"
 #include "zonekit/emit.h"
 
 typedef struct game {

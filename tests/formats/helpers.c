@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/text_form.h"
+#include "trace/import/text_form.h"
 
 FILE *open_text(const char *text)
 {

@@ -3,8 +3,8 @@
 #define ZONEKIT_TESTS_FORMATS_HELPERS_H
 
 #include "../replay/testing.h"
-#include "import/import.h"
-#include "support/memory.h"
+#include "common/support/memory.h"
+#include "trace/import/import.h"
 #include "trace/trace.h"
 
 #define SAMPLES ZONEKIT_SOURCE_DIR "/tests/formats/samples/"

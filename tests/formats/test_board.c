@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "board/options.h"
+#include "common/board/options.h"
 #include "helpers.h"
 
 #define BOARDS ZONEKIT_SOURCE_DIR "/boards/"

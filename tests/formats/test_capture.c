@@ -4,7 +4,7 @@
 
 #include "game.h"
 #include "helpers.h"
-#include "import/converter.h"
+#include "trace/import/converter.h"
 #include "zonekit/emit.h"
 
 enum { ROOMY = 100000, TIGHT_FAST = 6000, TIGHT_SLOW = 10000 };

@@ -1,8 +1,8 @@
 /* One hints file, read by the compiler and by the tools. */
 #include <stdlib.h>
 
+#include "common/hints/hints.h"
 #include "helpers.h"
-#include "hints/hints.h"
 
 #define HEAD "/* zonekit hints, format 1 */\n"
 

@@ -8,10 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/support/cleanup.h"
+#include "common/support/output.h"
+#include "common/support/process.h"
 #include "helpers.h"
-#include "support/cleanup.h"
-#include "support/output.h"
-#include "support/process.h"
 
 enum { PATIENCE_MS = 30000 };
 

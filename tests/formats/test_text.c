@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/support/lines.h"
+#include "common/support/text.h"
+#include "common/support/units.h"
 #include "helpers.h"
-#include "support/lines.h"
-#include "support/text.h"
-#include "support/units.h"
 
 TEST(sizes_are_read_as_typed)
 {

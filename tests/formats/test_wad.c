@@ -5,10 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/support/cleanup.h"
+#include "common/support/text.h"
+#include "doom/wad/wad.h"
 #include "helpers.h"
-#include "support/cleanup.h"
-#include "support/text.h"
-#include "wad/wad.h"
 
 #define DOOM_LUMPS "PLAYPAL COLORMAP PNAMES TEXTURE1 STBAR E1M1 E1M2"
 

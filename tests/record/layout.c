@@ -1,7 +1,7 @@
 /* Holds the hook's own declarations of DOOM's structures to the engine's. */
 #include <stddef.h>
 
-#include "engine/game.h"
+#include "doom/engine/game.h"
 
 #include "doomstat.h"
 #include "p_local.h"

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "hook/doom.h"
-#include "hook/wrap.h"
+#include "doom/engine/symbols.h"
+#include "probe/wrap.h"
 
 enum { TAG_STATIC = 1, TAG_CACHE = 8, PLANT_TIC = 20, BLOCK_BYTES = 100, ROOMY_BYTES = 8 << 20 };
 

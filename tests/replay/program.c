@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "support/memory.h"
-#include "support/process.h"
+#include "common/support/memory.h"
+#include "common/support/process.h"
 
 enum { ARGUMENTS_MAX = 32 };
 

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "support/cleanup.h"
-#include "support/memory.h"
+#include "common/support/cleanup.h"
+#include "common/support/memory.h"
 
 static FILE *file;
 static trace_writer *writer;

@@ -1,4 +1,4 @@
-#include "classic/classic.h"
+#include "doom/classic/classic.h"
 #include "testing.h"
 
 enum { POOL_BYTES = 1032, HEADER = CLASSIC_HEADER_BYTES, FIRST = CLASSIC_CONTROL_BYTES };

@@ -7,7 +7,7 @@
 #include "program.h"
 #include "script.h"
 
-#include "support/units.h"
+#include "common/support/units.h"
 
 static const char game[] = "game.ztrace";
 

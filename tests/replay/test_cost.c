@@ -2,7 +2,7 @@
 
 #include "testing.h"
 
-#include "report/estimate.h"
+#include "common/results/estimate.h"
 
 /* 1 MHz, so that a cycle is a microsecond. */
 static board board_of(const char *pools)

@@ -4,7 +4,7 @@
 #include "program.h"
 #include "script.h"
 
-#include "support/units.h"
+#include "common/support/units.h"
 
 static void assert_first_advice_holds(const json_t *explanation)
 {

@@ -3,7 +3,7 @@
 
 #include "script.h"
 
-#include "sim/sim.h"
+#include "zonereplay/sim/sim.h"
 
 static const char trace[] = "test.ztrace";
 static results run;

@@ -4,7 +4,7 @@
  * 30,000 bytes, and each later one 60,000. */
 #include <stdlib.h>
 
-#include "support/memory.h"
+#include "common/support/memory.h"
 #include "trace/trace.h"
 #include "zonekit/zone.h"
 

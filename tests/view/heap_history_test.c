@@ -1,4 +1,4 @@
-#include "view/heap_history.h"
+#include "zonereplay/view/heap_history.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -46,8 +46,8 @@ static void check_snapshot(const heap_history *history, size_t snapshot)
     for (uint32_t slot = 0; slot < SLOTS; slot++) {
         missing += block_at(frame, slot, &expected);
     }
-    for (size_t i = 0; i < history->stays.count; i++) {
-        const stay *held = &history->stays.items[i];
+    for (size_t i = 0; i < history->placements.count; i++) {
+        const placement *held = &history->placements.items[i];
         if (snapshot >= held->first && snapshot - held->first < held->count) {
             const uint32_t slot = held->block.pool * (SLOTS / 2U) + held->block.offset / SLOT_BYTES;
             assert_true(block_at(frame, slot, &expected));

@@ -1,3 +1,4 @@
-zonekit_host_library(zonekit_trace
-  SOURCES reader.c section.c sense.c writer.c
-  LINK zonekit_support zstd)
+# The trace format, its validation, and importers of other forms.
+
+zonekit_folder_library(zonekit_trace . zonekit_support zstd)
+zonekit_folder_library(zonekit_import import zonekit_trace)

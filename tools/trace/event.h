@@ -10,17 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Accesses are counted by direction and width. Wider accesses and bulk copies
- * count as one 32-bit access for each four bytes or part of them. */
-typedef enum access_kind {
-    ACCESS_READ_8,
-    ACCESS_READ_16,
-    ACCESS_READ_32,
-    ACCESS_WRITE_8,
-    ACCESS_WRITE_16,
-    ACCESS_WRITE_32,
-    ACCESS_KINDS
-} access_kind;
+#include "common/board/access_kind.h"
 
 typedef struct trace_counts {
     uint32_t of[ACCESS_KINDS];

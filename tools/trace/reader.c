@@ -1,11 +1,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/lines.h"
+#include "common/support/lines.h"
 #include "trace/encoding.h"
 #include "trace/section.h"
-#include "trace/sense.h"
 #include "trace/trace.h"
+#include "trace/validate.h"
 
 enum { BATCH_SIZE = 512 }; /* small enough to stay in the processor's first cache */
 
@@ -13,7 +13,7 @@ struct trace_reader {
     char *label;
     trace_header header;
     section_file sections;
-    trace_sense sense;
+    trace_validator validator;
     ARRAY_OF(char *) names;
     bool skips_accesses;
     bool ended;
@@ -66,7 +66,7 @@ static bool get_text(const uint8_t **at, char text[TRACE_TEXT_MAX + 1])
 static bool fail_malformed(const trace_reader *reader, failure *why)
 {
     fail(why, "malformed event");
-    return sense_fail_here(&reader->sense, why);
+    return validator_fail_here(&reader->validator, why);
 }
 
 static bool get_steps(trace_reader *reader, trace_object *object)
@@ -164,18 +164,18 @@ static bool get_other(trace_reader *reader, unsigned operation, trace_event *eve
 static bool add_checked(trace_reader *reader, const trace_event *event, failure *why)
 {
     reader->events[reader->count++] = *event;
-    return sense_check(&reader->sense, event, why);
+    return validate_event(&reader->validator, event, why);
 }
 
-/* The commonest events take a short cut past sense_check(), which still words every refusal. */
+/* The commonest events take a short cut past validate_event(), which still words every refusal. */
 static inline bool add_use(trace_reader *reader, uint32_t id, uint8_t tag, failure *why)
 {
     trace_event *event = &reader->events[reader->count++];
     *event = (trace_event){.kind = TRACE_USE, .tag = tag, .id = id};
-    if (!sense_allows_use(&reader->sense, id, tag)) {
-        return sense_check(&reader->sense, event, why);
+    if (!validator_allows_use(&reader->validator, id, tag)) {
+        return validate_event(&reader->validator, event, why);
     }
-    reader->sense.events++;
+    reader->validator.events++;
     return true;
 }
 
@@ -188,9 +188,9 @@ static inline bool add_repeat(trace_reader *reader, uint32_t length, failure *wh
         return fail_malformed(reader, why);
     }
     if (repeats == 0 || repeats > TRACE_REPEATS_MAX) {
-        return sense_check(&reader->sense, event, why);
+        return validate_event(&reader->validator, event, why);
     }
-    reader->sense.events++;
+    reader->validator.events++;
     return true;
 }
 
@@ -215,11 +215,11 @@ static bool add_cycle(trace_reader *reader, uint32_t length, failure *why)
 static bool add_accesses(trace_reader *reader, failure *why)
 {
     if (reader->skips_accesses) {
-        reader->sense.events += reader->accesses_left;
+        reader->validator.events += reader->accesses_left;
         reader->accesses_left = 0;
         return true;
     }
-    ARRAY_EXTEND(&reader->last_counts, reader->sense.ids.count);
+    ARRAY_EXTEND(&reader->last_counts, reader->validator.ids.count);
     const uint8_t *ids = reader->at[STREAM_ACCESS_IDS];
     const uint8_t *numbers = reader->at[STREAM_ACCESS_COUNTS];
     uint32_t id = reader->last_access_id;
@@ -229,8 +229,9 @@ static bool add_accesses(trace_reader *reader, failure *why)
         trace_counts *counts = &reader->counts[reader->count];
         trace_event *event = &reader->events[reader->count++];
         *event = (trace_event){.kind = TRACE_ACCESS, .id = id, .counts = counts};
-        if (!reader->sense.has_accesses || sense_role(&reader->sense, id) == ROLE_NONE) {
-            return sense_check(&reader->sense, event, why);
+        if (!reader->validator.has_accesses ||
+            validator_role(&reader->validator, id) == ROLE_NONE) {
+            return validate_event(&reader->validator, event, why);
         }
         if (kinds >> ACCESS_KINDS != 0) {
             return fail_malformed(reader, why);
@@ -245,7 +246,7 @@ static bool add_accesses(trace_reader *reader, failure *why)
         if (ids > reader->end[STREAM_ACCESS_IDS] || numbers > reader->end[STREAM_ACCESS_COUNTS]) {
             return fail_malformed(reader, why);
         }
-        reader->sense.events++;
+        reader->validator.events++;
     }
     reader->at[STREAM_ACCESS_IDS] = ids;
     reader->at[STREAM_ACCESS_COUNTS] = numbers;
@@ -339,7 +340,7 @@ static bool read_header(trace_reader *reader, failure *why)
     const uint32_t flags = get_number(&at);
     header->has_accesses = (flags & HEADER_HAS_ACCESSES) != 0;
     header->incomplete = (flags & HEADER_INCOMPLETE) != 0;
-    reader->sense.has_accesses = header->has_accesses;
+    reader->validator.has_accesses = header->has_accesses;
     return (get_text(&at, header->program) && get_text(&at, header->description) &&
             at == content->items + content->count &&
             header->pointer_size <= TRACE_POINTER_SIZE_MAX) ||
@@ -380,7 +381,7 @@ bool trace_read(trace_reader *reader, trace_batch *batch, failure *why)
     if (!fill_batch(reader, why)) {
         return fail_within(why, "%s", reader->label);
     }
-    const size_t id_count = reader->sense.ids.count;
+    const size_t id_count = reader->validator.ids.count;
     *batch = (trace_batch){reader->events, reader->count, id_count ? (uint32_t)id_count : 1};
     return true;
 }
@@ -403,7 +404,7 @@ void trace_reader_free(trace_reader *reader)
     }
     fclose(reader->sections.file);
     section_file_free(&reader->sections);
-    sense_free(&reader->sense);
+    validator_free(&reader->validator);
     free(reader->names.items);
     free(reader->last_counts.items);
     free(reader->label);

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <zstd.h>
 
-#include "support/error.h"
-#include "support/memory.h"
+#include "common/support/error.h"
+#include "common/support/memory.h"
 
 #define TRACE_SIGNATURE_LINE "\x89ZTRACE"
 

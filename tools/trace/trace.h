@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#include "support/error.h"
+#include "common/support/error.h"
 #include "trace/event.h"
 
 enum {

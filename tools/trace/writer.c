@@ -3,8 +3,8 @@
 
 #include "trace/encoding.h"
 #include "trace/section.h"
-#include "trace/sense.h"
 #include "trace/trace.h"
+#include "trace/validate.h"
 
 enum {
     CHUNK_SIZE = 1 << 20, /* of all streams together, before compression */
@@ -15,7 +15,7 @@ enum {
 
 struct trace_writer {
     section_file sections;
-    trace_sense sense;
+    trace_validator validator;
     byte_buffer streams[STREAM_COUNT];
     ARRAY_OF(trace_counts) last_counts; /* by id */
     uint32_t last_access_id;
@@ -247,7 +247,7 @@ trace_writer *trace_writer_open(FILE *file, const trace_header *header, failure 
 {
     trace_writer *writer = allocate(1, sizeof *writer);
     writer->sections.file = file;
-    writer->sense.has_accesses = header->has_accesses;
+    writer->validator.has_accesses = header->has_accesses;
     byte_buffer content = {0};
     ARRAY_PUSH(&content, header->pointer_size);
     put_number(&content, (header->has_accesses ? HEADER_HAS_ACCESSES : 0U) |
@@ -265,7 +265,7 @@ trace_writer *trace_writer_open(FILE *file, const trace_header *header, failure 
 
 bool trace_write(trace_writer *writer, const trace_event *event, failure *why)
 {
-    if (!sense_check(&writer->sense, event, why)) {
+    if (!validate_event(&writer->validator, event, why)) {
         return false;
     }
     switch (event->kind) {
@@ -305,7 +305,7 @@ void trace_writer_free(trace_writer *writer)
         free(writer->streams[i].items);
     }
     free(writer->last_counts.items);
-    sense_free(&writer->sense);
+    validator_free(&writer->validator);
     section_file_free(&writer->sections);
     free(writer);
 }

@@ -1,6 +1,23 @@
-zonekit_host_program(zonereplay
-  SOURCES advice.c columns.c command_line.c compare.c culprits.c deadlines.c explain.c
-          explanation_json.c explanation_text.c fit.c fit_search.c limits.c main.c postmortem.c
-          replay.c request.c sweep.c sweep_plan.c tune.c
-  LINK zonekit_tune zonekit_view zonekit_sim zonekit_hints)
+# Simulation, then analysis of its results, then views of both, then the commands.
+
+zonekit_folder_library(zonekit_sim sim zonekit_results zonekit_trace zonekit_classic zonekit_layout32)
+zonekit_folder_library(zonekit_analysis analysis zonekit_sim zonekit_hints)
+zonekit_folder_library(zonekit_view view zonekit_analysis zonekit_report)
+zonekit_folder_library(zonereplay_commands commands zonekit_view)
+zonekit_host_program(zonereplay SOURCES main.c LINK zonereplay_commands)
 install(TARGETS zonereplay)
+
+# The trace that zonereplay takes when it is given none.
+zonekit_ship_data(traces "${PROJECT_SOURCE_DIR}/traces/doom1.ztrace")
+
+# The page's style, body and script are compiled in, each as a string named after its file.
+set(embedded "")
+foreach(name IN ITEMS page.css body.html page.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS view/page/${name})
+  file(READ view/page/${name} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(MAKE_C_IDENTIFIER "embedded_${name}" symbol)
+  string(APPEND embedded "const unsigned char ${symbol}[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded_page.c CONTENT "${embedded}")
+target_sources(zonekit_view PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_page.c")

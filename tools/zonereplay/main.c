@@ -1,7 +1,7 @@
-#include "support/command.h"
-#include "support/memory.h"
-#include "support/text.h"
-#include "zonereplay/commands.h"
+#include "common/support/command.h"
+#include "common/support/memory.h"
+#include "common/support/text.h"
+#include "zonereplay/commands/commands.h"
 
 static const command commands[] = {
     {"fit", "Find the smallest budget, overall and for each map", fit_command},

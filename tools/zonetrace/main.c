@@ -1,7 +1,6 @@
-#include "record/commands.h"
-#include "support/command.h"
-#include "support/memory.h"
-#include "zonetrace/commands.h"
+#include "common/support/command.h"
+#include "common/support/memory.h"
+#include "zonetrace/commands/commands.h"
 
 static const command commands[] = {
     {"record", "Record a game's use of memory as a trace", record_command},

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#include "hook/wrap.h"
+#include "probe/wrap.h"
 #include "runtime/instructions.h"
 
 /* The board's first CMSDK timer. Unlike SysTick, it has 32 bits: enough for loading a level. */

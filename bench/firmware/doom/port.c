@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "engine/doomgeneric.h"
-#include "engine/game.h"
-#include "engine/state_hash.h"
-#include "hook/doom.h"
+#include "doom/engine/doomgeneric.h"
+#include "doom/engine/game.h"
+#include "doom/engine/state_hash.h"
+#include "doom/engine/symbols.h"
 #include "meter.h"
 #include "zonekit/doom.h"
 

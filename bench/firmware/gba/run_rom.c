@@ -7,11 +7,11 @@
 #include <mgba/core/log.h>
 #include <mgba/internal/gba/gba.h>
 
+#include "common/support/command.h"
+#include "common/support/output.h"
 #include "raycaster/gba/status.h"
 #include "raycaster/memory.h"
 #include "raycaster/platform.h"
-#include "support/command.h"
-#include "support/output.h"
 
 enum { OPTION_FRAMES = 256, OPTION_SCREENSHOT, OPTION_NO_WAIT_STATES };
 enum { SCREENSHOT_FRAME = 22, MOST_BLANKS_IN_A_FRAME = 600 };

@@ -1,17 +1,17 @@
 #!/bin/bash
 # Each C block of the porting guide must stand, word for word, in a compiled example.
 set -euo pipefail
-cd "$(dirname "$0")/../../../docs"
+cd "$(dirname "$0")/../../.."
 
 examples=$(cat examples/*.c)$'\n'
 blocks=0
 # shellcheck disable=SC2016 # the backticks are Markdown
 while IFS= read -r -d '' block; do
     if [[ $examples != *"$block"* ]]; then
-        printf 'porting.md has code that docs/examples/ lacks:\n%s' "$block"
+        printf 'porting.md has code that examples/ lacks:\n%s' "$block"
         exit 1
     fi
     blocks=$((blocks + 1))
-done < <(sed -n '/^```c$/,/^```$/{/^```c$/d; s/^```$/\x0/; p}' porting.md | sed -z 's/^\n//')
+done < <(sed -n '/^```c$/,/^```$/{/^```c$/d; s/^```$/\x0/; p}' docs/porting.md | sed -z 's/^\n//')
 echo "$blocks blocks"
 ((blocks > 0))

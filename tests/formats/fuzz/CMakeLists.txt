@@ -8,7 +8,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/Targets.cmake")
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_compile_options(-O1 -g ${sanitizers} -fsanitize=fuzzer-no-link)
 add_link_options(${sanitizers} -fsanitize=fuzzer)
-foreach(folder support trace import board hints wad)
+foreach(folder common trace doom)
   add_subdirectory("${PROJECT_SOURCE_DIR}/tools/${folder}" ${folder} EXCLUDE_FROM_ALL)
 endforeach()
 

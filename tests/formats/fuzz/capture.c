@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "../../../lib/capture.h"
+#include "common/support/memory.h"
 #include "harness.h"
-#include "support/memory.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

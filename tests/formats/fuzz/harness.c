@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "import/text_form.h"
-#include "support/memory.h"
+#include "common/support/memory.h"
+#include "trace/import/text_form.h"
 
 FILE *open_bytes(const void *data, size_t size)
 {

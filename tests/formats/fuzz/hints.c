@@ -1,11 +1,11 @@
 /* Hints that load must be written and load again unchanged, with the input as every note. */
-#include "hints/hints.h"
+#include "common/hints/hints.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/support/memory.h"
 #include "harness.h"
-#include "support/memory.h"
 
 static bool read_bytes(hint_table *table, const void *data, size_t size, failure *why)
 {

@@ -1,4 +1,4 @@
-#include "wad/wad.h"
+#include "doom/wad/wad.h"
 
 #include "harness.h"
 

@@ -1,0 +1,14 @@
+# What both tools share: plumbing, boards, hints files, results, and results as text and JSON.
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0)
+
+zonekit_folder_library(zonekit_support support PkgConfig::GLIB Threads::Threads unistring m)
+zonekit_folder_library(zonekit_board board zonekit_support inih)
+zonekit_folder_library(zonekit_hints hints zonekit_support)
+zonekit_folder_library(zonekit_results results zonekit_board)
+zonekit_folder_library(zonekit_report report zonekit_results jansson)
+
+file(GLOB profiles CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/boards/*.ini")
+zonekit_ship_data(boards ${profiles})

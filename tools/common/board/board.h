@@ -1,0 +1,100 @@
+/* A board: its pools, and what their accesses, its storage and its display cost.
+ * docs/boards.md describes the profile files and the keys. */
+#ifndef ZONEKIT_BOARD_BOARD_H
+#define ZONEKIT_BOARD_BOARD_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include "common/board/access_kind.h"
+#include "common/support/error.h"
+
+enum { BOARD_POOLS_MAX = 16, BOARD_NAME_MAX = 63, BOARD_SOURCE_MAX = 191 };
+#define BOARD_POOL_SIZE_MAX ((uint64_t)1 << 31)
+
+typedef enum figure_basis {
+    BASIS_ABSENT, /* nobody gave the figure; it is 0 */
+    BASIS_SOURCED,
+    BASIS_DERIVED,
+    BASIS_ASSUMED,
+    BASIS_GIVEN /* on the command line, or in a profile without a mark */
+} figure_basis;
+
+typedef struct provenance {
+    figure_basis basis;
+    char source[BOARD_SOURCE_MAX + 1];
+} provenance;
+
+typedef struct figure {
+    double value;
+    provenance from;
+} figure;
+
+/* Whole cycles of one access, not the extra over the first pool. `low` equals `high` unless the
+ * pool lies behind a cache. */
+typedef struct cycle_range {
+    double low;
+    double high;
+    provenance from;
+} cycle_range;
+
+typedef struct board_pool {
+    char name[BOARD_NAME_MAX + 1];
+    uint32_t size;
+    uint32_t caps; /* caps, reserve and exclusive are as in zone_pool_config */
+    uint32_t reserve;
+    bool exclusive;
+    cycle_range cycles[ACCESS_KINDS];
+    provenance size_from, caps_from, reserve_from, exclusive_from;
+} board_pool;
+
+/* Plain data: copy it freely. */
+typedef struct board {
+    char name[BOARD_NAME_MAX + 1]; /* such as "spresense"; "" if only pools were given */
+    char title[BOARD_SOURCE_MAX + 1];
+    board_pool pools[BOARD_POOLS_MAX]; /* fastest first */
+    size_t pool_count;
+    figure clock;           /* Hz; never 0 */
+    figure storage_latency; /* seconds for each load */
+    figure storage_rate;    /* bytes a second; never 0 */
+    figure frame_budget;    /* seconds of stall that a frame can bear; 0 if absent */
+    figure pointer_size;    /* bytes */
+    figure frame_cycles;    /* CPU cycles of a level frame without any stall; 0 if absent */
+    figure display_time;    /* seconds to send a frame to the display; 0 if absent */
+} board;
+
+/* Loads a shipped profile by name, or a file by path. */
+bool board_load(board *target, const char *name_or_path, failure *why);
+bool board_read(board *target, FILE *file, failure *why);
+
+/* What stands when no board is named: no pools, and the Spresense's other figures, as assumed. */
+void board_default(board *target);
+
+/* Applies a list such as "576K,640K:8x", "fast=32K, slow=256K:3..6x". The board gets as many pools
+ * as the list has. An entry resizes the board's pool of that name or else of that position, which
+ * keeps its other figures. A new pool costs what the last slow one of a named board does; without
+ * one, the first costs 1 cycle and the others 8. ":Nx" is N times the first pool's cost. */
+bool board_set_pools(board *target, const char *list, failure *why);
+
+/* Appends a pool, with the cost that board_set_pools() would give it. */
+bool board_add_pool(board *target, uint32_t size, failure *why);
+
+/* Applies "KEY=VALUE", such as "storage.rate=2MB/s" or "gnss.cycles=12". */
+bool board_set(board *target, const char *assignment, failure *why);
+
+/* Refuses a trace whose pointer size is known and is not the board's. */
+bool board_accepts_pointer_size(const board *target, unsigned pointer_size, failure *why);
+
+/* Whether any pool's cost is a range. */
+bool board_has_ranges(const board *target);
+
+/* Visits every figure that is present, with its key and value as --set takes them. Cycles that a
+ * pool has in common are visited once. For reports that repeat their assumptions. */
+typedef void board_visitor(void *context, const char *key, const char *value,
+                           const provenance *from);
+void board_visit_figures(const board *target, board_visitor *visit, void *context);
+
+/* "sourced", "derived", "assumed", "given" or "absent". */
+const char *figure_basis_text(figure_basis basis);
+
+#endif

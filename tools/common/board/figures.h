@@ -1,0 +1,25 @@
+/* A board's figures by key, for profiles, pool lists and --set. */
+#ifndef ZONEKIT_BOARD_FIGURES_H
+#define ZONEKIT_BOARD_FIGURES_H
+
+#include "common/board/board.h"
+
+/* `key` is such as "clock" or "storage.rate". `identity` receives a number below 32 that stands for
+ * the key, however it was spelled. */
+bool set_board_figure(board *target, const char *key, const char *value, const provenance *from,
+                      size_t *identity, failure *why);
+
+/* `key` is such as "size" or "read16". `earlier` has a bit for each key that has been set, and
+ * gains this one's: a key set twice fails, and a wider one does not undo a narrower one. */
+bool set_pool_figure(board_pool *pool, const char *key, const char *value, const provenance *from,
+                     uint32_t *earlier, failure *why);
+
+/* "8" or "1.6..31". */
+bool parse_cycles(const char *text, cycle_range *cycles, failure *why);
+
+bool set_pool_name(board_pool *pool, const char *name, failure *why);
+
+/* The index of the pool with this name, in any letter case; the pool count if there is none. */
+size_t find_pool(const board *target, const char *name);
+
+#endif

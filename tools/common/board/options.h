@@ -1,0 +1,27 @@
+/* POOLS on a command line: --pools, --board and --set, in any order. */
+#ifndef ZONEKIT_BOARD_OPTIONS_H
+#define ZONEKIT_BOARD_OPTIONS_H
+
+#include <argp.h>
+
+#include "common/board/board.h"
+
+enum { BOARD_SETTINGS_MAX = 256 };
+
+typedef struct board_options {
+    const char *board; /* NULL if not given */
+    const char *pools;
+    const char *settings[BOARD_SETTINGS_MAX];
+    size_t setting_count;
+} board_options;
+
+/* An argp child whose input is a zeroed board_options. It takes the short options -p and -b, and
+ * keys from 0x7000 up. A second --pools or --board is a usage error. */
+extern const struct argp board_argp;
+
+/* Loads the board, applies the pools, then the settings. With neither a board nor pools, fails if
+ * `pools_needed`, and otherwise gives board_default() with the settings applied. */
+bool board_from_options(board *target, const board_options *options, bool pools_needed,
+                        failure *why);
+
+#endif

@@ -1,0 +1,165 @@
+/* Boards made or changed by a list of pools. */
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "common/board/figures.h"
+#include "common/support/memory.h"
+#include "common/support/text.h"
+#include "zonekit/zone.h"
+
+enum { FAST_CYCLES = 1, SLOW_CYCLES = 8 };
+
+static const provenance as_spresense = {BASIS_ASSUMED, "as on the Spresense"};
+static const provenance given = {BASIS_GIVEN, "--pools"};
+
+void board_default(board *target)
+{
+    *target = (board){
+        .clock = {156e6, as_spresense},
+        .storage_latency = {0.24e-3, as_spresense},
+        .storage_rate = {18e6, as_spresense},
+        .pointer_size = {4, as_spresense},
+        .frame_cycles = {2070000, as_spresense},
+        .display_time = {25.6e-3, as_spresense},
+    };
+}
+
+/* The pool for a position that `model` lacks. */
+static board_pool new_pool(const board *model, size_t position)
+{
+    board_pool pool = {.caps = ZONE_CAP_BYTE_WRITE};
+    if (position == 0) {
+        pool.caps |= ZONE_CAP_DMA | ZONE_CAP_EXEC;
+    }
+    if (position < 2) {
+        snprintf(pool.name, sizeof pool.name, "%s", position == 0 ? "fast" : "slow");
+    } else {
+        snprintf(pool.name, sizeof pool.name, "slow%zu", position);
+    }
+    const double cycles = position == 0 ? FAST_CYCLES : SLOW_CYCLES;
+    for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
+        pool.cycles[kind] = (cycle_range){cycles, cycles, as_spresense};
+        if (*model->name && model->pool_count > 1) {
+            pool.cycles[kind] = model->pools[model->pool_count - 1].cycles[kind];
+            pool.cycles[kind].from = (provenance){BASIS_ASSUMED, "as the board's last pool"};
+        }
+    }
+    return pool;
+}
+
+static bool has_room(const board *target, failure *why)
+{
+    return target->pool_count < BOARD_POOLS_MAX ||
+           fail(why, "more pools than the limit of %d", BOARD_POOLS_MAX);
+}
+
+bool board_add_pool(board *target, uint32_t size, failure *why)
+{
+    if (!has_room(target, why)) {
+        return false;
+    }
+    board_pool pool = new_pool(target, target->pool_count);
+    pool.size = size;
+    pool.size_from = given;
+    target->pools[target->pool_count++] = pool;
+    return true;
+}
+
+static bool set_cost(board_pool *pool, const board_pool *first, char *text, failure *why)
+{
+    /* Takes "8", "8x", "3..6x" and "3x..6x". */
+    for (char *at = text; (at = strpbrk(at, "xX"));) {
+        *at = ' ';
+    }
+    cycle_range times = {0};
+    if (!parse_cycles(trim(text), &times, why)) {
+        return false;
+    }
+    for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
+        const cycle_range *unit = &first->cycles[kind];
+        pool->cycles[kind] = (cycle_range){unit->low * times.low, unit->high * times.high, given};
+    }
+    return true;
+}
+
+static bool add_entry(board *target, const board *model, char *entry, failure *why)
+{
+    char *equals = strrchr(entry, '=');
+    char *cost = equals ? equals + 1 : entry;
+    char *size = trim(strsep(&cost, ":"));
+    if (!*size) {
+        return fail(why, "pool %zu has no size", target->pool_count + 1);
+    }
+    const char *name = NULL;
+    if (equals) {
+        *equals = '\0';
+        name = trim(entry);
+    }
+    const bool known = name && find_pool(model, name) < model->pool_count;
+    const size_t source = known ? find_pool(model, name) : target->pool_count;
+    board_pool *pool = &target->pools[target->pool_count];
+    *pool = source < model->pool_count ? model->pools[source] : new_pool(model, source);
+    if (name && !known && !set_pool_name(pool, name, why)) {
+        return false;
+    }
+    if (find_pool(target, pool->name) < target->pool_count) {
+        return fail(why, "two pools are named '%s'", pool->name);
+    }
+    target->pool_count++;
+    uint32_t earlier = 0;
+    return set_pool_figure(pool, "size", size, &given, &earlier, why) &&
+           (!cost || set_cost(pool, &target->pools[0], cost, why));
+}
+
+static bool looks_like_grouped_digits(const char *list)
+{
+    static const char digits[] = "0123456789";
+    for (const char *at = list; at; at = strchr(at, ',')) {
+        at += strspn(at, ", ");
+        const size_t lead = strspn(at, digits);
+        if (lead >= 1 && lead <= 3 && at[lead] == ',' && strspn(at + lead + 1, digits) == 3 &&
+            strchr(",:", at[lead + 4])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool board_set_pools(board *target, const char *list, failure *why)
+{
+    if (looks_like_grouped_digits(list)) {
+        return fail(why, "commas part pools, not digits, and a size without K is in bytes");
+    }
+    board *model = allocate(1, sizeof *model);
+    *model = *target;
+    char *entries = copy_text(list);
+    bool parsed = true;
+    target->pool_count = 0;
+    for (char *rest = entries; rest && parsed;) {
+        parsed = has_room(target, why) && add_entry(target, model, strsep(&rest, ","), why);
+    }
+    free(entries);
+    free(model);
+    return parsed;
+}
+
+bool board_accepts_pointer_size(const board *target, unsigned pointer_size, failure *why)
+{
+    return pointer_size == 0 || pointer_size == target->pointer_size.value ||
+           fail(why,
+                "the trace was recorded with %u-bit pointers and the board has %g-bit ones, so "
+                "the sizes of its structures would be wrong",
+                pointer_size * 8, target->pointer_size.value * 8);
+}
+
+bool board_has_ranges(const board *target)
+{
+    bool found = false;
+    for (size_t i = 0; i < target->pool_count; i++) {
+        for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
+            found |= target->pools[i].cycles[kind].low != target->pools[i].cycles[kind].high;
+        }
+    }
+    return found;
+}

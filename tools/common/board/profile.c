@@ -1,0 +1,282 @@
+/* Board profiles: INI files, shipped or the user's. */
+#include <dirent.h>
+#include <ini.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "common/board/figures.h"
+#include "common/support/lines.h"
+#include "common/support/memory.h"
+#include "common/support/paths.h"
+#include "common/support/text.h"
+#include "common/support/units.h"
+#include "zonekit/zone.h"
+
+#define EXTENSION ".ini"
+#define NO_BREAK_SPACE "\xC2\xA0" /* comes along with text copied from a web page */
+
+enum { PROFILE_FORMAT = 1, SECTION_LENGTH_MAX = 49 /* inih cuts longer ones silently */ };
+enum { SECTION_BOARD, SECTION_POOL };
+
+typedef struct profile_parser {
+    board *target;
+    line_reader lines;
+    failure *why;
+    bool failed;
+    bool section_is_empty;
+    uint32_t board_keys_set;
+    uint32_t pool_keys_set[BOARD_POOLS_MAX];
+} profile_parser;
+
+static char *unquote(char *value)
+{
+    value = trim(value);
+    const size_t length = strlen(value);
+    if (length < 2 || *value != '"' || strchr(value + 1, '"') != value + length - 1) {
+        return value;
+    }
+    value[length - 1] = '\0';
+    return value + 1;
+}
+
+/* Cuts "(basis: source)" off a value. */
+static bool take_mark(char *value, provenance *from, failure *why)
+{
+    *from = (provenance){.basis = BASIS_GIVEN};
+    char *mark = strchr(value, '(');
+    if (!mark) {
+        return true;
+    }
+    char *last = mark + strlen(mark) - 1;
+    if (*last != ')') {
+        return fail(why, "a mark ends the line, as in: 156MHz (sourced: the data sheet)");
+    }
+    *last = '\0';
+    *mark++ = '\0';
+    const char *const bases[] = {figure_basis_text(BASIS_SOURCED), figure_basis_text(BASIS_DERIVED),
+                                 figure_basis_text(BASIS_ASSUMED)};
+    size_t index = 0;
+    if (!choose_word("mark", trim(strsep(&mark, ":")), bases, COUNT_OF(bases), &index, why)) {
+        return false;
+    }
+    from->basis = (figure_basis)(BASIS_SOURCED + index);
+    snprintf(from->source, sizeof from->source, "%s", mark ? trim(mark) : "");
+    return true;
+}
+
+static bool set_in_pool(profile_parser *parser, const char *name, const char *key, char *value)
+{
+    board *target = parser->target;
+    const size_t index = find_pool(target, name);
+    if (index == target->pool_count) {
+        if (!board_add_pool(target, 0, parser->why)) {
+            return false;
+        }
+        target->pools[index] = (board_pool){.caps = ZONE_CAP_BYTE_WRITE};
+        if (!set_pool_name(&target->pools[index], name, parser->why)) {
+            return false;
+        }
+    }
+    provenance from;
+    return take_mark(value, &from, parser->why) &&
+           set_pool_figure(&target->pools[index], key, unquote(value), &from,
+                           &parser->pool_keys_set[index], parser->why);
+}
+
+static bool set_in_board(profile_parser *parser, const char *key, char *value)
+{
+    provenance from;
+    size_t identity = 0;
+    if (!take_mark(value, &from, parser->why) ||
+        !set_board_figure(parser->target, key, unquote(value), &from, &identity, parser->why)) {
+        return false;
+    }
+    const bool repeated = parser->board_keys_set >> identity & 1;
+    parser->board_keys_set |= 1U << identity;
+    return !repeated || fail(parser->why, "'%s' is given twice", key);
+}
+
+static bool set_in_head(profile_parser *parser, const char *key, char *value)
+{
+    enum { FORMAT, TITLE };
+    static const char *const keys[] = {"format", "title", "clock", "pointer_size"};
+    size_t index = 0;
+    uint64_t format = 0;
+    if (!choose_word("key", key, keys, COUNT_OF(keys), &index, parser->why)) {
+        return false;
+    }
+    if (index == TITLE) {
+        snprintf(parser->target->title, sizeof parser->target->title, "%s", value);
+        return true;
+    }
+    if (index != FORMAT) {
+        return set_in_board(parser, key, value);
+    }
+    return (parse_count(value, UINT32_MAX, &format, parser->why) && format == PROFILE_FORMAT) ||
+           fail(parser->why, "board format '%s' is unknown to this release, which reads format %d",
+                value, PROFILE_FORMAT);
+}
+
+static bool set_in_section(profile_parser *parser, char *section, const char *key, char *value)
+{
+    static const char *const kinds[] = {"board", "pool", "storage", "frame", "display"};
+    const char *word = next_word(&section);
+    size_t kind = 0;
+    if (!word) {
+        return fail(parser->why, "'%s' comes before any section, such as [board]", key);
+    }
+    if (!choose_word("section", word, kinds, COUNT_OF(kinds), &kind, parser->why)) {
+        return false;
+    }
+    if (kind == SECTION_POOL) {
+        return set_in_pool(parser, trim(section), key, value);
+    }
+    if (kind == SECTION_BOARD) {
+        return set_in_head(parser, key, value);
+    }
+    char *full_key = format_text("%s.%s", kinds[kind], key);
+    const bool set = set_in_board(parser, full_key, value);
+    free(full_key);
+    return set;
+}
+
+static int take_entry(void *context, const char *section, const char *key, const char *value)
+{
+    profile_parser *parser = context;
+    char *section_copy = copy_text(section);
+    char *value_copy = copy_text(value);
+    parser->section_is_empty = false;
+    parser->failed = !set_in_section(parser, section_copy, key, unquote(value_copy)) &&
+                     !fail_at_line(&parser->lines, parser->why);
+    free(section_copy);
+    free(value_copy);
+    return !parser->failed;
+}
+
+static bool check_line(profile_parser *parser, const char *line, size_t room)
+{
+    if (*line == '[') {
+        if (parser->section_is_empty) {
+            return fail(parser->why, "the section before this one is empty");
+        }
+        if (strcspn(line + 1, "]") > SECTION_LENGTH_MAX) {
+            return fail(parser->why, "a section's name has at most %d bytes", SECTION_LENGTH_MAX);
+        }
+        parser->section_is_empty = true;
+    }
+    return strlen(line) < room || *line == ';' || *line == '#' ||
+           fail(parser->why, "longer than the limit of %zu bytes", room - 1);
+}
+
+/* Lines reach inih trimmed, as it would join an indented one to the line before. */
+static char *supply_line(char *buffer, int size, void *context)
+{
+    profile_parser *parser = context;
+    char *line = NULL;
+    if (parser->failed) {
+        return NULL;
+    }
+    const line_status status = line_read(&parser->lines, &line, parser->why);
+    parser->failed = status == LINE_FAILED ||
+                     (status == LINE_READ && !check_line(parser, line, (size_t)size - 1) &&
+                      !fail_at_line(&parser->lines, parser->why));
+    if (parser->failed || status == LINE_END) {
+        return NULL;
+    }
+    for (char *at = line; (at = strstr(at, NO_BREAK_SPACE));) {
+        memset(at, ' ', strlen(NO_BREAK_SPACE));
+    }
+    snprintf(buffer, (size_t)size, "%s", trim(line));
+    return buffer;
+}
+
+static bool check_pools(const board *target, failure *why)
+{
+    for (size_t i = 0; i < target->pool_count; i++) {
+        const board_pool *pool = &target->pools[i];
+        if (pool->size == 0) {
+            return fail(why, "pool '%s' has no size", pool->name);
+        }
+        for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
+            if (pool->cycles[kind].from.basis == BASIS_ABSENT) {
+                return fail(why, "pool '%s' needs 'cycles', or a cost for every kind of access",
+                            pool->name);
+            }
+        }
+    }
+    return target->pool_count > 0 || fail(why, "the profile has no [pool NAME] section");
+}
+
+bool board_read(board *target, FILE *file, failure *why)
+{
+    board_default(target);
+    target->frame_cycles = target->display_time = (figure){0};
+    snprintf(target->name, sizeof target->name, "board");
+    profile_parser parser = {.target = target, .lines = {.file = file}, .why = why};
+    ini_inline_comment_prefixes = ";#";
+    const int bad_line = ini_parse_stream(supply_line, &parser, take_entry, &parser);
+    if (bad_line != 0 && (!parser.failed || (uint64_t)bad_line < parser.lines.number)) {
+        return fail(why, "line %d: expected [section] or key = value", bad_line);
+    }
+    return !parser.failed && (!parser.section_is_empty || fail(why, "the last section is empty")) &&
+           check_pools(target, why);
+}
+
+static int is_profile(const struct dirent *entry)
+{
+    return path_has_extension(entry->d_name, EXTENSION);
+}
+
+static int stem_length(const char *name)
+{
+    return (int)(strlen(name) - (path_has_extension(name, EXTENSION) ? strlen(EXTENSION) : 0));
+}
+
+static char *find_shipped(const char *name, failure *why)
+{
+    char *folder = data_path("boards");
+    struct dirent **entries = NULL;
+    const int listed = scandir(folder, &entries, is_profile, alphasort);
+    const size_t count = listed > 0 ? (size_t)listed : 0;
+    const char **names = allocate(count, sizeof *names);
+    for (size_t i = 0; i < count; i++) {
+        entries[i]->d_name[stem_length(entries[i]->d_name)] = '\0';
+        names[i] = entries[i]->d_name;
+    }
+    size_t index = 0;
+    char *path = choose_word("board", name, names, count, &index, why)
+                     ? format_text("%s/%s" EXTENSION, folder, names[index])
+                     : NULL;
+    for (size_t i = 0; i < count; i++) {
+        free(entries[i]);
+    }
+    free(entries);
+    free(names);
+    free(folder);
+    return path;
+}
+
+bool board_load(board *target, const char *name_or_path, failure *why)
+{
+    /* A shipped name wins over a file that happens to have it, such as a program called "gba". */
+    const bool is_path = strchr(name_or_path, '/') || path_has_extension(name_or_path, EXTENSION);
+    char *shipped = is_path ? NULL : find_shipped(name_or_path, why);
+    struct stat status;
+    if (!is_path && !shipped && stat(name_or_path, &status) != 0) {
+        return false;
+    }
+    const char *path = shipped ? shipped : name_or_path;
+    FILE *file = input_open(path, why);
+    const bool loaded = file && (board_read(target, file, why) || fail_within(why, "%s", path));
+    const char *name = path_base_name(path);
+    if (loaded && stem_length(name) > 0) {
+        snprintf(target->name, sizeof target->name, "%.*s", stem_length(name), name);
+    }
+    if (file) {
+        fclose(file);
+    }
+    free(shipped);
+    return loaded;
+}

@@ -1,0 +1,35 @@
+/* Hints files, which serve both --hints and #include. docs/hints-format.md describes them. */
+#ifndef ZONEKIT_HINTS_HINTS_H
+#define ZONEKIT_HINTS_HINTS_H
+
+#include <stdio.h>
+
+#include "common/support/error.h"
+#include "zonekit/zone.h"
+
+enum { HINTS_MAX = 65536 };
+
+typedef struct hint_table {
+    zone_hint *hints; /* in the order that zone_config wants */
+    size_t count;
+} hint_table;
+
+bool hints_load(hint_table *table, const char *path, failure *why);
+bool hints_read(hint_table *table, FILE *file, failure *why);
+void hints_free(hint_table *table);
+
+typedef struct noted_hint {
+    zone_hint hint;
+    const char *note; /* such as the call site; any text, or NULL */
+} noted_hint;
+
+/* Writes hints, given in any order, to a stream from output_open(). `origin` says what they were
+ * learned from. The file is the inside of an array initialiser:
+ *
+ *     static const zone_hint hints[] = {
+ *     #include "doom1.hints"
+ *     };
+ */
+void hints_write(FILE *file, const char *origin, const noted_hint *hints, size_t count);
+
+#endif

@@ -1,0 +1,225 @@
+#include "common/report/report.h"
+#include "common/results/estimate.h"
+
+json_t *json_text(const char *text)
+{
+    return text != NULL ? must_have(json_string(printable(text).text)) : json_null();
+}
+
+void json_put(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new(object, key, value != NULL ? value : json_null());
+}
+
+json_t *json_count(uint64_t count)
+{
+    return must_have(json_integer(count > INT64_MAX ? INT64_MAX : (json_int_t)count));
+}
+
+static json_t *count_if(bool known, uint64_t count)
+{
+    return known ? json_count(count) : NULL;
+}
+
+static json_t *real_if(bool known, double value)
+{
+    return known ? json_real(value) : NULL;
+}
+
+static json_t *failure_json(const failure_result *failed)
+{
+    json_t *out = json_object();
+    json_put(out, "frame", json_count(failed->frame));
+    json_put(out, "size", json_count(failed->size));
+    json_put(out, "cause", json_text(report_cause_word(failed->cause)));
+    json_put(out, "level", json_text(failed->level));
+    json_put(out, "site", json_text(failed->site));
+    json_put(out, "name", json_text(failed->name));
+    json_put(out, "tag", json_integer(failed->tag));
+    json_put(out, "pinned_bytes", json_count(failed->pinned_bytes));
+    return out;
+}
+
+static json_t *pool_json(const results *run, size_t index)
+{
+    static const char *const class_keys[TAG_CLASSES] = {"static_accesses", "level_accesses",
+                                                        "cache_accesses"};
+    const pool_result *pool = &run->pools[index];
+    const bool known = run->run.has_accesses;
+    json_t *out = json_object();
+    json_put(out, "name", json_text(run->board.pools[index].name));
+    json_put(out, "size", json_count(run->board.pools[index].size));
+    json_put(out, "peak_pinned_bytes", json_count(pool->peak_pinned_bytes));
+    json_put(out, "peak_used_bytes", json_count(pool->peak_used_bytes));
+    json_put(out, "worst_fragmentation", json_real(pool->worst_fragmentation));
+    json_put(out, "pinned_bytes", json_count(pool->last.pinned_bytes));
+    json_put(out, "cached_bytes", json_count(pool->last.cached_bytes));
+    json_put(out, "free_bytes", json_count(pool->last.free_bytes));
+    json_put(out, "largest_possible_bytes", json_count(pool->last.largest_possible));
+    json_put(out, "accesses", count_if(known, activity_accesses(&run->total, index, index + 1)));
+    for (size_t kind = 0; kind < TAG_CLASSES && !run->run.live; kind++) {
+        json_put(out, class_keys[kind], count_if(known, pool->class_accesses[kind]));
+    }
+    return out;
+}
+
+static json_t *level_json(const results *run, const level_result *level)
+{
+    json_t *out = json_object();
+    json_put(out, "name", json_text(level->name));
+    json_put(out, "first_frame", json_count(level->first_frame));
+    json_put(out, "frames", json_count(level->frames));
+    json_put(out, "peak_pinned_bytes", json_count(level->peak_pinned_bytes));
+    json_put(out, "loads", json_count(level->loads));
+    json_put(out, "load_bytes", json_count(level->load_bytes));
+    json_put(out, "stall_seconds", real_if(run->run.has_accesses, level->stall_seconds));
+    return out;
+}
+
+json_t *report_frame_json(const results *run, const frame_record *frame)
+{
+    const stall *cost = &frame->stall.high;
+    const bool known = run->run.has_accesses;
+    json_t *out = json_object();
+    json_put(out, "frame", json_count(frame->number));
+    json_put(out, "level", json_text(frame->level));
+    json_put(out, "stall_ms", real_if(known, 1e3 * stall_total(cost)));
+    json_put(out, "slow_tier_ms", real_if(known, 1e3 * cost->slow_tier));
+    json_put(out, "storage_ms", json_real(1e3 * cost->storage));
+    json_put(out, "move_ms", json_real(1e3 * cost->moves));
+    json_put(out, "loads", json_count(frame->loads));
+    json_put(out, "load_bytes", json_count(frame->load_bytes));
+    return out;
+}
+
+static void put_stall(json_t *out, bool known, const stall *cost, const percentiles *frame)
+{
+    json_put(out, "stall_seconds", real_if(known, stall_total(cost)));
+    json_put(out, "slow_tier_seconds", real_if(known, cost->slow_tier));
+    json_put(out, "storage_seconds", json_real(cost->storage));
+    json_put(out, "move_seconds", json_real(cost->moves));
+    json_put(out, "stall_ms_p50", real_if(known, 1e3 * frame->p50));
+    json_put(out, "stall_ms_p99", real_if(known, 1e3 * frame->p99));
+    json_put(out, "stall_ms_max", real_if(known, 1e3 * frame->max));
+}
+
+static json_t *worst_case_json(const results *run)
+{
+    if (!board_has_ranges(&run->board)) {
+        return NULL;
+    }
+    json_t *out = json_object();
+    put_stall(out, run->run.has_accesses, &run->stall.high, &run->frame_stall_high);
+    return out;
+}
+
+static json_t *estimate_json(const results *run)
+{
+    frame_estimate frame;
+    if (!estimate_frame(run, &frame)) {
+        return NULL;
+    }
+    json_t *out = json_object();
+    json_put(out, "frames_per_second", json_real(1 / frame.low));
+    json_put(out, "frames_per_second_worst_case", json_real(1 / frame.high));
+    json_put(out, "frame_ms", json_real(1e3 * frame.low));
+    json_put(out, "cpu_ms", json_real(1e3 * frame.cpu));
+    json_put(out, "slow_tier_ms", json_real(1e3 * frame.stall.low.slow_tier));
+    json_put(out, "storage_ms", json_real(1e3 * frame.stall.low.storage));
+    json_put(out, "move_ms", json_real(1e3 * frame.stall.low.moves));
+    json_put(out, "display_ms", real_if(frame.display > 0, 1e3 * frame.display));
+    return out;
+}
+
+static void put_if_assumed(void *context, const char *key, const char *value,
+                           const provenance *from)
+{
+    if (from->basis == BASIS_ASSUMED) {
+        json_put(context, printable(key).text, json_text(value));
+    }
+}
+
+json_t *report_setup_json(const run_description *run, const board *target)
+{
+    json_t *out = json_object();
+    json_t *assumed = json_object();
+    board_visit_figures(target, put_if_assumed, assumed);
+    json_put(out, "source", json_text(run->source));
+    json_put(out, "description", json_text(run->description));
+    json_put(out, "scope", json_text(run->scope));
+    json_put(out, "repeats", json_count(run->repeats > 1 ? run->repeats : 1));
+    json_put(out, "incomplete", json_boolean(run->incomplete));
+    json_put(out, "allocator", json_text(run->allocator));
+    json_put(out, "hints", json_text(run->hints));
+    json_put(out, "upkeep_bytes", json_count(run->upkeep_bytes));
+    json_put(out, "left_out_site", json_text(run->left_out_site));
+    json_put(out, "board", json_text(*target->name != '\0' ? target->name : NULL));
+    json_put(out, "assumed", assumed);
+    return out;
+}
+
+static void put_lists(json_t *out, const results *run)
+{
+    json_t *pools = json_array();
+    json_t *levels = json_array();
+    json_t *frames = json_array();
+    for (size_t i = 0; i < run->board.pool_count; i++) {
+        json_array_append_new(pools, pool_json(run, i));
+    }
+    for (size_t i = 1; i < run->levels.count; i++) {
+        if (run->levels.items[i].frames > 0 || run->levels.items[i].peak_pinned_bytes > 0) {
+            json_array_append_new(levels, level_json(run, &run->levels.items[i]));
+        }
+    }
+    for (size_t i = 0; i < run->worst_frame_count; i++) {
+        json_array_append_new(frames, report_frame_json(run, &run->worst_frames[i]));
+    }
+    json_put(out, "pools", pools);
+    json_put(out, "levels", levels);
+    json_put(out, "worst_frames", frames);
+}
+
+json_t *report_json(const results *run)
+{
+    const bool known = run->run.has_accesses;
+    const bool has_budget = run->board.frame_budget.value > 0;
+    json_t *out = report_setup_json(&run->run, &run->board);
+    json_put(out, "fits", json_boolean(results_exit_status(run) == EXIT_FITS));
+    json_put(out, "failure", run->fits ? NULL : failure_json(&run->failure));
+    json_put(out, "failures_elsewhere", json_count(run->failures_elsewhere));
+    json_put(out, "frames", json_count(run->frames));
+    json_put(out, "peak_pinned_bytes", json_count(run->peak_pinned_bytes));
+    json_put(out, "headroom_bytes", count_if(!run->run.live, run->headroom_bytes));
+    json_put(out, "loads", json_count(run->total.loads));
+    json_put(out, "load_bytes", json_count(run->total.load_bytes));
+    json_put(out, "rebuilds", json_count(run->total.rebuilds));
+    json_put(out, "purges", json_count(run->total.purges));
+    json_put(out, "moves", json_count(run->total.moves));
+    json_put(out, "moved_bytes", json_count(run->total.moved_bytes));
+    json_put(out, "accesses", count_if(known, run->accesses));
+    json_put(out, "slow_accesses", count_if(known, run->slow_accesses));
+    put_stall(out, known, &run->stall.low, &run->frame_stall_low);
+    json_put(out, "worst_case", worst_case_json(run));
+    json_put(out, "played_frames", json_count(run->played_frames));
+    json_put(out, "deadline_ms", real_if(has_budget, 1e3 * run->board.frame_budget.value));
+    json_put(out, "late_frames", count_if(has_budget, run->late_frames));
+    json_put(out, "estimate", estimate_json(run));
+    put_lists(out, run);
+    return out;
+}
+
+json_t *report_json_list(const results *runs, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(list, report_json(&runs[i]));
+    }
+    return list;
+}
+
+void report_print_json(FILE *out, json_t *document)
+{
+    json_dumpf(document, out, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
+    fputc('\n', out);
+    json_decref(document);
+}

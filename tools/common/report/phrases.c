@@ -1,0 +1,159 @@
+/* Wording that several reports share. */
+#include <stdarg.h>
+#include <string.h>
+
+#include "common/report/report.h"
+
+void append_text(printable_text *line, const char *format, ...)
+{
+    const size_t used = strlen(line->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line->text + used, sizeof line->text - used, format, arguments);
+    va_end(arguments);
+}
+
+short_text format_seconds_range(double low, double high)
+{
+    const short_text from = format_seconds(low);
+    const short_text to = format_seconds(high);
+    short_text range = from;
+    if (strcmp(from.text, to.text) != 0) {
+        snprintf(range.text, sizeof range.text, "%.14s..%.14s", from.text, to.text);
+    }
+    return range;
+}
+
+short_text format_stall(const stall_range *cost)
+{
+    return format_seconds_range(stall_total(&cost->low), stall_total(&cost->high));
+}
+
+short_text format_number_of(uint64_t count, const char *noun)
+{
+    short_text phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.19s %.10s%s", format_count(count).text, noun,
+             count == 1 ? "" : "s");
+    return phrase;
+}
+
+short_text format_share(double part, double whole)
+{
+    short_text share;
+    snprintf(share.text, sizeof share.text, "%.1f%%", whole > 0 ? 100 * part / whole : 0);
+    return share;
+}
+
+printable_text report_pool_list(const board *target)
+{
+    printable_text list = {""};
+    for (size_t pool = 0; pool < target->pool_count; pool++) {
+        append_text(&list, "%s%s", pool > 0 ? "," : "", format_size(target->pools[pool].size).text);
+    }
+    return list;
+}
+
+printable_text report_origin(const char *site, const char *name)
+{
+    printable_text origin = {""};
+    if (*site != '\0' && *name != '\0') {
+        append_text(&origin, "%s from %s", name, site);
+    } else {
+        append_text(&origin, "%s", *name != '\0' ? name : *site != '\0' ? site : "unknown site");
+    }
+    return printable(origin.text);
+}
+
+static const char *cause_phrase(zone_status cause)
+{
+    switch (cause) {
+    case ZONE_FULL:
+        return "memory is full";
+    case ZONE_FRAGMENTED:
+        return "memory is fragmented";
+    case ZONE_TOO_LARGE:
+        return "no pool is that large";
+    case ZONE_NO_POOL:
+        return "no pool has the index or capabilities that it requires";
+    default:
+        return "the allocator refused it";
+    }
+}
+
+const char *report_cause_word(zone_status cause)
+{
+    switch (cause) {
+    case ZONE_FULL:
+        return "full";
+    case ZONE_FRAGMENTED:
+        return "fragmented";
+    case ZONE_TOO_LARGE:
+        return "too_large";
+    case ZONE_NO_POOL:
+        return "no_pool";
+    default:
+        return "refused";
+    }
+}
+
+printable_text report_verdict(const results *run)
+{
+    const failure_result *failed = &run->failure;
+    printable_text line = {""};
+    if (!run->fits) {
+        append_text(&line, "Does not fit: in frame %s", format_count(failed->frame).text);
+        if (*failed->level != '\0') {
+            append_text(&line, " (%s)", failed->level);
+        }
+        append_text(&line, ", %s bytes", format_count(failed->size).text);
+        if (*failed->site != '\0' || *failed->name != '\0') {
+            append_text(&line, " for %s", report_origin(failed->site, failed->name).text);
+        }
+        append_text(&line, " were refused because %s.", cause_phrase(failed->cause));
+    } else if (run->run.incomplete) {
+        append_text(&line, "Undecided: the recording was cut short; its first %s frames play.",
+                    format_count(run->frames).text);
+    } else if (run->run.live) {
+        /* A live run only samples its pools, so it may have missed the least headroom. */
+        append_text(&line, "Fits: %s.", format_number_of(run->frames, "frame").text);
+    } else {
+        append_text(&line, "Fits: %s, with at least %s of headroom.",
+                    format_number_of(run->frames, "frame").text,
+                    format_memory(run->headroom_bytes).text);
+    }
+    return printable(line.text);
+}
+
+printable_text report_late_frames(const results *run)
+{
+    printable_text line = {""};
+    append_text(&line, "%s%s of %s frames of play %s more than %s",
+                run->run.has_accesses ? "" : "at least ", format_count(run->late_frames).text,
+                format_count(run->played_frames).text,
+                board_has_ranges(&run->board) ? "may stall" : "stall",
+                format_seconds(run->board.frame_budget.value).text);
+    return line;
+}
+
+printable_text report_frame_cause(const frame_record *frame)
+{
+    const stall *low = &frame->stall.low;
+    const stall *high = &frame->stall.high;
+    const stall_cause cause = stall_main_cause(high);
+    printable_text line = {""};
+    append_text(&line, "%s ", stall_cause_text(cause));
+    if (cause == STALL_STORAGE) {
+        append_text(&line, "%s: %s (%s)", format_seconds(high->storage).text,
+                    format_number_of(frame->loads, "load").text,
+                    format_traffic(frame->load_bytes).text);
+    } else if (cause == STALL_SLOW_TIER) {
+        append_text(&line, "%s: %s accesses, %s of all",
+                    format_seconds_range(low->slow_tier, high->slow_tier).text,
+                    format_count(frame->slow_accesses).text,
+                    format_share((double)frame->slow_accesses, (double)frame->accesses).text);
+    } else {
+        append_text(&line, "%s: %s", format_seconds_range(low->moves, high->moves).text,
+                    format_traffic(frame->moved_bytes).text);
+    }
+    return line;
+}

@@ -1,0 +1,77 @@
+/* Results as text and as JSON. Library: zonekit_report. */
+#ifndef ZONEKIT_REPORT_REPORT_H
+#define ZONEKIT_REPORT_REPORT_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "common/results/results.h"
+#include "common/support/text.h"
+#include "common/support/units.h"
+
+/* One screen. */
+void report_summary(FILE *out, const results *run);
+
+/* The summary's first lines (what was run, on what) and its last (the figures assumed). */
+void report_heading(FILE *out, const results *run);
+void report_assumptions(FILE *out, const results *run);
+void report_assumed_figures(FILE *out, const board *target);
+
+/* The heading's first and last lines, and the label that starts such a line. */
+void report_source(FILE *out, const run_description *run);
+void report_allocator(FILE *out, const run_description *run);
+void report_label(FILE *out, const char *label);
+
+/* One sentence, safe for a terminal: whether it fits, and if not, where and why. */
+printable_text report_verdict(const results *run);
+
+/* "12 of 400 frames stall more than 3.70 ms". */
+printable_text report_late_frames(const results *run);
+
+/* The main part of a frame's stall, as in "storage 9.10 ms: 14 loads (98.0 kB)". */
+printable_text report_frame_cause(const frame_record *frame);
+
+/* "576K,640K". */
+printable_text report_pool_list(const board *target);
+
+/* "name from site", or whichever of the two is not "". */
+printable_text report_origin(const char *site, const char *name);
+
+/* "full", "fragmented", "too_large" or "no_pool". */
+const char *report_cause_word(zone_status cause);
+
+/* Adds to the end of `line`, as far as there is room. */
+void append_text(printable_text *line, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* "1 load", "1,505 loads". */
+short_text format_number_of(uint64_t count, const char *noun);
+
+/* "6.3%". */
+short_text format_share(double part, double whole);
+
+/* "43.4 s", or "1.2 s..3.4 s" if the ends differ. */
+short_text format_seconds_range(double low, double high);
+short_text format_stall(const stall_range *cost);
+
+/* A new object with the keys of docs/replay.md, to which a caller may add. */
+json_t *report_json(const results *run);
+json_t *report_json_list(const results *runs, size_t count);
+
+/* A new object with only the keys that say what was run. */
+json_t *report_setup_json(const run_description *run, const board *target);
+
+/* A frame, at the high end of any range. */
+json_t *report_frame_json(const results *run, const frame_record *frame);
+
+/* A JSON string of any bytes; null for NULL. */
+json_t *json_text(const char *text);
+json_t *json_count(uint64_t count);
+
+/* Gives `value` to `object`. NULL stands for null. */
+void json_put(json_t *object, const char *key, json_t *value);
+
+/* Prints `document` and releases it. */
+void report_print_json(FILE *out, json_t *document);
+
+#endif

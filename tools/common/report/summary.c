@@ -1,0 +1,212 @@
+#include <string.h>
+
+#include "common/report/report.h"
+#include "common/report/table.h"
+#include "common/results/estimate.h"
+
+enum { LABEL_WIDTH = 11, SCREEN_WIDTH = 100 };
+
+void report_label(FILE *out, const char *label)
+{
+    fprintf(out, "%-*s", LABEL_WIDTH, label);
+}
+
+void report_source(FILE *out, const run_description *run)
+{
+    report_label(out, run->live ? "Live run" : "Trace");
+    fputs(printable(run->source).text, out);
+    if (*run->description != '\0') {
+        fprintf(out, " (%s)", printable(run->description).text);
+    }
+    if (run->repeats > 1) {
+        fprintf(out, ", its levels %s times", format_count(run->repeats).text);
+    }
+    if (run->scope != NULL) {
+        fprintf(out, ", only %s", printable(run->scope).text);
+    }
+    if (run->left_out_site != NULL) {
+        fprintf(out, ", without the blocks of %s", printable(run->left_out_site).text);
+    }
+    fputc('\n', out);
+}
+
+void report_allocator(FILE *out, const run_description *run)
+{
+    report_label(out, "Allocator");
+    fputs(run->allocator, out);
+    if (run->upkeep_bytes > 0) {
+        fprintf(out, ", with zone_upkeep(%s) after each frame",
+                format_size(run->upkeep_bytes).text);
+    } else if (strcmp(run->allocator, "zone") == 0) {
+        fputs(", without zone_upkeep()", out);
+    }
+    if (run->hints != NULL) {
+        fprintf(out, " and hints from %s", printable(run->hints).text);
+    }
+    fputc('\n', out);
+}
+
+void report_heading(FILE *out, const results *run)
+{
+    report_source(out, &run->run);
+    report_label(out, "Pools");
+    fputs(report_pool_list(&run->board).text, out);
+    if (*run->board.name != '\0') {
+        fprintf(out, " on %s", printable(run->board.name).text);
+    }
+    fputc('\n', out);
+    report_allocator(out, &run->run);
+}
+
+typedef struct assumption_list {
+    FILE *out;
+    size_t column; /* 0 before the first */
+} assumption_list;
+
+static void list_if_assumed(void *context, const char *key, const char *value,
+                            const provenance *from)
+{
+    assumption_list *list = context;
+    if (from->basis != BASIS_ASSUMED) {
+        return;
+    }
+    const size_t width = strlen(key) + strlen(value) + strlen("; =");
+    if (list->column == 0 || list->column + width > SCREEN_WIDTH) {
+        fputs(list->column == 0 ? "" : ";\n", list->out);
+        report_label(list->out, list->column == 0 ? "Assumed" : "");
+        list->column = LABEL_WIDTH;
+    } else {
+        fputs("; ", list->out);
+    }
+    fprintf(list->out, "%s=%s", printable(key).text, printable(value).text);
+    list->column += width;
+}
+
+void report_assumed_figures(FILE *out, const board *target)
+{
+    assumption_list list = {.out = out};
+    board_visit_figures(target, list_if_assumed, &list);
+    if (list.column > 0) {
+        fputc('\n', out);
+    }
+}
+
+void report_assumptions(FILE *out, const results *run)
+{
+    report_assumed_figures(out, &run->board);
+    fputs("Times are modelled, not measured on a board; --set KEY=VALUE changes a figure.\n", out);
+}
+
+static void print_pools(FILE *out, const results *run)
+{
+    table grid = {.layout = "lrrrrrrrrr"};
+    table_titles(&grid, run->fits ? "||peak|peak|last|last|last|last|worst|share of"
+                                  : "||peak|peak|then|then|then|then|worst|share of");
+    table_titles(&grid, "Pool|size|pinned|used|pinned|cached|free|largest|fragmentation|accesses");
+    for (size_t index = 0; index < run->board.pool_count; index++) {
+        const pool_result *pool = &run->pools[index];
+        const uint64_t sizes[] = {run->board.pools[index].size, pool->peak_pinned_bytes,
+                                  pool->peak_used_bytes,        pool->last.pinned_bytes,
+                                  pool->last.cached_bytes,      pool->last.free_bytes,
+                                  pool->last.largest_possible};
+        const double accesses = (double)activity_accesses(&run->total, index, index + 1);
+        table_cell(&grid, "%s", run->board.pools[index].name);
+        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+            table_cell(&grid, "%s", format_memory(sizes[i]).text);
+        }
+        table_cell(&grid, "%s", format_share(pool->worst_fragmentation, 1).text);
+        table_cell(&grid, "%s",
+                   run->run.has_accesses ? format_share(accesses, (double)run->accesses).text
+                                         : "unknown");
+    }
+    table_print(&grid, out, "");
+}
+
+static void print_traffic(FILE *out, const results *run)
+{
+    const activity *total = &run->total;
+    report_label(out, "Pinned");
+    fprintf(out, "%s bytes at the peak%s\n", format_count(run->peak_pinned_bytes).text,
+            run->fits ? "; no allocator can fit in less" : ", up to the failure");
+    report_label(out, "Cache");
+    fprintf(out, "%s (%s), %s, %s, %s (%s)\n", format_number_of(total->loads, "load").text,
+            format_traffic(total->load_bytes).text,
+            format_number_of(total->rebuilds, "rebuild").text,
+            format_number_of(total->purges, "purge").text,
+            format_number_of(total->moves, "move").text, format_traffic(total->moved_bytes).text);
+    report_label(out, "Accesses");
+    if (run->run.has_accesses) {
+        fprintf(out, "%s, of which %s (%s) in slow RAM\n", format_count(run->accesses).text,
+                format_count(run->slow_accesses).text,
+                format_share((double)run->slow_accesses, (double)run->accesses).text);
+    } else {
+        fputs("not counted, so the slow-tier cost is unknown\n", out);
+    }
+}
+
+static void print_stall(FILE *out, const results *run)
+{
+    const stall *low = &run->stall.low;
+    const stall *high = &run->stall.high;
+    const bool known = run->run.has_accesses;
+    report_label(out, "Stall");
+    fprintf(out, "%s = slow RAM %s + storage %s + moves %s\n",
+            known ? format_stall(&run->stall).text : "unknown",
+            known ? format_seconds_range(low->slow_tier, high->slow_tier).text : "unknown",
+            format_seconds(low->storage).text, format_seconds_range(low->moves, high->moves).text);
+    if (run->worst_frame_count == 0) {
+        return;
+    }
+    const percentiles *best = &run->frame_stall_low;
+    const percentiles *worst = &run->frame_stall_high;
+    report_label(out, "Per frame");
+    fprintf(out, "median %s, p99 %s, worst %s in frame %s%s\n",
+            format_seconds_range(best->p50, worst->p50).text,
+            format_seconds_range(best->p99, worst->p99).text,
+            format_seconds_range(best->max, worst->max).text,
+            format_count(run->worst_frames[0].number).text, known ? "" : ", without slow RAM");
+    if (run->board.frame_budget.value > 0) {
+        report_label(out, "Deadline");
+        fprintf(out, "%s\n", report_late_frames(run).text);
+    }
+}
+
+static void print_estimate(FILE *out, const results *run)
+{
+    frame_estimate frame;
+    if (!estimate_frame(run, &frame)) {
+        return;
+    }
+    const stall *low = &frame.stall.low;
+    const stall *high = &frame.stall.high;
+    report_label(out, "Estimate");
+    if (frame.high > frame.low) {
+        fprintf(out, "%.1f..", 1 / frame.high);
+    }
+    fprintf(out, "%.1f frames a second; a frame of play takes about %s:\n", 1 / frame.low,
+            format_seconds_range(frame.low, frame.high).text);
+    report_label(out, "");
+    fprintf(out, "CPU %s + slow RAM %s + storage %s + moves %s + display %s\n",
+            format_seconds(frame.cpu).text,
+            format_seconds_range(low->slow_tier, high->slow_tier).text,
+            format_seconds(low->storage).text, format_seconds_range(low->moves, high->moves).text,
+            frame.display > 0 ? format_seconds(frame.display).text : "not given");
+}
+
+void report_summary(FILE *out, const results *run)
+{
+    report_heading(out, run);
+    fprintf(out, "\n%s\n", report_verdict(run).text);
+    if (run->failures_elsewhere > 0) {
+        fprintf(out, "The rest of the trace does not fit: %s elsewhere.\n",
+                format_number_of(run->failures_elsewhere, "failure").text);
+    }
+    fputc('\n', out);
+    print_pools(out, run);
+    fputc('\n', out);
+    print_traffic(out, run);
+    print_stall(out, run);
+    print_estimate(out, run);
+    fputc('\n', out);
+    report_assumptions(out, run);
+}

@@ -1,0 +1,270 @@
+#include "common/results/results.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct level_entry {
+    const char *name;
+    size_t index;
+} level_entry;
+
+static char *copy_or_null(const char *text)
+{
+    return text != NULL ? copy_text(text) : NULL;
+}
+
+static char *copy_or_empty(const char *text)
+{
+    return copy_text(text != NULL ? text : "");
+}
+
+static void forget_played_frames(results *out)
+{
+    free(out->low_stalls);
+    free(out->high_stalls);
+    out->low_stalls = histogram_create();
+    out->high_stalls = board_has_ranges(&out->board) ? histogram_create() : NULL;
+    out->played_frames = 0;
+    out->played_stall = (stall_range){0};
+    out->late_frames = 0;
+    out->worst_frame_count = 0;
+}
+
+void results_init(results *out, const board *target, const run_description *run)
+{
+    *out = (results){.run = *run, .board = *target, .fits = true, .headroom_bytes = UINT64_MAX};
+    out->run.source = copy_or_empty(run->source);
+    out->run.description = copy_or_empty(run->description);
+    out->run.allocator = copy_or_empty(run->allocator);
+    out->run.hints = copy_or_null(run->hints);
+    out->run.scope = copy_or_null(run->scope);
+    out->run.left_out_site = copy_or_null(run->left_out_site);
+    forget_played_frames(out);
+    results_enter_level(out, "", 0);
+}
+
+static int compare_level_entries(const void *a, const void *b)
+{
+    return strcmp(((const level_entry *)a)->name, ((const level_entry *)b)->name);
+}
+
+void results_enter_level(results *out, const char *name, uint64_t frame)
+{
+    const level_entry wanted = {.name = name};
+    level_entry *const *found = tfind(&wanted, &out->level_index, compare_level_entries);
+    if (found != NULL) {
+        out->level = (*found)->index;
+        return;
+    }
+    out->level = out->levels.count;
+    ARRAY_PUSH(&out->levels, (level_result){.name = copy_text(name), .first_frame = frame});
+    level_entry *entry = allocate(1, sizeof *entry);
+    *entry = (level_entry){out->levels.items[out->level].name, out->level};
+    must_have(tsearch(entry, &out->level_index, compare_level_entries));
+}
+
+void results_note_pinned(results *out, uint64_t payload_bytes)
+{
+    raise_to(&out->peak_pinned_bytes, payload_bytes);
+    raise_to(&out->levels.items[out->level].peak_pinned_bytes, payload_bytes);
+}
+
+double fragmentation_of(const zone_stats *stats)
+{
+    /* A request of all the unpinned bytes would still need a header, which is not fragmentation. */
+    const size_t header_allowance = 32;
+    const size_t unpinned = stats->free_bytes + stats->cached_bytes;
+    if (stats->largest_possible + header_allowance >= unpinned) {
+        return 0;
+    }
+    return 1 - (double)stats->largest_possible / (double)unpinned;
+}
+
+void results_sample_pools(results *out, const zone_stats *stats)
+{
+    uint64_t unpinned = 0;
+    for (size_t index = 0; index < out->board.pool_count; index++) {
+        pool_result *pool = &out->pools[index];
+        const double fragmentation = fragmentation_of(&stats[index]);
+        pool->last = stats[index];
+        raise_to(&pool->peak_pinned_bytes, pool->last.pinned_bytes);
+        raise_to(&pool->peak_used_bytes, pool->last.pinned_bytes + pool->last.cached_bytes);
+        if (fragmentation > pool->worst_fragmentation) {
+            pool->worst_fragmentation = fragmentation;
+        }
+        unpinned += pool->last.free_bytes + pool->last.cached_bytes;
+    }
+    if (unpinned < out->headroom_bytes) {
+        out->headroom_bytes = unpinned;
+    }
+}
+
+/* Without access counts, the writes of loading alone would pass for the slow tiers' whole cost. */
+static stall_range known_cost(const results *out, const activity *counts)
+{
+    stall_range cost = cost_of(&out->board, counts);
+    if (!out->run.has_accesses) {
+        cost.low.slow_tier = cost.high.slow_tier = 0;
+    }
+    return cost;
+}
+
+static frame_record add_activity(results *out, uint64_t number, const activity *counts)
+{
+    const size_t pools = out->board.pool_count;
+    level_result *level = &out->levels.items[out->level];
+    const frame_record frame = {.number = number,
+                                .level = level->name,
+                                .loads = counts->loads,
+                                .load_bytes = counts->load_bytes,
+                                .rebuilds = counts->rebuilds,
+                                .moved_bytes = counts->moved_bytes,
+                                .purges = counts->purges,
+                                .accesses = activity_accesses(counts, 0, pools),
+                                .slow_accesses = activity_accesses(counts, 1, pools),
+                                .stall = known_cost(out, counts)};
+    activity_add(&out->total, counts, pools);
+    level->loads += counts->loads;
+    level->load_bytes += counts->load_bytes;
+    level->stall_seconds += stall_total(&frame.stall.low);
+    return frame;
+}
+
+frame_record results_add_tail(results *out, uint64_t number, const activity *counts)
+{
+    activity known = *counts;
+    for (size_t pool = 0; !out->fits && pool < out->board.pool_count; pool++) {
+        memset(known.pools[pool].accesses, 0, sizeof known.pools[pool].accesses);
+    }
+    return add_activity(out, number, &known);
+}
+
+static void rank_among_worst(results *out, const frame_record *frame)
+{
+    const double seconds = stall_total(&frame->stall.high);
+    size_t place = out->worst_frame_count;
+    while (place > 0 && stall_total(&out->worst_frames[place - 1].stall.high) < seconds) {
+        place--;
+    }
+    if (place == WORST_FRAMES_KEPT || seconds == 0) {
+        return;
+    }
+    if (out->worst_frame_count < WORST_FRAMES_KEPT) {
+        out->worst_frame_count++;
+    }
+    memmove(&out->worst_frames[place + 1], &out->worst_frames[place],
+            (out->worst_frame_count - place - 1) * sizeof *frame);
+    out->worst_frames[place] = *frame;
+}
+
+bool frame_is_late(const board *target, const frame_record *frame)
+{
+    const double budget = target->frame_budget.value;
+    return budget > 0 && stall_total(&frame->stall.high) > budget;
+}
+
+static void add_played_frame(results *out, const frame_record *frame)
+{
+    out->played_frames++;
+    out->late_frames += frame_is_late(&out->board, frame);
+    stall_add(&out->played_stall.low, &frame->stall.low);
+    stall_add(&out->played_stall.high, &frame->stall.high);
+    histogram_add(out->low_stalls, stall_total(&frame->stall.low));
+    if (out->high_stalls != NULL) {
+        histogram_add(out->high_stalls, stall_total(&frame->stall.high));
+    }
+    rank_among_worst(out, frame);
+}
+
+frame_record results_add_frame(results *out, uint64_t number, const activity *counts, bool playing)
+{
+    frame_record frame = add_activity(out, number, counts);
+    frame.playing = playing;
+    out->frames++;
+    out->levels.items[out->level].frames++;
+    if (playing && !out->saw_play) {
+        out->saw_play = true;
+        forget_played_frames(out);
+    }
+    if (playing || !out->saw_play) {
+        add_played_frame(out, &frame);
+    }
+    return frame;
+}
+
+void results_fail(results *out, const failure_result *details)
+{
+    level_result *level = &out->levels.items[out->level];
+    level->failed = true;
+    if (out->fits) {
+        out->fits = false;
+        out->failure = *details;
+        out->failure.level = copy_text(details->level != NULL ? details->level : level->name);
+        out->failure.site = copy_or_empty(details->site);
+        out->failure.name = copy_or_empty(details->name);
+    }
+}
+
+static percentiles percentiles_of(const histogram *stalls)
+{
+    return (percentiles){histogram_percentile(stalls, 0.5), histogram_percentile(stalls, 0.99),
+                         histogram_percentile(stalls, 1)};
+}
+
+static void free_workspace(results *out)
+{
+    free(out->low_stalls);
+    free(out->high_stalls);
+    tdestroy(out->level_index, free);
+    out->low_stalls = out->high_stalls = NULL;
+    out->level_index = NULL;
+}
+
+void results_finish(results *out)
+{
+    out->accesses = activity_accesses(&out->total, 0, out->board.pool_count);
+    out->slow_accesses = activity_accesses(&out->total, 1, out->board.pool_count);
+    out->stall = known_cost(out, &out->total);
+    out->frame_stall_low = percentiles_of(out->low_stalls);
+    out->frame_stall_high =
+        out->high_stalls != NULL ? percentiles_of(out->high_stalls) : out->frame_stall_low;
+    if (out->headroom_bytes == UINT64_MAX) {
+        out->headroom_bytes = 0;
+    }
+    free_workspace(out);
+}
+
+void results_free(results *out)
+{
+    const char *const texts[] = {out->run.source,   out->run.description, out->run.allocator,
+                                 out->run.hints,    out->run.scope,       out->failure.level,
+                                 out->failure.site, out->failure.name,    out->run.left_out_site};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        free((void *)texts[i]);
+    }
+    free_workspace(out);
+    for (size_t i = 0; i < out->levels.count; i++) {
+        free(out->levels.items[i].name);
+    }
+    for (size_t i = 0; i < out->objects.count; i++) {
+        free(out->objects.items[i].site);
+        free(out->objects.items[i].name);
+    }
+    free(out->levels.items);
+    free(out->objects.items);
+    *out = (results){0};
+}
+
+void results_free_all(results *runs, size_t count)
+{
+    for (size_t i = 0; runs != NULL && i < count; i++) {
+        results_free(&runs[i]);
+    }
+    free(runs);
+}
+
+int results_exit_status(const results *run)
+{
+    return run->fits && !run->run.incomplete ? EXIT_FITS : EXIT_DOES_NOT_FIT;
+}

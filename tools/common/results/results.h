@@ -1,0 +1,174 @@
+/* What one run came to. A replay and a live run fill it alike, and every output renders it.
+ * Its size does not depend on the length of the run. Library: zonekit_report. */
+#ifndef ZONEKIT_RESULTS_RESULTS_H
+#define ZONEKIT_RESULTS_RESULTS_H
+
+#include "common/results/cost.h"
+#include "common/results/histogram.h"
+#include "common/support/memory.h"
+
+enum { WORST_FRAMES_KEPT = 10 };
+
+typedef enum tag_class { CLASS_STATIC, CLASS_LEVEL, CLASS_CACHE, TAG_CLASSES } tag_class;
+
+static inline tag_class class_of_tag(int tag)
+{
+    return tag >= ZONE_TAG_PURGE_LEVEL ? CLASS_CACHE
+           : tag >= ZONE_TAG_LEVEL     ? CLASS_LEVEL
+                                       : CLASS_STATIC;
+}
+
+static inline void raise_to(uint64_t *peak, uint64_t value)
+{
+    if (value > *peak) {
+        *peak = value;
+    }
+}
+
+typedef struct frame_record {
+    uint64_t number;   /* from 0 */
+    const char *level; /* "" outside every level; lives as long as the results */
+    bool playing;      /* it showed a level being played */
+    uint64_t loads, load_bytes, rebuilds, moved_bytes, purges, accesses, slow_accesses;
+    stall_range stall;
+} frame_record;
+
+/* All visits to the levels of one name. */
+typedef struct level_result {
+    char *name;
+    uint64_t first_frame;
+    uint64_t frames;
+    uint64_t peak_pinned_bytes;
+    uint64_t loads, load_bytes;
+    double stall_seconds;
+    bool failed;
+} level_result;
+
+/* Byte figures include block headers. */
+typedef struct pool_result {
+    uint64_t peak_pinned_bytes;
+    uint64_t peak_used_bytes;             /* pinned and cached */
+    double worst_fragmentation;           /* of the moments sampled */
+    zone_stats last;                      /* at the end of the run, or at the failure */
+    uint64_t class_accesses[TAG_CLASSES]; /* replay only; by the tag held when charged */
+} pool_result;
+
+typedef struct failure_result {
+    uint64_t frame;
+    uint64_t size;
+    zone_status cause;
+    int tag;
+    char *level; /* this and the next two are "" if unknown */
+    char *site;
+    char *name;
+    uint64_t pinned_bytes; /* payload, without the request */
+} failure_result;
+
+/* One cached object, or all blocks with one call site and name. */
+typedef struct object_result {
+    char *site;
+    char *name;
+    bool cached;
+    uint64_t size; /* the largest */
+    uint64_t allocations, loads, load_bytes, rebuilds, purges, moves;
+    uint64_t reloads; /* loads that followed a purge */
+    uint64_t accesses, slow_accesses;
+    uint64_t peak_pinned_bytes; /* payload, at this row's own peak */
+    stall stall;                /* the low end of a range */
+} object_result;
+
+/* What was run. */
+typedef struct run_description {
+    const char *source;        /* the trace's path, or the WAD of a live run */
+    const char *description;   /* such as "doom1.wad, attract" */
+    const char *allocator;     /* "zone", "classic" or "engine" */
+    const char *hints;         /* path, or NULL */
+    const char *scope;         /* such as "level E1M5"; NULL for the whole run */
+    const char *left_out_site; /* or NULL */
+    uint64_t upkeep_bytes;     /* 0 if zone_upkeep() is not called */
+    uint32_t repeats;          /* times that the levels are played; 0 counts as 1 */
+    bool has_accesses;         /* false: the cost of slow tiers is unknown */
+    bool incomplete;           /* the capture lost its end */
+    bool live;
+} run_description;
+
+typedef struct percentiles {
+    double p50, p99, max;
+} percentiles;
+
+typedef struct results {
+    run_description run; /* its texts are copies */
+    board board;
+
+    bool fits; /* no allocation failed; see also run.incomplete */
+    failure_result failure;
+    uint64_t failures_elsewhere; /* levels outside the scope that were abandoned */
+    uint64_t frames;
+    uint64_t peak_pinned_bytes; /* payload */
+    uint64_t headroom_bytes;    /* the least that was ever free or purgeable, over all pools */
+    activity total;
+    pool_result pools[BOARD_POOLS_MAX];
+
+    /* Set by results_finish(). */
+    uint64_t accesses, slow_accesses;
+    stall_range stall;
+    percentiles frame_stall_low, frame_stall_high; /* seconds, of the frames of play */
+
+    /* Frames of play are those that showed a level; all frames, if none did. */
+    uint64_t played_frames;
+    stall_range played_stall;
+    uint64_t late_frames; /* frames of play whose stall can pass the board's frame budget */
+    frame_record worst_frames[WORST_FRAMES_KEPT]; /* of play, worst first */
+    size_t worst_frame_count;
+
+    ARRAY_OF(level_result) levels;   /* in order of first visit; the first is "", for no level */
+    ARRAY_OF(object_result) objects; /* replay only, on request */
+
+    /* Private. */
+    size_t level;
+    void *level_index;
+    bool saw_play;
+    histogram *low_stalls, *high_stalls;
+} results;
+
+/* Filling: results_init(), then the rest as things happen, then results_finish(). */
+void results_init(results *out, const board *target, const run_description *run);
+
+/* `name` is "" if what follows belongs to no level. */
+void results_enter_level(results *out, const char *name, uint64_t frame);
+
+/* Call when the pinned payload has grown, and after entering a level. */
+void results_note_pinned(results *out, uint64_t payload_bytes);
+
+/* Call now and then, and last of all, with the statistics of every pool. */
+void results_sample_pools(results *out, const zone_stats *stats);
+
+/* Adds a completed frame. */
+frame_record results_add_frame(results *out, uint64_t number, const activity *counts, bool playing);
+
+/* Adds what happened after the last completed frame. After results_fail() it leaves out the
+ * accesses, since a trace cannot say which of a frame's came before the failure. */
+frame_record results_add_tail(results *out, uint64_t number, const activity *counts);
+
+/* Records the failure in the current level, and keeps the first one's details. Copies the texts,
+ * which may be NULL; `level` then stands for the current one. */
+void results_fail(results *out, const failure_result *details);
+
+void results_finish(results *out);
+
+/* Also safe on a zeroed structure. */
+void results_free(results *out);
+
+/* Frees each, and the array, which may be NULL. */
+void results_free_all(results *runs, size_t count);
+
+/* The share of a pool's unpinned bytes that its largest possible allocation cannot have: 0 to 1. */
+double fragmentation_of(const zone_stats *stats);
+
+/* Whether the frame's stall can pass the board's frame budget. */
+bool frame_is_late(const board *target, const frame_record *frame);
+
+/* EXIT_FITS only if every allocation succeeded and the run is complete. */
+int results_exit_status(const results *run);
+
+#endif

@@ -1,0 +1,35 @@
+#include "common/support/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/support/text.h"
+
+bool fail(failure *why, const char *format, ...)
+{
+    failure cause; /* an argument may be the previous cause */
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause.text, sizeof cause.text, format, arguments);
+    va_end(arguments);
+    *why = cause;
+    return false;
+}
+
+bool fail_within(failure *why, const char *format, ...)
+{
+    char place[sizeof why->text / 2]; /* a long path must leave room for the cause */
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    return fail(why, "%s: %s", place, why->text);
+}
+
+int report_failure(const failure *why)
+{
+    fprintf(stderr, "%s: %s\n", program_invocation_short_name, printable(why->text).text);
+    return EXIT_BAD_INPUT;
+}

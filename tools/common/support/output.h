@@ -1,0 +1,38 @@
+/* Output files that appear whole or not at all.
+ *
+ * Data goes to a temporary beside the target, which output_commit() renames. An error, exit() or a
+ * fatal signal removes the temporary and leaves an existing file as it was. A symbolic link is
+ * followed. "-", /dev/stdout, devices and pipes are written directly. */
+#ifndef ZONEKIT_SUPPORT_OUTPUT_H
+#define ZONEKIT_SUPPORT_OUTPUT_H
+
+#include <stdio.h>
+
+#include "common/support/error.h"
+
+typedef struct output output;
+
+/* Declares a file that this run reads, so that no output can replace it under any name. The
+ * readers of traces, boards, hints, WADs and text lines do so themselves. */
+void output_protect_input(const char *path);
+
+/* Open outputs before long work, so that a bad path is reported at once. NULL on failure. */
+output *output_open(const char *path, failure *why);
+
+/* Write errors need no checks: output_commit() reports them. A child process can be given
+ * fileno() of this stream as its stdout. */
+FILE *output_stream(const output *out);
+
+/* Puts the file in place. Frees `out`, also on failure. */
+bool output_commit(output *out, failure *why);
+
+/* Drops what was written and frees `out`. Ignores NULL. */
+void output_discard(output *out);
+
+/* output_commit() if `succeeded`, else output_discard() and false. */
+bool output_close(output *out, bool succeeded, failure *why);
+
+/* Flushes stdout and reports an earlier failed write to it. */
+bool output_flush_stdout(failure *why);
+
+#endif

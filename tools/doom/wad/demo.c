@@ -1,0 +1,84 @@
+#include "common/support/lines.h"
+#include "doom/wad/wad.h"
+
+enum {
+    VERSION_1_9 = 109,
+    OLDEST_STATED_VERSION = 104, /* before 1.4, a demo starts with its skill */
+    NEWEST_DOOM_VERSION = 111,
+    HARDEST_SKILL = 4,
+    PLAYERS_MAX = 4,
+    COMMAND_SIZE = 4,
+    END_MARK = 0x80,
+    TICS_MAX = 35 * 60 * 60 * 24
+};
+
+typedef struct demo_header {
+    uint8_t version;
+    uint8_t skill;
+    uint8_t episode;
+    uint8_t map;
+    uint8_t deathmatch;
+    uint8_t respawn;
+    uint8_t fast;
+    uint8_t no_monsters;
+    uint8_t console_player;
+    uint8_t playing[PLAYERS_MAX];
+} demo_header;
+
+static bool check_version(unsigned version, failure *why)
+{
+    if (version <= HARDEST_SKILL) {
+        return fail(why, "the demo is of a DOOM version before 1.4; the engine plays 1.9");
+    }
+    if (version < OLDEST_STATED_VERSION || version > NEWEST_DOOM_VERSION) {
+        return fail(why, "not a demo of DOOM 1.9: its version byte is %u, not %d", version,
+                    VERSION_1_9);
+    }
+    return version == VERSION_1_9 ||
+           fail(why, "the demo is of DOOM version 1.%u; the engine plays 1.9",
+                version == NEWEST_DOOM_VERSION ? 91 : version - 100);
+}
+
+bool demo_check_stream(FILE *file, demo_summary *summary, failure *why)
+{
+    demo_header header;
+    if (fread(&header, sizeof header, 1, file) != 1) {
+        return fail(why, "not a demo: it is shorter than a demo's header");
+    }
+    if (!check_version(header.version, why)) {
+        return false;
+    }
+    if (header.skill > HARDEST_SKILL || header.map == 0 || header.console_player >= PLAYERS_MAX ||
+        !header.playing[header.console_player]) {
+        return fail(why, "the demo is damaged: its skill, map or player is impossible");
+    }
+    uint32_t players = 0;
+    for (size_t i = 0; i < PLAYERS_MAX; i++) {
+        players += header.playing[i] != 0;
+    }
+    uint32_t commands = 0;
+    for (; getc(file) != END_MARK; commands++) {
+        uint8_t rest[COMMAND_SIZE - 1];
+        if (fread(rest, sizeof rest, 1, file) != 1) {
+            return fail(why, "the demo is cut short: it has no end mark");
+        }
+        if (commands >= players * TICS_MAX) {
+            return fail(why, "the demo is longer than the limit of 24 hours");
+        }
+    }
+    if (summary) {
+        *summary = (demo_summary){header.skill, header.episode, header.map, commands / players};
+    }
+    return true;
+}
+
+bool demo_check(const char *path, demo_summary *summary, failure *why)
+{
+    FILE *file = input_open(path, why);
+    if (!file) {
+        return false;
+    }
+    const bool sound = demo_check_stream(file, summary, why);
+    fclose(file);
+    return sound || fail_within(why, "%s", path);
+}

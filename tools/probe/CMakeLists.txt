@@ -1,0 +1,84 @@
+# What is linked into a 32-bit program so that zonetrace can watch it, and the flags that such a
+# program is built with.
+
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_FLAGS -m32)
+check_c_source_compiles("#include <errno.h>\nint main(void) { return errno; }" ZONEKIT_HAVE_32_BITS)
+unset(CMAKE_REQUIRED_FLAGS)
+if(NOT ZONEKIT_HAVE_32_BITS OR NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  message(STATUS "The probe and the bundled engine need GCC with -m32, and are left out")
+  return()
+endif()
+
+# Call sites are return addresses, and --wrap sees only calls from one object file to another.
+set(program_flags -m32 -g -fno-pie -fno-lto -fno-optimize-sibling-calls)
+# Makes GCC call access.c before each load and store, and leaves bulk copies as calls.
+set(counting_flags -fsanitize=kernel-address
+  --param=asan-instrumentation-with-call-threshold=0 --param=asan-stack=0 --param=asan-globals=0
+  -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -U_FORTIFY_SOURCE)
+set(bulk_copies memcpy memmove memset)
+
+# Sets `result` to the flags that link a 32-bit program with these functions wrapped.
+function(wrap_flags result)
+  list(JOIN ARGN ",--wrap=" names)
+  set(${result} -m32 -no-pie "-Wl,--wrap=${names}" PARENT_SCOPE)
+endfunction()
+
+# An archive of the general probe and these sources. It is optimised in every build type, as a
+# program calls access.c billions of times.
+function(probe_archive target file_name)
+  zonekit_host_library(${target} SOURCES channel.c memory.c ${ARGN})
+  target_compile_options(${target} PRIVATE -m32 -O2 -fno-pie -fno-lto)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name}
+    ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+endfunction()
+
+# export_probe(name ARCHIVE target DESCRIPTION text FLAGS ... WRAP ... [PATH_FLAG flag built installed])
+# Declares the target zonekit::NAME and the pkg-config module zonekit-NAME. PATH_FLAG is a compiler
+# flag that takes a path: one in the build tree, or one under the prefix.
+function(export_probe name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ARCHIVE;DESCRIPTION" "FLAGS;WRAP;PATH_FLAG")
+  set(target zonekit-${name})
+  wrap_flags(link_flags ${arg_WRAP} ${bulk_copies})
+  add_library(${target} INTERFACE)
+  add_library(zonekit::${name} ALIAS ${target})
+  target_compile_options(${target} INTERFACE ${arg_FLAGS})
+  target_link_options(${target} INTERFACE ${link_flags})
+  target_link_libraries(${target} INTERFACE ${arg_ARCHIVE})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS ${target} EXPORT zonekit)
+
+  if(arg_PATH_FLAG)
+    list(POP_FRONT arg_PATH_FLAG flag built installed)
+    target_compile_options(${target} INTERFACE "$<BUILD_INTERFACE:${flag}${built}>"
+      "$<INSTALL_INTERFACE:${flag}$<INSTALL_PREFIX>/${installed}>")
+    file(RELATIVE_PATH built "${PROJECT_BINARY_DIR}/lib" "${built}")
+    file(RELATIVE_PATH installed "/${CMAKE_INSTALL_LIBDIR}" "/${installed}")
+    set(built_flag " ${flag}\${libdir}/${built}")
+    set(installed_flag " ${flag}\${libdir}/${installed}")
+  endif()
+  get_target_property(pc_archive ${arg_ARCHIVE} OUTPUT_NAME)
+  list(JOIN link_flags " " pc_link_flags)
+  list(JOIN arg_FLAGS " " flags)
+  set(pc_compile_flags "${flags}${built_flag}")
+  configure_file(probe.pc.in "${PROJECT_BINARY_DIR}/lib/pkgconfig/${target}.pc" @ONLY)
+  set(pc_compile_flags "${flags}${installed_flag}")
+  configure_file(probe.pc.in ${target}.pc @ONLY)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${target}.pc"
+    DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endfunction()
+
+# For a program on the native API: the library, with the probe under it.
+probe_archive(zonekit_native_probe zonekit-recordable access.c native.c ${ZONEKIT_CORE_SOURCES})
+target_compile_definitions(zonekit_native_probe PRIVATE ZONE_TRACE)
+target_include_directories(zonekit_native_probe INTERFACE
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+install(TARGETS zonekit_native_probe EXPORT zonekit)
+export_probe(recordable ARCHIVE zonekit_native_probe
+  DESCRIPTION "The zonekit library, for a 32-bit host build that zonetrace record --program can record"
+  FLAGS ${program_flags} ${counting_flags}
+  PATH_FLAG -I "${PROJECT_SOURCE_DIR}/include" "${CMAKE_INSTALL_INCLUDEDIR}"
+  WRAP zone_init zone_alloc zone_alloc_request zone_alloc_aligned zone_upkeep)
+
+include(doom/Probe.cmake)
+include(doom/Engines.cmake)

@@ -1,0 +1,134 @@
+#include "probe/access.h"
+
+_Static_assert(sizeof(void *) == 4, "the table covers a 32-bit address space");
+
+/* One entry for each granule of the address space, so that a lookup needs no test of range. Pages
+ * of it that are never assigned take no memory. access_inline.h reads it too. */
+trace_counts *access_counters[UINTPTR_MAX / ACCESS_GRANULE + 1];
+
+static access_watcher *tell_watcher;
+static unsigned pauses;
+
+void access_assign(const void *start, size_t size, trace_counts *counts)
+{
+    const uintptr_t end = ((uintptr_t)start + size + ACCESS_GRANULE - 1) / ACCESS_GRANULE;
+    for (uintptr_t granule = (uintptr_t)start / ACCESS_GRANULE; granule < end; granule++) {
+        access_counters[granule] = counts;
+    }
+}
+
+trace_counts *access_counter_at(const void *address)
+{
+    return access_counters[(uintptr_t)address / ACCESS_GRANULE];
+}
+
+void access_pause_copies(void)
+{
+    pauses++;
+}
+
+void access_resume_copies(void)
+{
+    pauses--;
+}
+
+void access_watch(access_watcher *watcher)
+{
+    tell_watcher = watcher;
+}
+
+/* Always inlined: the return address must be that of the function which the program called. */
+static inline __attribute__((always_inline)) void count(uintptr_t address, size_t size,
+                                                        access_kind kind)
+{
+    trace_counts *counts = access_counters[address / ACCESS_GRANULE];
+    if (counts == ACCESS_WATCHED ||
+        access_counters[(address + size - 1) / ACCESS_GRANULE] == ACCESS_WATCHED) {
+        tell_watcher(address, size, kind, __builtin_return_address(0));
+    } else if (counts != NULL) {
+        counts->of[kind] += (size + 3) / 4;
+    }
+}
+
+static inline __attribute__((always_inline)) void count_copy(uintptr_t address, size_t size,
+                                                             access_kind kind)
+{
+    if (size > 0 && pauses == 0) {
+        count(address, size, kind);
+    }
+}
+
+void access_count_bulk(const void *start, size_t size, bool write)
+{
+    count_copy((uintptr_t)start, size, write ? ACCESS_WRITE_32 : ACCESS_READ_32);
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the toolchain's names */
+#define CALLBACK(name, size, kind)                                                                 \
+    void name(uintptr_t address);                                                                  \
+    void name(uintptr_t address)                                                                   \
+    {                                                                                              \
+        count(address, size, kind);                                                                \
+    }
+
+CALLBACK(__asan_load1_noabort, 1, ACCESS_READ_8)
+CALLBACK(__asan_load2_noabort, 2, ACCESS_READ_16)
+CALLBACK(__asan_load4_noabort, 4, ACCESS_READ_32)
+CALLBACK(__asan_load8_noabort, 8, ACCESS_READ_32)
+CALLBACK(__asan_load16_noabort, 16, ACCESS_READ_32)
+CALLBACK(__asan_store1_noabort, 1, ACCESS_WRITE_8)
+CALLBACK(__asan_store2_noabort, 2, ACCESS_WRITE_16)
+CALLBACK(__asan_store4_noabort, 4, ACCESS_WRITE_32)
+CALLBACK(__asan_store8_noabort, 8, ACCESS_WRITE_32)
+CALLBACK(__asan_store16_noabort, 16, ACCESS_WRITE_32)
+
+void __asan_loadN_noabort(uintptr_t address, size_t size);
+void __asan_storeN_noabort(uintptr_t address, size_t size);
+void __asan_handle_no_return(void);
+void *__real_memcpy(void *to, const void *from, size_t size);
+void *__wrap_memcpy(void *to, const void *from, size_t size);
+void *__real_memmove(void *to, const void *from, size_t size);
+void *__wrap_memmove(void *to, const void *from, size_t size);
+void *__real_memset(void *to, int value, size_t size);
+void *__wrap_memset(void *to, int value, size_t size);
+
+/* Members of packed structures come here too, so the size decides the width. */
+static access_kind kind_of_size(size_t size, access_kind narrowest)
+{
+    return (access_kind)(narrowest + (size > 2 ? 2 : size > 1 ? 1 : 0));
+}
+
+void __asan_loadN_noabort(uintptr_t address, size_t size)
+{
+    count(address, size, kind_of_size(size, ACCESS_READ_8));
+}
+
+void __asan_storeN_noabort(uintptr_t address, size_t size)
+{
+    count(address, size, kind_of_size(size, ACCESS_WRITE_8));
+}
+
+void __asan_handle_no_return(void)
+{
+}
+
+void *__wrap_memcpy(void *to, const void *from, size_t size)
+{
+    count_copy((uintptr_t)from, size, ACCESS_READ_32);
+    count_copy((uintptr_t)to, size, ACCESS_WRITE_32);
+    return __real_memcpy(to, from, size);
+}
+
+void *__wrap_memmove(void *to, const void *from, size_t size)
+{
+    count_copy((uintptr_t)from, size, ACCESS_READ_32);
+    count_copy((uintptr_t)to, size, ACCESS_WRITE_32);
+    return __real_memmove(to, from, size);
+}
+
+void *__wrap_memset(void *to, int value, size_t size)
+{
+    count_copy((uintptr_t)to, size, ACCESS_WRITE_32);
+    return __real_memset(to, value, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

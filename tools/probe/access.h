@@ -1,0 +1,36 @@
+/* Counts a 32-bit program's loads and stores by address. It knows nothing of DOOM.
+ *
+ * The program is compiled with GCC's kernel address sanitizer in its outline form, which calls a
+ * function before each access, and linked with --wrap for memcpy, memmove and memset; those
+ * functions are here. This file itself must be compiled without the sanitizer. Single-threaded. */
+#ifndef ZONEKIT_PROBE_ACCESS_H
+#define ZONEKIT_PROBE_ACCESS_H
+
+#include <stddef.h>
+
+#include "trace/event.h"
+
+/* Memory is assigned to counters in aligned granules of this size, as access_inline.h knows. */
+enum { ACCESS_GRANULE = 128 };
+
+/* In place of a counter: each access goes to the watcher, which can tell bytes apart. */
+#define ACCESS_WATCHED ((trace_counts *)1)
+
+/* Accesses to each granule that these bytes touch now add to `counts`, or to nothing if NULL. */
+void access_assign(const void *start, size_t size, trace_counts *counts);
+
+/* What the granule of `address` was last assigned; NULL at first. */
+trace_counts *access_counter_at(const void *address);
+
+/* Counts a bulk read or write that the compiler cannot see, such as fread()'s. */
+void access_count_bulk(const void *start, size_t size, bool write);
+
+/* Bulk copies are not counted between these two, which is for the recorder's own. They nest. */
+void access_pause_copies(void);
+void access_resume_copies(void);
+
+/* Hears of each access that starts or ends in watched memory. `site` is a return address. */
+typedef void access_watcher(uintptr_t address, size_t size, access_kind kind, const void *site);
+void access_watch(access_watcher *watcher);
+
+#endif

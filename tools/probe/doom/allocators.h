@@ -1,0 +1,27 @@
+/* The allocators that a live run can play on, each behind the engine's own interface. */
+#ifndef ZONEKIT_PROBE_DOOM_ALLOCATORS_H
+#define ZONEKIT_PROBE_DOOM_ALLOCATORS_H
+
+#include "probe/protocol.h"
+#include "zonekit/zone.h"
+
+typedef struct live_allocator {
+    /* `config` stays valid. */
+    void (*start)(const zone_config *config);
+    /* Calls I_Error() if it fails. */
+    void *(*allocate)(int size, int tag, void *owner);
+    void (*release)(void *block);
+    void (*release_tags)(int low, int high);
+    void (*change_tag)(void *block, int tag, const char *file, int line);
+    void (*change_owner)(void *block, void **owner);
+    void (*check)(void);          /* optional */
+    void (*upkeep)(size_t bytes); /* optional */
+    zone_stats (*stats)(size_t pool);
+    zone_status (*failure_cause)(size_t size);
+} live_allocator;
+
+extern const live_allocator dropin_allocator;
+extern const live_allocator classic_allocator;
+extern const live_allocator engine_allocator;
+
+#endif

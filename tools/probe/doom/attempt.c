@@ -1,0 +1,30 @@
+#include "probe/doom/attempt.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "probe/channel.h"
+
+bool attempt_map(const char *map)
+{
+    channel_flush();
+    fflush(stdout);
+    const pid_t copy = fork();
+    if (copy == 0) {
+        channel_hold();
+        return true;
+    }
+    int status = 0;
+    if (copy < 0 || waitpid(copy, &status, 0) < 0) {
+        channel_abort("cannot start a process for %s: %s", map, strerror(errno));
+    }
+    if (status == 0) {
+        _exit(EXIT_SUCCESS); /* the copy saw the run to its end */
+    }
+    channel_interject(WIRE_SKIPPED, WIFSIGNALED(status) ? (uint32_t)WTERMSIG(status) : 0, map);
+    return false;
+}

@@ -1,0 +1,258 @@
+/* Intercepts the engine's calls to its zone, its WAD cache and its renderer, works out what each
+ * allocation is for, and hands it to the mode that zonetrace has chosen. */
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "probe/access.h"
+#include "probe/channel.h"
+#include "probe/doom/map.h"
+#include "probe/doom/mode.h"
+#include "probe/doom/port.h"
+#include "probe/wrap.h"
+
+#define CALL_SITE ((uint32_t)(uintptr_t)__builtin_return_address(0))
+
+enum { NO_TEXTURE = -1 };
+
+static hook_mode mode;
+static bool counting;
+static map level;
+
+/* The call into w_wad.c that is under way; `site` is 0 if there is none. */
+static struct {
+    uint32_t site;
+    int number;
+} lump_call;
+
+static int texture_being_built = NO_TEXTURE;
+
+/* Whether the engine was compiled to report its accesses: has it read a watched string? */
+static bool engine_counts_accesses(void)
+{
+    static _Alignas(ACCESS_GRANULE) const char probe[ACCESS_GRANULE] = "probe";
+    static trace_counts counts;
+    access_assign(probe, sizeof probe, &counts);
+    W_LumpNameHash(probe);
+    return counts.of[ACCESS_READ_8] > 0;
+}
+
+bool hook_counts_accesses(void)
+{
+    return counting;
+}
+
+void hook_start(void)
+{
+    const char *name = engine_argument("-zonetrace", NULL);
+    if (name == NULL) {
+        channel_abort("This engine is built for zonetrace: zonetrace record --engine %s WAD",
+                      myargv[0]);
+    }
+    mode = strcmp(name, "run") == 0     ? live_mode
+           : strcmp(name, "check") == 0 ? checking_mode
+                                        : recording_mode;
+    char executable[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", executable, sizeof executable - 1) < 0) {
+        snprintf(executable, sizeof executable, "%s", myargv[0]);
+    }
+    counting = M_CheckParmWithArgs("-nocounts", 0) == 0 && engine_counts_accesses();
+    channel_open();
+    channel_send_text(WIRE_HELLO, counting, WIRE_VERSION, executable);
+    channel_flush();
+}
+
+static void enter_level(map next)
+{
+    if (strcmp(next.name, level.name) != 0) {
+        level = next;
+        channel_send_text(WIRE_LEVEL, 0, 0, level.name);
+        if (mode.enter_level != NULL) {
+            mode.enter_level();
+        }
+    }
+}
+
+void hook_end_frame(void)
+{
+    if (gamestate == GAME_IN_TITLE) {
+        enter_level((map){0});
+    }
+    if (mode.end_frame != NULL) {
+        mode.end_frame();
+    }
+    channel_send(WIRE_FRAME, gamestate == GAME_IN_LEVEL, 0);
+}
+
+void hook_finish(void)
+{
+    if (mode.finish != NULL) {
+        mode.finish();
+    }
+}
+
+WRAP(void, P_SetupLevel, int episode, int number, int player_mask, int skill)
+{
+    enter_level(map_numbered(episode, number));
+    REAL(P_SetupLevel)(episode, number, player_mask, skill);
+}
+
+WRAP(void, I_Error, const char *format, ...)
+{
+    if (mode.on_error != NULL) {
+        mode.on_error();
+    }
+    char text[WIRE_PAYLOAD_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    channel_interject(WIRE_ERROR, 0, text);
+    _exit(EXIT_FAILURE);
+}
+
+WRAP(void, Z_Init, void)
+{
+    mode.start();
+}
+
+static void describe_lump(block_request *request)
+{
+    const game_lump *lump =
+        (const game_lump *)((const char *)request->owner - offsetof(game_lump, cache));
+    request->origin = ORIGIN_LUMP;
+    request->object.site = lump_call.site;
+    memcpy(request->object.name, lump->name, GAME_NAME_LENGTH);
+    request->number = (uint32_t)lump_call.number;
+}
+
+static void describe_composite(block_request *request)
+{
+    request->origin = ORIGIN_COMPOSITE;
+    request->number = (uint32_t)texture_being_built;
+    memcpy(request->object.name, textures[texture_being_built], GAME_NAME_LENGTH);
+}
+
+WRAP(void *, Z_Malloc, int size, int tag, void **owner)
+{
+    block_request request = {
+        .object = {.size = (uint32_t)size, .site = CALL_SITE, .owned = owner != NULL},
+        .tag = tag,
+        .owner = owner};
+    if (lump_call.site != 0 && owner != NULL) {
+        describe_lump(&request);
+    } else if (texture_being_built != NO_TEXTURE &&
+               owner == &texturecomposite[texture_being_built]) {
+        describe_composite(&request);
+    }
+    return mode.allocate(&request);
+}
+
+WRAP(void, Z_Free, void *block)
+{
+    mode.release(block, CALL_SITE);
+}
+
+WRAP(void, Z_FreeTags, int low, int high)
+{
+    mode.release_tags(low, high, CALL_SITE);
+}
+
+WRAP(void, Z_ChangeTag2, void *block, int tag, const char *file, int line)
+{
+    (void)file;
+    (void)line;
+    mode.change_tag(block, tag, lump_call.site != 0 ? lump_call.site : CALL_SITE);
+}
+
+WRAP(void, Z_ChangeUser, void *block, void **owner)
+{
+    mode.change_owner(block, owner);
+}
+
+WRAP(void, Z_CheckHeap, void)
+{
+    if (mode.check_heap != NULL) {
+        mode.check_heap();
+    }
+}
+
+WRAP(int, Z_FreeMemory, void)
+{
+    return (int)mode.free_bytes();
+}
+
+WRAP(unsigned, Z_ZoneSize, void)
+{
+    return mode.total_bytes();
+}
+
+static void *cache_lump(int lump, int tag, uint32_t site);
+
+WRAP(void *, W_CacheLumpNum, int lump, int tag)
+{
+    return cache_lump(lump, tag, CALL_SITE);
+}
+
+WRAP(void *, W_CacheLumpName, const char *name, int tag)
+{
+    return cache_lump(W_GetNumForName(name), tag, CALL_SITE);
+}
+
+static void *cache_lump(int lump, int tag, uint32_t site)
+{
+    lump_call.site = site;
+    lump_call.number = lump;
+    if (mode.before_lump != NULL) {
+        mode.before_lump(lump, tag, site);
+    }
+    void *block = REAL(W_CacheLumpNum)(lump, tag);
+    lump_call.site = 0;
+    return block;
+}
+
+WRAP(void, W_ReleaseLumpNum, int lump)
+{
+    lump_call.site = CALL_SITE;
+    REAL(W_ReleaseLumpNum)(lump);
+    lump_call.site = 0;
+}
+
+WRAP(void, W_ReleaseLumpName, const char *name)
+{
+    lump_call.site = CALL_SITE;
+    REAL(W_ReleaseLumpName)(name);
+    lump_call.site = 0;
+}
+
+WRAP(size_t, W_Read, void *file, unsigned offset, void *buffer, size_t size)
+{
+    const size_t read = REAL(W_Read)(file, offset, buffer, size);
+    if (mode.after_read != NULL) {
+        mode.after_read(buffer, read, lump_call.site != 0);
+    }
+    return read;
+}
+
+WRAP(void *, R_GetColumn, int texture, int column)
+{
+    if (texturecolumnlump[texture][column & texturewidthmask[texture]] > 0) {
+        return REAL(R_GetColumn)(texture, column); /* straight from a patch */
+    }
+    if (texturecomposite[texture] != NULL) {
+        if (mode.before_composite != NULL) {
+            mode.before_composite(texturecomposite[texture], CALL_SITE);
+        }
+        return REAL(R_GetColumn)(texture, column);
+    }
+    texture_being_built = texture;
+    void *pixels = REAL(R_GetColumn)(texture, column);
+    texture_being_built = NO_TEXTURE;
+    if (mode.after_build != NULL) {
+        mode.after_build(texturecomposite[texture]);
+    }
+    return pixels;
+}

@@ -1,0 +1,80 @@
+/* The scenarios that the engine plays by itself: demos, and the attract loop. */
+#include "probe/doom/scenario.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "doom/engine/symbols.h"
+#include "probe/channel.h"
+#include "probe/wrap.h"
+
+enum { DEMO_BYTES_PER_TIC = 4, ATTRACT_DEMOS_MAX = 4, TITLE_PAGE_TICS = 300 };
+
+static const char *demo_lump;
+static int expected_tics = 1;
+
+static int tics_of_demo(const char *name)
+{
+    const int lump = W_CheckNumForName(name);
+    return lump < 0 ? 0 : W_LumpLength(lump) / DEMO_BYTES_PER_TIC;
+}
+
+static double share_of_tics(void)
+{
+    return gametic < expected_tics ? (double)gametic / expected_tics : 1;
+}
+
+static void attract_start_tic(void)
+{
+    for (int number = 1; gametic == 0 && number <= ATTRACT_DEMOS_MAX; number++) {
+        char name[GAME_NAME_LENGTH + 1];
+        snprintf(name, sizeof name, "demo%d", number);
+        const int tics = tics_of_demo(name);
+        expected_tics += tics == 0 ? 0 : tics + TITLE_PAGE_TICS;
+    }
+}
+
+static bool attract_is_over(void)
+{
+    static bool left_title;
+    left_title = left_title || demosequence > 0;
+    return left_title && demosequence == 0;
+}
+
+static void demo_start_tic(void)
+{
+    if (gametic != 0) {
+        return;
+    }
+    if (W_CheckNumForName(demo_lump) < 0) {
+        channel_abort("there is no demo file or lump named %s", demo_lump);
+    }
+    expected_tics += tics_of_demo(demo_lump);
+    advancedemo = false;
+    G_DeferedPlayDemo(demo_lump);
+}
+
+static bool demo_is_over(void)
+{
+    return !demoplayback;
+}
+
+/* Adds a user's demo as the last file. -file would not do: the shareware game refuses it. */
+WRAP(void, W_GenerateHashTable, void)
+{
+    if (demo_lump != NULL && strcmp(demo_lump, WIRE_DEMO_LUMP) == 0) {
+        W_AddFile(WIRE_DEMO_FILE);
+    }
+    REAL(W_GenerateHashTable)();
+}
+
+const scenario *scenario_choose(void)
+{
+    static const scenario attract = {attract_start_tic, attract_is_over, share_of_tics};
+    static const scenario demo = {demo_start_tic, demo_is_over, share_of_tics};
+    demo_lump = engine_argument("-demolump", NULL);
+    if (demo_lump != NULL) {
+        return &demo;
+    }
+    return engine_argument("-tour", NULL) != NULL ? &tour_scenario : &attract;
+}

@@ -1,0 +1,137 @@
+/* What a hooked engine sends down its pipe to zonetrace. Both ends come from one release and run
+ * on one machine, so this is not a file format. Every field is at most 32 bits wide, which gives
+ * the structures one layout in the 32-bit engine and in a 64-bit zonetrace. */
+#ifndef ZONEKIT_PROBE_PROTOCOL_H
+#define ZONEKIT_PROBE_PROTOCOL_H
+
+#include "trace/event.h"
+
+enum {
+    WIRE_VERSION = 1,
+    WIRE_DESCRIPTOR = 3,
+    WIRE_POINTER_SIZE = 4, /* of every engine */
+    WIRE_PAYLOAD_MAX = 4096,
+    WIRE_NAME_SIZE = 12,
+    WIRE_PROGRESS_FULL = 1000,
+    WIRE_POOLS_MAX = 16,
+    WIRE_POOL_BYTES_MAX = 1 << 30 /* of all pools together */
+};
+
+typedef enum wire_kind {
+    WIRE_HELLO,    /* id: WIRE_VERSION; tag: 1 if accesses are counted; text: the executable */
+    WIRE_PROGRESS, /* id: out of WIRE_PROGRESS_FULL */
+    WIRE_ERROR,    /* text: why the engine is about to stop */
+    WIRE_SKIPPED,  /* text: a map that was given up; id: the signal that ended it, or 0 */
+    WIRE_END,      /* the scenario is complete, or a live run's allocation has failed */
+
+    /* Every mode. */
+    WIRE_LEVEL, /* text: the level, or "" */
+    WIRE_FRAME, /* tag: 1 inside a level */
+    WIRE_LOAD,  /* id: bytes read. A recording leaves out those of cached objects */
+
+    /* Recording: as their namesakes in trace/event.h. */
+    WIRE_ALLOC,  /* wire_object */
+    WIRE_STEP,   /* trace_counts: one step of the next WIRE_DEFINE that is rebuilt */
+    WIRE_DEFINE, /* wire_object */
+    WIRE_USE,
+    WIRE_USE_AGAIN, /* id: more times that the WIRE_USE just before happens */
+    WIRE_RETAG,
+    WIRE_FREE,
+    WIRE_FREE_TAGS, /* tag to id */
+    WIRE_ACCESS,    /* trace_counts */
+
+    /* Live runs. */
+    WIRE_REBUILD,
+    WIRE_EVICTION,    /* wire_eviction */
+    WIRE_PINNED,      /* id: pinned payload, which has reached a new peak in this level */
+    WIRE_POOL_ACCESS, /* id: pool; trace_counts since the last of these */
+    WIRE_POOL_STATS,  /* wire_pool_stats for each pool */
+    WIRE_STATE,       /* id: tic; wire_state */
+    WIRE_NO_MEMORY,   /* id: pinned payload; wire_failure */
+
+    /* Checks. */
+    WIRE_FINDING /* wire_finding */
+} wire_kind;
+
+/* `size` bytes follow, a multiple of four. Text ends with a zero byte. */
+typedef struct wire_header {
+    uint8_t kind;
+    uint8_t tag;
+    uint16_t size;
+    uint32_t id;
+} wire_header;
+
+/* A site is a return address in the executable, or 0. */
+typedef struct wire_object {
+    uint32_t size;
+    uint32_t site;
+    uint32_t load_bytes;
+    uint8_t owned, rebuilt, fill_tag, rest_tag;
+    char name[WIRE_NAME_SIZE];
+} wire_object;
+
+typedef struct wire_place {
+    uint32_t pool, size, span;
+} wire_place;
+
+typedef struct wire_eviction {
+    wire_place from, to;
+    uint32_t moved; /* 0 for a purge */
+} wire_eviction;
+
+typedef struct wire_pool_stats {
+    uint32_t size, pinned_bytes, cached_bytes, free_bytes, control_bytes;
+    uint32_t pinned_blocks, cached_blocks, largest_free, largest_possible;
+} wire_pool_stats;
+
+typedef struct wire_state {
+    uint32_t hash_low, hash_high;
+} wire_state;
+
+typedef struct wire_failure {
+    wire_object request;
+    uint32_t cause; /* a zone_status */
+} wire_failure;
+
+typedef enum wire_fault {
+    FAULT_STALE,   /* a purgeable block used after a call that could purge or move it */
+    FAULT_DEMOTED, /* the same, of a pinned block that a second user made purgeable */
+    FAULT_FREED,
+    FAULT_OVERRUN,
+    FAULT_KINDS
+} wire_fault;
+
+typedef struct wire_finding {
+    uint32_t use_site;
+    uint32_t origin_site; /* where the pointer was obtained */
+    uint32_t cause_site;  /* the allocation, demotion or free; 0 for the end of a frame */
+    uint32_t first_frame;
+    uint32_t count;
+    uint32_t reach; /* the most bytes past the block's end */
+    uint8_t fault, write, tag, cached;
+    char name[WIRE_NAME_SIZE];
+} wire_finding;
+
+/* The file WIRE_HEAP_FILE, in the engine's folder, describes a live run's heap. The hints, as
+ * zone_hint, follow this structure. */
+#define WIRE_HEAP_FILE "heap"
+
+typedef enum wire_allocator { WIRE_ZONE, WIRE_CLASSIC, WIRE_ENGINE } wire_allocator;
+
+typedef struct wire_pool {
+    uint32_t size, caps, reserve, exclusive;
+} wire_pool;
+
+typedef struct wire_heap {
+    uint32_t allocator;
+    uint32_t upkeep_bytes;
+    uint32_t hint_count;
+    uint32_t pool_count;
+    wire_pool pools[WIRE_POOLS_MAX];
+} wire_heap;
+
+/* A user's demo, in the engine's folder, and the lump that it becomes. */
+#define WIRE_DEMO_LUMP "userdemo"
+#define WIRE_DEMO_FILE WIRE_DEMO_LUMP ".lmp"
+
+#endif

@@ -1,0 +1,495 @@
+#include "trace/import/converter.h"
+
+#include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/queue.h>
+
+#include "common/support/memory.h"
+#include "trace/names.h"
+
+/* What makes two allocations the same cached object. It has no padding, as it is compared whole. */
+typedef struct identity {
+    uint64_t owner;
+    uint32_t size, name, load_bytes, alignment, caps;
+    uint16_t loaded;
+    uint8_t placement, pool;
+} identity;
+_Static_assert(sizeof(identity) == 32, "an identity has no padding");
+
+LIST_HEAD(tracked_list, tracked);
+
+/* Cached objects of one identity: several if a program shares an owner between live blocks. */
+typedef struct family {
+    identity is;
+    struct tracked_list absent;
+} family;
+
+/* One for each id. It is on its tag's list while in the heap, and otherwise waits to be reused. */
+typedef struct tracked {
+    uint64_t address;
+    LIST_ENTRY(tracked) link;
+    family *family; /* NULL for a block */
+    identity is;
+    uint32_t id;
+    uint32_t site;
+    uint8_t tag;
+    bool is_counted; /* it is in `counted` */
+    trace_counts this_frame;
+    trace_counts written;
+} tracked;
+
+/* An allocation waits here for the notes that follow it. */
+typedef struct allocation {
+    uint64_t address; /* 0 if there is none */
+    identity is;
+    uint32_t site;
+    uint8_t tag;
+    trace_counts build;
+} allocation;
+
+struct converter {
+    trace_writer *writer;
+    name_table names;
+    void *by_address;
+    void *families;
+    ARRAY_OF(tracked *) by_id;
+    ARRAY_OF(tracked *) counted; /* those with accesses in this frame or the last */
+    struct tracked_list by_tag[ZONE_TAG_MAX + 1];
+    struct tracked_list spare_blocks;
+    allocation held;
+    bool outside_level;
+    bool frame_is_open;
+};
+
+static const trace_counts no_counts;
+
+int compare_addresses(const void *a, const void *b)
+{
+    const uint64_t left = *(const uint64_t *)a;
+    const uint64_t right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static int compare_identities(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(identity));
+}
+
+static bool same_counts(const trace_counts *a, const trace_counts *b)
+{
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+static bool emit(converter *self, trace_event event, failure *why)
+{
+    self->frame_is_open = event.kind != TRACE_FRAME;
+    return trace_write(self->writer, &event, why);
+}
+
+static tracked *find(const converter *self, uint64_t address, failure *why)
+{
+    tracked *const *found = tfind(&address, &self->by_address, compare_addresses);
+    if (!found) {
+        fail(why, "block %#" PRIx64 " was never allocated, or has already been freed", address);
+    }
+    return found ? *found : NULL;
+}
+
+static bool set_address(converter *self, tracked *item, uint64_t address, failure *why)
+{
+    if (item->address != 0) {
+        tdelete(item, &self->by_address, compare_addresses);
+    }
+    item->address = address;
+    if (address == 0 ||
+        *(tracked **)must_have(tsearch(item, &self->by_address, compare_addresses)) == item) {
+        return true;
+    }
+    item->address = 0;
+    return fail(why, "block %#" PRIx64 " is allocated while still in use", address);
+}
+
+static void move_to_list(tracked *item, struct tracked_list *list)
+{
+    LIST_REMOVE(item, link);
+    LIST_INSERT_HEAD(list, item, link);
+}
+
+static tracked *first_or_new(converter *self, struct tracked_list *list, family *kin)
+{
+    if (LIST_EMPTY(list)) {
+        tracked *item = allocate(1, sizeof *item);
+        ARRAY_PUSH(&self->by_id, item);
+        item->id = (uint32_t)self->by_id.count;
+        item->family = kin;
+        LIST_INSERT_HEAD(list, item, link);
+    }
+    return LIST_FIRST(list);
+}
+
+static family *family_of(converter *self, const identity *is)
+{
+    family *const *found = tfind(is, &self->families, compare_identities);
+    if (found) {
+        return *found;
+    }
+    family *kin = allocate(1, sizeof *kin);
+    kin->is = *is;
+    must_have(tsearch(kin, &self->families, compare_identities));
+    return kin;
+}
+
+static bool write_accesses(converter *self, tracked *item, failure *why)
+{
+    const bool unchanged = same_counts(&item->this_frame, &item->written);
+    item->written = item->this_frame;
+    item->this_frame = no_counts;
+    return unchanged ||
+           emit(self, (trace_event){.kind = TRACE_ACCESS, .id = item->id, .counts = &item->written},
+                why);
+}
+
+/* The tracked leaves the heap. The caller writes the event that says so, if there is one. */
+static bool retire(converter *self, tracked *item, failure *why)
+{
+    set_address(self, item, 0, why);
+    move_to_list(item, item->family ? &item->family->absent : &self->spare_blocks);
+    if (item->family) {
+        return true;
+    }
+    const bool written = write_accesses(self, item, why);
+    item->written = no_counts;
+    return written;
+}
+
+static bool release(converter *self, tracked *item, failure *why)
+{
+    return retire(self, item, why) &&
+           emit(self, (trace_event){.kind = TRACE_FREE, .id = item->id}, why);
+}
+
+static trace_object object_of(const allocation *made)
+{
+    return (trace_object){.size = made->is.size,
+                          .site = made->site,
+                          .name = made->is.name,
+                          .placement = made->is.placement,
+                          .pool = made->is.pool,
+                          .alignment = made->is.alignment,
+                          .caps = made->is.caps};
+}
+
+static bool write_block(converter *self, uint32_t id, const allocation *made, failure *why)
+{
+    const trace_object object = object_of(made);
+    const trace_event load = {.kind = TRACE_LOAD, .id = object.name, .value = made->is.load_bytes};
+    return emit(self, (trace_event){TRACE_ALLOC, made->tag, id, .object = &object}, why) &&
+           (!made->is.loaded || emit(self, load, why));
+}
+
+static bool write_definition(converter *self, uint32_t id, const allocation *made, failure *why)
+{
+    const trace_step build = {.id = id, .counts = made->build};
+    trace_object object = object_of(made);
+    object.owned = true;
+    object.rebuilt = !made->is.loaded;
+    object.load_bytes = made->is.load_bytes;
+    object.step_count = object.rebuilt && !same_counts(&made->build, &no_counts);
+    object.steps = &build;
+    return emit(self, (trace_event){.kind = TRACE_DEFINE, .id = id, .object = &object}, why);
+}
+
+static tracked *enter(converter *self, const allocation *made, failure *why)
+{
+    family *kin = made->is.owner ? family_of(self, &made->is) : NULL;
+    const bool is_defined = kin && !LIST_EMPTY(&kin->absent);
+    tracked *item = first_or_new(self, kin ? &kin->absent : &self->spare_blocks, kin);
+    if (item->id > TRACE_ID_MAX) {
+        fail(why, "more live blocks and cached objects than the limit of %d", TRACE_ID_MAX);
+        return NULL;
+    }
+    item->is = made->is;
+    item->site = made->site;
+    item->tag = made->tag;
+    move_to_list(item, &self->by_tag[made->tag]);
+    const trace_event use = {.kind = TRACE_USE, .tag = made->tag, .id = item->id};
+    const bool written =
+        kin ? (is_defined || write_definition(self, item->id, made, why)) && emit(self, use, why)
+            : write_block(self, item->id, made, why);
+    return written && set_address(self, item, made->address, why) ? item : NULL;
+}
+
+static bool enter_held(converter *self, failure *why)
+{
+    if (self->held.address == 0) {
+        return true;
+    }
+    const bool entered = enter(self, &self->held, why) != NULL;
+    self->held.address = 0;
+    return entered;
+}
+
+static bool is_held(const converter *self, uint64_t block)
+{
+    return block != 0 && block == self->held.address;
+}
+
+static bool check_size(uint64_t size, failure *why)
+{
+    return size <= TRACE_SIZE_MAX ||
+           fail(why, "a size of %" PRIu64 " is more than the limit of %d", size, TRACE_SIZE_MAX);
+}
+
+static bool check_tag(uint8_t tag, failure *why)
+{
+    return (tag >= 1 && tag <= ZONE_TAG_MAX) ||
+           fail(why, "tag %u is outside 1 to %d", tag, ZONE_TAG_MAX);
+}
+
+static bool take_allocation(converter *self, const heap_call *call, failure *why)
+{
+    allocation made = {.address = call->block,
+                       .is = {.owner = call->owner,
+                              .size = (uint32_t)call->size,
+                              .alignment = call->alignment,
+                              .caps = call->caps,
+                              .placement = call->placement,
+                              .pool = call->pool},
+                       .tag = call->tag};
+    const bool sound = check_size(call->size, why) && check_tag(call->tag, why) &&
+                       (call->owner != 0 || call->tag < ZONE_TAG_PURGE_LEVEL ||
+                        fail(why, "a cache block has no owner"));
+    if (!sound) {
+        return call->block == 0; /* then it was refused, as under any budget */
+    }
+    if (converter_has_block(self, call->block)) {
+        return fail(why, "block %#" PRIx64 " is allocated while still in use", call->block);
+    }
+    if (!name_table_intern(&self->names, call->site, &made.site, why)) {
+        return false;
+    }
+    if (call->block != 0) {
+        self->held = made;
+        return true;
+    }
+    tracked *refused = enter(self, &made, why);
+    return refused && release(self, refused, why);
+}
+
+/* For changes that the trace cannot express in place: a block that becomes cache, or a cached
+ * object of another size. */
+static bool replace(converter *self, tracked *item, allocation made, failure *why)
+{
+    made.site = item->site;
+    made.is.loaded = false;
+    made.is.load_bytes = 0;
+    return release(self, item, why) && enter(self, &made, why);
+}
+
+static bool resize(converter *self, tracked *item, const heap_call *call, failure *why)
+{
+    if (!check_size(call->size, why)) {
+        return call->block == 0;
+    }
+    const uint32_t old_size = item->is.size;
+    trace_event event = {.kind = TRACE_RESIZE, .id = item->id, .value = (uint32_t)call->size};
+    if (call->block == 0) {
+        const trace_event undo = {.kind = TRACE_RESIZE, .id = item->id, .value = old_size};
+        return item->family || (emit(self, event, why) && emit(self, undo, why));
+    }
+    item->is.size = event.value;
+    if (item->family) {
+        return replace(self, item, (allocation){call->block, item->is, .tag = item->tag}, why);
+    }
+    return emit(self, event, why) && set_address(self, item, call->block, why);
+}
+
+static bool retag(converter *self, tracked *item, uint8_t tag, failure *why)
+{
+    if (!check_tag(tag, why)) {
+        return false;
+    }
+    if (!item->family && tag >= ZONE_TAG_PURGE_LEVEL) {
+        return replace(self, item, (allocation){item->address, item->is, .tag = tag}, why);
+    }
+    item->tag = tag;
+    move_to_list(item, &self->by_tag[tag]);
+    return emit(self, (trace_event){item->family ? TRACE_USE : TRACE_RETAG, tag, item->id, {0}},
+                why);
+}
+
+static bool free_tags(converter *self, uint8_t low, uint8_t high, failure *why)
+{
+    high = high < ZONE_TAG_MAX ? high : ZONE_TAG_MAX;
+    for (unsigned tag = low; tag <= high; tag++) {
+        while (!LIST_EMPTY(&self->by_tag[tag])) {
+            if (!retire(self, LIST_FIRST(&self->by_tag[tag]), why)) {
+                return false;
+            }
+        }
+    }
+    return low > high ||
+           emit(self, (trace_event){.kind = TRACE_FREE_TAGS, .tag = low, .value = high}, why);
+}
+
+static bool end_frame(converter *self, failure *why)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < self->counted.count; i++) {
+        tracked *item = self->counted.items[i];
+        if (!write_accesses(self, item, why)) {
+            return false;
+        }
+        item->is_counted = !same_counts(&item->written, &no_counts);
+        if (item->is_counted) {
+            self->counted.items[kept++] = item;
+        }
+    }
+    self->counted.count = kept;
+    return emit(self, (trace_event){.kind = TRACE_FRAME, .value = !self->outside_level}, why);
+}
+
+static bool change_block(converter *self, const heap_call *call, failure *why)
+{
+    tracked *item = find(self, call->kind == ZONE_CALL_REALLOC ? call->previous : call->block, why);
+    if (!item) {
+        return false;
+    }
+    switch (call->kind) {
+    case ZONE_CALL_REALLOC:
+        return resize(self, item, call, why);
+    case ZONE_CALL_CHANGE_TAG:
+        return retag(self, item, call->tag, why);
+    case ZONE_CALL_CHANGE_OWNER:
+        item->is.owner = call->owner;
+        return true;
+    default:
+        return release(self, item, why);
+    }
+}
+
+converter *converter_open(trace_writer *writer)
+{
+    converter *self = allocate(1, sizeof *self);
+    self->writer = writer;
+    self->names.writer = writer;
+    return self;
+}
+
+bool converter_call(converter *self, const heap_call *call, failure *why)
+{
+    if (call->kind == ZONE_CALL_CHANGE_OWNER && is_held(self, call->block)) {
+        self->held.is.owner = call->owner; /* the first owner was only a way to receive it */
+        return true;
+    }
+    if (!enter_held(self, why)) {
+        return false;
+    }
+    switch (call->kind) {
+    case ZONE_CALL_ALLOC:
+        return take_allocation(self, call, why);
+    case ZONE_CALL_FREE_TAGS:
+        return free_tags(self, call->tag, call->high_tag, why);
+    case ZONE_CALL_UPKEEP:
+        return end_frame(self, why);
+    default:
+        return change_block(self, call, why);
+    }
+}
+
+bool converter_evict(converter *self, uint64_t from, uint64_t to, failure *why)
+{
+    tracked *item = enter_held(self, why) ? find(self, from, why) : NULL;
+    if (!item) {
+        return false;
+    }
+    if (item->tag < ZONE_TAG_PURGE_LEVEL) {
+        return fail(why, "block %#" PRIx64 " is evicted while pinned", from);
+    }
+    return to != 0 ? set_address(self, item, to, why) : retire(self, item, why);
+}
+
+bool converter_level(converter *self, const char *name, failure *why)
+{
+    trace_event event = {.kind = TRACE_LEVEL};
+    self->outside_level = !name || !*name;
+    return enter_held(self, why) && name_table_intern(&self->names, name, &event.id, why) &&
+           emit(self, event, why);
+}
+
+bool converter_note_name(converter *self, uint64_t block, const char *name, failure *why)
+{
+    return !is_held(self, block) || name_table_intern(&self->names, name, &self->held.is.name, why);
+}
+
+bool converter_note_load(converter *self, uint64_t block, uint64_t bytes, failure *why)
+{
+    if (!check_size(bytes, why)) {
+        return false;
+    }
+    identity *held = &self->held.is;
+    if (is_held(self, block) && (held->owner != 0 || !held->loaded)) {
+        held->loaded = true;
+        held->load_bytes += (uint32_t)bytes;
+        return check_size(held->load_bytes, why);
+    }
+    return emit(self, (trace_event){.kind = TRACE_LOAD, .value = (uint32_t)bytes}, why);
+}
+
+void converter_note_build(converter *self, uint64_t block, const trace_counts *counts)
+{
+    if (is_held(self, block)) {
+        self->held.build = *counts;
+    }
+}
+
+bool converter_add_accesses(converter *self, uint64_t block, const trace_counts *counts,
+                            failure *why)
+{
+    tracked *item = !is_held(self, block) || enter_held(self, why) ? find(self, block, why) : NULL;
+    if (!item) {
+        return false;
+    }
+    for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
+        item->this_frame.of[kind] += counts->of[kind];
+    }
+    if (!item->is_counted) {
+        item->is_counted = true;
+        ARRAY_PUSH(&self->counted, item);
+    }
+    self->frame_is_open = true;
+    return true;
+}
+
+bool converter_has_block(const converter *self, uint64_t block)
+{
+    return is_held(self, block) || tfind(&block, &self->by_address, compare_addresses);
+}
+
+bool converter_finish(converter *self, failure *why)
+{
+    return enter_held(self, why) && (!self->frame_is_open || end_frame(self, why));
+}
+
+static void leave_alone(void *item)
+{
+    (void)item;
+}
+
+void converter_free(converter *self)
+{
+    if (!self) {
+        return;
+    }
+    tdestroy(self->by_address, leave_alone);
+    tdestroy(self->families, free);
+    for (size_t i = 0; i < self->by_id.count; i++) {
+        free(self->by_id.items[i]);
+    }
+    free(self->by_id.items);
+    free(self->counted.items);
+    name_table_free(&self->names);
+    free(self);
+}

@@ -1,0 +1,152 @@
+#include "trace/import/import.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "common/support/memory.h"
+#include "common/support/text.h"
+#include "common/support/units.h"
+#include "trace/import/job.h"
+#include "trace/import/text_form.h"
+#include "trace/section.h"
+
+static const char *const format_names[] = {"text", "capture", "rep", "mtrace"};
+static bool (*const readers[])(import_job *job, failure *why) = {import_text, import_capture,
+                                                                 import_rep, import_mtrace};
+
+bool parse_import_format(const char *word, import_format *format, failure *why)
+{
+    size_t index = 0;
+    const bool known =
+        choose_word("format", word, format_names, COUNT_OF(format_names), &index, why);
+    *format = (import_format)index;
+    return known;
+}
+
+bool import_advance(import_job *job, failure *why)
+{
+    line_status status;
+    while ((status = line_read(&job->lines, &job->line, why)) == LINE_READ && !*job->line) {
+    }
+    if (status != LINE_READ) {
+        job->line = NULL;
+    }
+    return status != LINE_FAILED;
+}
+
+bool import_malloc_call(import_job *job, heap_call call, failure *why)
+{
+    static const heap_call end_of_frame = {.kind = ZONE_CALL_UPKEEP};
+    call.tag = ZONE_TAG_STATIC;
+    return converter_call(job->calls, &call, why) &&
+           (++job->call_count % job->options->calls_per_frame != 0 ||
+            converter_call(job->calls, &end_of_frame, why));
+}
+
+bool take_number(char **cursor, const char *what, uint64_t limit, uint64_t *number, failure *why)
+{
+    const char *word = next_word(cursor);
+    if (!word) {
+        return fail(why, "%s is missing", what);
+    }
+    return parse_count(word, limit, number, why) || fail_within(why, "%s", what);
+}
+
+bool take_end(char **cursor, failure *why)
+{
+    const char *word = next_word(cursor);
+    return !word || *word == '#' || fail(why, "unexpected '%s'", word);
+}
+
+/* A console log may start with anything, so it is what remains. */
+static import_format detect_format(const char *line)
+{
+    if (strncasecmp(line, TEXT_FORM_SIGNATURE, strlen(TEXT_FORM_SIGNATURE)) == 0) {
+        return IMPORT_TEXT;
+    }
+    if (strcasecmp(line, "= Start") == 0) {
+        return IMPORT_MTRACE;
+    }
+    return line[strspn(line, "0123456789")] == '\0' ? IMPORT_REP : IMPORT_CAPTURE;
+}
+
+static bool read_input(import_job *job, failure *why)
+{
+    job->lines.noisy = true;
+    do {
+        if (!import_advance(job, why)) {
+            return false;
+        }
+    } while (job->line && *job->line == '#');
+    if (!job->line) {
+        return fail(why, "there is nothing to import");
+    }
+    if (strcmp(job->line, TRACE_SIGNATURE_LINE) == 0) {
+        return fail(why, "this is already a trace");
+    }
+    import_format format = job->options->format;
+    format = format == IMPORT_DETECT ? detect_format(job->line) : format;
+    job->lines.noisy = format == IMPORT_CAPTURE;
+    if (!readers[format](job, why)) {
+        return job->line ? fail_at_line(&job->lines, why) : false;
+    }
+    return converter_finish(job->calls, why) && trace_writer_finish(job->writer, why);
+}
+
+static bool copy_events(trace_reader *reader, trace_writer *writer, failure *why)
+{
+    trace_batch batch;
+    while (trace_read(reader, &batch, why)) {
+        if (batch.count == 0) {
+            return trace_writer_finish(writer, why);
+        }
+        for (size_t i = 0; i < batch.count; i++) {
+            if (!trace_write(writer, &batch.events[i], why)) {
+                return false;
+            }
+        }
+    }
+    return false;
+}
+
+/* Closes `draft`. */
+static bool write_with_header(FILE *draft, const trace_header *header, FILE *trace, failure *why)
+{
+    if (fseek(draft, 0, SEEK_SET) != 0) {
+        fail(why, "cannot write a temporary file: %s", strerror(errno));
+        fclose(draft);
+        return false;
+    }
+    trace_reader *reader = trace_reader_adopt(draft, "a temporary file", why);
+    trace_writer *writer = reader ? trace_writer_open(trace, header, why) : NULL;
+    const bool copied = writer && copy_events(reader, writer, why);
+    trace_writer_free(writer);
+    trace_reader_free(reader);
+    return copied;
+}
+
+/* The header depends on how the input ends, so the events go to a draft first. */
+bool import_trace(FILE *input, FILE *trace, const import_options *options, failure *warning,
+                  failure *why)
+{
+    static const trace_header permissive = {.has_accesses = true};
+    FILE *draft = tmpfile();
+    if (!draft) {
+        return fail(why, "cannot make a temporary file: %s", strerror(errno));
+    }
+    import_job job = {.options = options, .lines = {.file = input}, .warning = warning};
+    snprintf(job.header.description, sizeof job.header.description, "%s", options->label);
+    warning->text[0] = '\0';
+    job.writer = trace_writer_open(draft, &permissive, why);
+    job.calls = converter_open(job.writer);
+    const bool understood = job.writer && read_input(&job, why);
+    converter_free(job.calls);
+    trace_writer_free(job.writer);
+    if (!understood) {
+        fclose(draft);
+        return false;
+    }
+    return write_with_header(draft, &job.header, trace, why);
+}

@@ -1,0 +1,60 @@
+/* The rules that a sequence of events must obey, applied by the writer and the reader alike. */
+#ifndef ZONEKIT_TRACE_VALIDATE_H
+#define ZONEKIT_TRACE_VALIDATE_H
+
+#include "common/support/error.h"
+#include "common/support/memory.h"
+#include "trace/event.h"
+#include "zonekit/zone.h"
+
+typedef enum id_role { ROLE_NONE, ROLE_BLOCK, ROLE_CACHED } id_role;
+
+typedef struct id_state {
+    uint8_t role;  /* an id_role */
+    uint8_t tag;   /* of a block */
+    uint8_t depth; /* of nested rebuilds */
+    union {
+        uint32_t era;  /* a block is live while this is its tag's era */
+        uint32_t work; /* steps that rebuilding a cached object takes at most */
+    };
+} id_state;
+
+/* Start with everything zero but `has_accesses`. */
+typedef struct trace_validator {
+    bool has_accesses;
+    ARRAY_OF(id_state) ids;
+    uint32_t eras[ZONE_TAG_MAX + 1]; /* freeing a tag starts a new one, in constant time */
+    uint64_t events;
+    uint64_t uses_end; /* the uses that a repeat may take are events uses_start to uses_end */
+    uint64_t uses_start;
+    uint32_t frames;
+    uint32_t names;
+    size_t name_bytes;
+    size_t steps;
+} trace_validator;
+
+/* Takes in the next event, or fails with its position and its fault. */
+bool validate_event(trace_validator *validator, const trace_event *event, failure *why);
+
+/* Puts the position of the next event before the cause, and returns false. */
+bool validator_fail_here(const trace_validator *validator, failure *why);
+
+void validator_free(trace_validator *validator);
+
+static inline id_role validator_role(const trace_validator *validator, uint32_t id)
+{
+    if (id >= validator->ids.count) {
+        return ROLE_NONE;
+    }
+    const id_state *state = &validator->ids.items[id];
+    const bool ended = state->role == ROLE_BLOCK && state->era != validator->eras[state->tag];
+    return ended ? ROLE_NONE : (id_role)state->role;
+}
+
+static inline bool validator_allows_use(const trace_validator *validator, uint32_t id, uint8_t tag)
+{
+    return id < validator->ids.count && validator->ids.items[id].role == ROLE_CACHED &&
+           tag <= ZONE_TAG_MAX;
+}
+
+#endif

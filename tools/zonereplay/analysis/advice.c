@@ -1,0 +1,303 @@
+#include "zonereplay/analysis/advice.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/report/report.h"
+#include "zonereplay/analysis/culprits.h"
+#include "zonereplay/analysis/fit_search.h"
+
+enum { ADVICE_KEPT = 6, SITES_TRIED = 3, INCREMENTS_PER_BUDGET = 16, LEAST_INCREMENT = 16 };
+static const double least_gain = 0.01;
+
+typedef struct adviser {
+    advice_list *list;
+    const request *asked;
+    const results *run;
+    const results *floor;
+} adviser;
+
+static advice *propose(const adviser *self, const char *kind)
+{
+    advice_list *list = self->list;
+    ARRAY_EXTEND(&list->entries, list->entries.count + 1);
+    advice *entry = &list->entries.items[list->entries.count - 1];
+    entry->kind = kind;
+    entry->config = self->asked->config;
+    entry->config.observer = NULL;
+    entry->config.want_objects = false;
+    return entry;
+}
+
+static void propose_allocator_changes(const adviser *self)
+{
+    const sim_config *config = &self->asked->config;
+    if (config->allocator == SIM_CLASSIC) {
+        advice *entry = propose(self, "allocator");
+        entry->config.allocator = SIM_ZONE;
+        append_text(&entry->action, "Use zonekit's allocator in place of the classic zone");
+    } else if (config->upkeep_bytes != ZONE_DEFAULT_UPKEEP_BYTES) {
+        advice *entry = propose(self, "upkeep");
+        entry->config.upkeep_bytes = ZONE_DEFAULT_UPKEEP_BYTES;
+        append_text(&entry->action, "Call zone_upkeep(%s) after each frame",
+                    format_size(ZONE_DEFAULT_UPKEEP_BYTES).text);
+    }
+}
+
+/* Following the advice must not replace a file of the user's. */
+static char *unused_hints_path(void)
+{
+    char *path = copy_text("tuned.hints");
+    for (unsigned number = 2; access(path, F_OK) == 0; number++) {
+        free(path);
+        path = format_text("tuned-%u.hints", number);
+    }
+    return path;
+}
+
+/* Learns from the whole trace, as the `zonereplay tune` that the advice names will. */
+static bool propose_hints(const adviser *self, failure *why)
+{
+    advice_list *list = self->list;
+    const sim_config *config = &self->asked->config;
+    if (!self->run->run.has_accesses || config->board.pool_count == 1 ||
+        pool_bytes(&config->board) < self->floor->peak_pinned_bytes) {
+        return true;
+    }
+    if (!tune(&(sim_scope){.trace = self->asked->scope.trace}, 1, config, &list->learned, why)) {
+        return false;
+    }
+    if (list->learned.table.count > 0) {
+        advice *entry = propose(self, "hints");
+        entry->needs_tuning = true;
+        entry->config.allocator = SIM_ZONE;
+        entry->config.hints = list->learned.table.hints;
+        entry->config.hint_count = list->learned.table.count;
+        entry->config.hints_path = list->hints_path = unused_hints_path();
+        append_text(&entry->action, "Use %shints learned from this trace",
+                    config->allocator == SIM_ZONE ? "" : "zonekit's allocator, with ");
+    }
+    return true;
+}
+
+static void propose_growth(const adviser *self, sim_allocator allocator, size_t index,
+                           uint64_t bytes)
+{
+    const board *target = &self->asked->config.board;
+    const uint64_t size = target->pools[index].size + bytes;
+    if (size > BOARD_POOL_SIZE_MAX) {
+        return;
+    }
+    advice *entry = propose(self, "grow");
+    entry->config.allocator = allocator;
+    entry->config.board.pools[index].size = (uint32_t)size;
+    entry->extra_bytes = bytes;
+    append_text(&entry->action, "%s %s to pool '%s', making it %s",
+                allocator == self->asked->config.allocator ? "Add"
+                                                           : "Use zonekit's allocator and add",
+                format_memory(bytes).text, target->pools[index].name, format_size(size).text);
+}
+
+static void propose_split(const adviser *self, size_t from, size_t to, uint64_t bytes)
+{
+    const board_pool *pools = self->asked->config.board.pools;
+    if (pools[from].size <= bytes || pools[to].size + bytes > BOARD_POOL_SIZE_MAX) {
+        return;
+    }
+    advice *entry = propose(self, "split");
+    entry->config.board.pools[from].size -= (uint32_t)bytes;
+    entry->config.board.pools[to].size += (uint32_t)bytes;
+    append_text(&entry->action, "Change the split: move %s from pool '%s' to pool '%s'",
+                format_size(bytes).text, pools[from].name, pools[to].name);
+}
+
+static bool is_leavable(const object_result *object)
+{
+    return !object->cached && *object->site != '\0';
+}
+
+static double leavable_bytes(const results *run, const object_result *object)
+{
+    (void)run;
+    return is_leavable(object) ? (double)object->peak_pinned_bytes : 0;
+}
+
+static double leavable_seconds(const results *run, const object_result *object)
+{
+    (void)run;
+    return is_leavable(object) ? object->stall.slow_tier : 0;
+}
+
+static void propose_leaving_out(const adviser *self, const char *site)
+{
+    for (size_t i = 0; i < self->list->entries.count; i++) {
+        const char *proposed = self->list->entries.items[i].config.left_out_site;
+        if (proposed != NULL && strcmp(proposed, site) == 0) {
+            return;
+        }
+    }
+    advice *entry = propose(self, "leave_out");
+    entry->config.left_out_site = site;
+    for (size_t i = 0; i < self->floor->objects.count; i++) {
+        const object_result *object = &self->floor->objects.items[i];
+        if (is_leavable(object) && strcmp(object->site, site) == 0) {
+            entry->extra_bytes += object->peak_pinned_bytes;
+        }
+    }
+    append_text(&entry->action, "Take the blocks of %s out of the zone, into %s of other fast RAM",
+                site, format_memory(entry->extra_bytes).text);
+}
+
+/* A site that holds most of the heap would merely move the whole problem elsewhere. */
+static void propose_sites(const adviser *self)
+{
+    const object_ranking largest = rank_objects(self->floor, leavable_bytes);
+    const object_ranking slowest = rank_objects(self->run, leavable_seconds);
+    if (self->asked->config.left_out_site != NULL) {
+        return;
+    }
+    for (size_t i = 0; i < largest.count && i < SITES_TRIED; i++) {
+        if (largest.items[i]->peak_pinned_bytes <= self->floor->peak_pinned_bytes / 2) {
+            propose_leaving_out(self, largest.items[i]->site);
+        }
+    }
+    if (self->run->fits && slowest.count > 0) {
+        propose_leaving_out(self, slowest.items[0]->site);
+    }
+}
+
+static void propose_budgets(const adviser *self)
+{
+    const sim_config *config = &self->asked->config;
+    const size_t last = config->board.pool_count - 1;
+    const uint64_t increment =
+        power_of_two_below(pool_bytes(&config->board) / INCREMENTS_PER_BUDGET, LEAST_INCREMENT);
+    if (self->run->fits) {
+        propose_growth(self, config->allocator, last, increment);
+    }
+    if (last > 0) {
+        const uint64_t needed = self->run->fits ? 0 : self->run->failure.size;
+        propose_growth(self, config->allocator, 0, (needed / increment + 1) * increment);
+        propose_split(self, last, 0, increment);
+    }
+    if (last > 0 && !self->run->fits) {
+        propose_split(self, 0, last, increment);
+    }
+}
+
+static bool propose_enough(const adviser *self, sim_allocator allocator, failure *why)
+{
+    sim_config config = self->asked->config;
+    const size_t last = config.board.pool_count - 1;
+    config.allocator = allocator;
+    const fit_query query = {.scope = &self->asked->scope,
+                             .config = &config,
+                             .floor = self->floor,
+                             .above = config.board.pools[last].size};
+    fit_answer answer;
+    const bool ok = fit_search(&query, &answer, why);
+    if (ok && answer.min_bytes != FIT_NEVER) {
+        propose_growth(self, allocator, last, answer.min_bytes - query.above);
+    }
+    free(answer.level_min_bytes);
+    return ok;
+}
+
+/* Replays the proposals that have not been replayed. */
+static bool check(const adviser *self, failure *why)
+{
+    advice_list *list = self->list;
+    const size_t count = list->entries.count - list->tried;
+    sim_config *configs = allocate(count + 1, sizeof *configs);
+    results *outcomes = allocate(count + 1, sizeof *outcomes);
+    for (size_t i = 0; i < count; i++) {
+        configs[i] = list->entries.items[list->tried + i].config;
+    }
+    const bool ok = sim_run(&self->asked->scope, configs, count, outcomes, why);
+    for (size_t i = 0; ok && i < count; i++) {
+        list->entries.items[list->tried++].outcome = outcomes[i];
+    }
+    free(configs);
+    free(outcomes);
+    return ok;
+}
+
+static bool zone_fits_as_it_is(const advice_list *list)
+{
+    for (size_t i = 0; i < list->entries.count; i++) {
+        if (strcmp(list->entries.items[i].kind, "allocator") == 0) {
+            return list->entries.items[i].outcome.fits;
+        }
+    }
+    return false;
+}
+
+static double stall_of(const results *run)
+{
+    return stall_total(&run->stall.low);
+}
+
+static int least_stall_first(const void *a, const void *b)
+{
+    const double left = stall_of(&((const advice *)a)->outcome);
+    const double right = stall_of(&((const advice *)b)->outcome);
+    return (left > right) - (left < right);
+}
+
+static int least_ram_first(const void *a, const void *b)
+{
+    const uint64_t left = ((const advice *)a)->extra_bytes;
+    const uint64_t right = ((const advice *)b)->extra_bytes;
+    return left != right ? (left > right) - (left < right) : least_stall_first(a, b);
+}
+
+static void keep_the_best(advice_list *list, const results *run)
+{
+    size_t kept = 0;
+    if (list->entries.count > 0) {
+        qsort(list->entries.items, list->entries.count, sizeof(advice),
+              run->fits ? least_stall_first : least_ram_first);
+    }
+    for (size_t i = 0; i < list->entries.count; i++) {
+        advice *entry = &list->entries.items[i];
+        const bool gains =
+            !run->fits || stall_of(&entry->outcome) < (1 - least_gain) * stall_of(run);
+        if (entry->outcome.fits && gains && kept < ADVICE_KEPT) {
+            entry->action = printable(entry->action.text);
+            list->entries.items[kept++] = *entry;
+        } else {
+            results_free(&entry->outcome);
+        }
+    }
+    list->entries.count = kept;
+}
+
+bool advise(advice_list *list, const request *asked, const results *run, const results *floor,
+            failure *why)
+{
+    const adviser self = {list, asked, run, floor};
+    const sim_allocator allocator = asked->config.allocator;
+    *list = (advice_list){0};
+    propose_allocator_changes(&self);
+    propose_budgets(&self);
+    propose_sites(&self);
+    bool ok = propose_hints(&self, why) && check(&self, why);
+    if (ok && !run->fits) {
+        const bool try_zone = allocator == SIM_CLASSIC && !zone_fits_as_it_is(list);
+        ok = propose_enough(&self, allocator, why) &&
+             (!try_zone || propose_enough(&self, SIM_ZONE, why)) && check(&self, why);
+    }
+    keep_the_best(list, run);
+    return ok;
+}
+
+void advice_free(advice_list *list)
+{
+    for (size_t i = 0; i < list->entries.count; i++) {
+        results_free(&list->entries.items[i].outcome);
+    }
+    free(list->entries.items);
+    tuning_free(&list->learned);
+    free(list->hints_path);
+}

@@ -1,0 +1,31 @@
+/* Changes that would help a run. Every one is replayed, and only those that do help are kept. */
+#ifndef ZONEKIT_ANALYSIS_ADVICE_H
+#define ZONEKIT_ANALYSIS_ADVICE_H
+
+#include "common/support/text.h"
+#include "zonereplay/analysis/tune.h"
+#include "zonereplay/commands/request.h"
+
+typedef struct advice {
+    const char *kind; /* "allocator", "hints", "upkeep", "grow", "split" or "leave_out" */
+    printable_text action;
+    uint64_t extra_bytes; /* RAM that it needs, inside the zone or outside */
+    bool needs_tuning;    /* config.hints_path is yet to be written */
+    sim_config config;
+    results outcome;
+} advice;
+
+/* Best first: for a failure, by the RAM needed and then by stall; otherwise by stall. */
+typedef struct advice_list {
+    ARRAY_OF(advice) entries;
+    size_t tried;
+    tuning learned;
+    char *hints_path;
+} advice_list;
+
+/* `run` is the request's replay and `floor` its unbounded one, both with results.objects. */
+bool advise(advice_list *list, const request *asked, const results *run, const results *floor,
+            failure *why);
+void advice_free(advice_list *list);
+
+#endif

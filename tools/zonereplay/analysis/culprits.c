@@ -1,0 +1,67 @@
+#include "zonereplay/analysis/culprits.h"
+
+const char *cost_kind_text(cost_kind kind)
+{
+    static const char *const texts[COST_KINDS] = {"rereads", "first reads", "slow RAM", "moves"};
+    return texts[kind];
+}
+
+uint64_t reread_bytes_of(const object_result *object)
+{
+    return object->loads > 0 ? object->load_bytes / object->loads * object->reloads : 0;
+}
+
+double reread_seconds_of(const results *run, const object_result *object)
+{
+    return storage_seconds(&run->board, object->reloads, reread_bytes_of(object));
+}
+
+static double slow_seconds_of(const results *run, const object_result *object)
+{
+    (void)run;
+    return object->stall.slow_tier;
+}
+
+object_ranking rank_objects(const results *run, object_score *score)
+{
+    object_ranking top = {0};
+    for (size_t i = 0; i < run->objects.count; i++) {
+        const object_result *object = &run->objects.items[i];
+        const double points = score(run, object);
+        if (points <= 0) {
+            continue;
+        }
+        size_t place = top.count;
+        for (; place > 0 && score(run, top.items[place - 1]) < points; place--) {
+            if (place < CULPRITS_KEPT) {
+                top.items[place] = top.items[place - 1];
+            }
+        }
+        if (place < CULPRITS_KEPT) {
+            top.items[place] = object;
+            top.count += top.count < CULPRITS_KEPT;
+        }
+    }
+    return top;
+}
+
+culprits find_culprits(const results *run)
+{
+    culprits found = {.reread = rank_objects(run, reread_seconds_of),
+                      .slow = rank_objects(run, slow_seconds_of)};
+    for (size_t i = 0; i < run->objects.count; i++) {
+        found.rereads += run->objects.items[i].reloads;
+        found.reread_bytes += reread_bytes_of(&run->objects.items[i]);
+    }
+    found.seconds[COST_REREADS] = storage_seconds(&run->board, found.rereads, found.reread_bytes);
+    found.seconds[COST_FIRST_READS] = storage_seconds(&run->board, run->total.loads - found.rereads,
+                                                      run->total.load_bytes - found.reread_bytes);
+    found.seconds[COST_SLOW_RAM] = run->stall.low.slow_tier;
+    found.seconds[COST_MOVES] = run->stall.low.moves;
+    for (size_t kind = 0; kind < COST_KINDS; kind++) {
+        if (found.seconds[kind] > found.seconds[found.main_cost]) {
+            found.main_cost = (cost_kind)kind;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,40 @@
+/* Finds the size of the last pool from which every larger size that is tried fits.
+ *
+ * Fitting is not monotonic, so bisection would lie. The search tries every step from the answer
+ * to well above the highest failure, and a few sizes far beyond. */
+#ifndef ZONEKIT_ANALYSIS_FIT_SEARCH_H
+#define ZONEKIT_ANALYSIS_FIT_SEARCH_H
+
+#include "zonereplay/sim/sim.h"
+
+typedef struct fit_query {
+    const sim_scope *scope;
+    const sim_config *config; /* the size of its last pool is ignored */
+    const results *floor;     /* from replay_unbounded() */
+    uint64_t step;            /* 0 to choose one */
+    uint64_t up_to;           /* every step is tried at least as far as this */
+    uint64_t above;           /* if not 0, no size up to this is of interest */
+    bool per_level;
+} fit_query;
+
+#define FIT_NEVER UINT64_MAX
+
+typedef struct fit_answer {
+    uint64_t min_bytes;        /* FIT_NEVER if even 64 times the floor fails */
+    uint64_t *level_min_bytes; /* if per_level: one for each of the floor's levels; free it */
+    uint64_t step;
+    uint64_t every_step_to;
+    uint64_t largest_tried;
+    size_t replays;
+} fit_answer;
+
+/* A replay with all the memory that it could want. Its peaks are the floors. */
+bool replay_unbounded(const sim_scope *scope, const sim_config *config, results *floor,
+                      failure *why);
+
+bool fit_search(const fit_query *query, fit_answer *answer, failure *why);
+
+/* The largest power of two that is at most `value`, and at least `least`, itself one. */
+uint64_t power_of_two_below(uint64_t value, uint64_t least);
+
+#endif

@@ -1,0 +1,35 @@
+/* How densely each kind of pinned block is used, and how long it stays pinned. */
+#ifndef ZONEKIT_ANALYSIS_PROFILE_H
+#define ZONEKIT_ANALYSIS_PROFILE_H
+
+#include "zonereplay/sim/sim.h"
+
+/* All the requests that one hint would match. */
+typedef struct block_kind {
+    zone_hint key;
+    char *example;       /* the name or call site of the first one */
+    uint64_t accesses;   /* this and the next two are summed over the frames sampled */
+    uint64_t held_bytes; /* while in the heap, pinned or not */
+    uint64_t pinned_bytes;
+} block_kind;
+
+typedef struct profile {
+    ARRAY_OF(block_kind *) kinds; /* in order of first request */
+    void *index;
+} profile;
+
+/* Adds one trace to a profile that starts out zeroed. */
+bool profile_add(profile *kinds, const sim_scope *scope, const board *target, failure *why);
+
+/* Orders two kinds as zone_config wants their hints. */
+int compare_kinds(const void *left, const void *right);
+
+/* Accesses per pinned byte and frame. */
+double kind_density(const block_kind *kind);
+
+/* Whether the kind spends nearly all of its time as cache. */
+bool kind_is_brief(const block_kind *kind);
+
+void profile_free(profile *kinds);
+
+#endif

@@ -1,0 +1,123 @@
+/* Keeps the running sums of accesses and of pinned bytes as slots change. These run for every
+ * event of a trace, hence inline. */
+#ifndef ZONEKIT_SIM_COUNTERS_H
+#define ZONEKIT_SIM_COUNTERS_H
+
+#include "zonereplay/sim/object_totals.h"
+#include "zonereplay/sim/pool_shares.h"
+
+static inline void counters_set_rate(simulation *sim, uint32_t id, const trace_counts *rate)
+{
+    slot *item = &sim->slots.items[id];
+    pool_rates *sums = &sim->rates[item->charged_pool];
+    if (sim->totals != NULL) {
+        totals_settle(sim, id);
+    }
+    const trace_counts next = *rate;
+    uint64_t total = 0;
+#pragma GCC unroll 6
+    for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
+        sums->by_kind[kind] += (uint64_t)next.of[kind] - item->rate.of[kind];
+        total += next.of[kind];
+    }
+    sums->by_class[item->charged_class] += total - item->rate_total;
+    item->rate = next;
+    item->rate_total = total;
+}
+
+/* From now on, charges the id's accesses to the pool in which it lies. */
+static inline void counters_follow_pool(simulation *sim, uint32_t id)
+{
+    static const trace_counts none;
+    slot *item = &sim->slots.items[id];
+    const trace_counts rate = item->rate;
+    if (item->charged_pool == item->pool) {
+        return;
+    }
+    shares_note_departure(sim, id);
+    counters_set_rate(sim, id, &none);
+    item->charged_pool = item->pool;
+    counters_set_rate(sim, id, &rate);
+}
+
+static inline void counters_follow_tag(simulation *sim, slot *item)
+{
+    uint64_t *by_class = sim->rates[item->charged_pool].by_class;
+    by_class[item->charged_class] -= item->rate_total;
+    item->charged_class = (uint8_t)class_of_tag(item->tag);
+    by_class[item->charged_class] += item->rate_total;
+}
+
+/* Accesses that happen once. */
+static inline void counters_charge(simulation *sim, uint32_t id, const trace_counts *counts)
+{
+    const slot *item = &sim->slots.items[id];
+    if (!sim->counting || !sim->out->run.has_accesses) {
+        return;
+    }
+    for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
+        sim->this_frame.pools[item->charged_pool].accesses[kind] += counts->of[kind];
+        sim->class_accesses[item->charged_pool][item->charged_class] += counts->of[kind];
+    }
+    if (sim->totals != NULL) {
+        totals_add_accesses(sim, id, item->charged_pool, counts, 1);
+    }
+}
+
+/* Charges one frame's worth of every rate. */
+static inline void counters_charge_rates(simulation *sim)
+{
+    for (size_t pool = 0; pool < sim->out->board.pool_count; pool++) {
+        for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
+            sim->this_frame.pools[pool].accesses[kind] += sim->rates[pool].by_kind[kind];
+        }
+        for (size_t kind = 0; kind < TAG_CLASSES; kind++) {
+            sim->class_accesses[pool][kind] += sim->rates[pool].by_class[kind];
+        }
+    }
+}
+
+/* Call whenever the accesses of `this_frame` go into the results. */
+static inline void counters_book_classes(simulation *sim)
+{
+    for (size_t pool = 0; pool < sim->out->board.pool_count; pool++) {
+        for (size_t kind = 0; kind < TAG_CLASSES; kind++) {
+            sim->out->pools[pool].class_accesses[kind] += sim->class_accesses[pool][kind];
+            sim->class_accesses[pool][kind] = 0;
+        }
+    }
+}
+
+static inline void counters_note_peaks(simulation *sim, size_t pool)
+{
+    results *out = sim->out;
+    if (!sim->counting) {
+        return;
+    }
+    if (sim->pinned_payload > sim->level_peak) {
+        sim->level_peak = sim->pinned_payload;
+        results_note_pinned(out, sim->pinned_payload);
+    }
+    if (sim->unpinned_span < out->headroom_bytes) {
+        out->headroom_bytes = sim->unpinned_span;
+    }
+    raise_to(&out->pools[pool].peak_pinned_bytes, sim->pinned_span[pool]);
+    raise_to(&out->pools[pool].peak_used_bytes, sim->used_span[pool]);
+}
+
+/* `sign` is 1 as the id becomes pinned, and -1 as it stops being so. */
+static inline void counters_pin(simulation *sim, uint32_t id, int64_t sign)
+{
+    const slot *item = &sim->slots.items[id];
+    sim->pinned_payload += (uint64_t)(sign * item->size);
+    sim->pinned_span[item->pool] += (uint64_t)(sign * item->span);
+    sim->unpinned_span -= (uint64_t)(sign * item->span);
+    if (sim->totals != NULL) {
+        totals_change_pinned(sim, id, sign * item->size);
+    }
+    if (sign > 0) {
+        counters_note_peaks(sim, item->pool);
+    }
+}
+
+#endif

@@ -1,0 +1,267 @@
+/* A later pass reads the trace again and rewrites it to follow on from the pass before:
+ * - What precedes the first level is start-up, and does not happen again.
+ * - An allocation whose block is still alive from an earlier pass was a one-off, and is skipped.
+ * - Other blocks get ids above all of the trace's own, so that they collide with no survivor. */
+#include "zonereplay/sim/feed.h"
+
+#include <stdlib.h>
+
+typedef struct live_block {
+    uint64_t ordinal;  /* among the allocations of a pass, from 1 */
+    uint32_t id;       /* as the simulation knows it */
+    uint32_t trace_id; /* as the trace knows it */
+    uint8_t tag;       /* 0 once it has ended */
+} live_block;
+
+struct feed {
+    const char *path;
+    bool skip_accesses;
+    uint32_t passes_left;
+    trace_reader *first;
+    trace_reader *later; /* NULL during the first pass */
+    bool first_ended;
+
+    bool has_levels;
+    bool in_start_up;
+    uint64_t allocations;
+    uint32_t trace_id_limit;
+    uint32_t id_limit;
+    ARRAY_OF(live_block) blocks; /* by id */
+    ARRAY_OF(uint32_t) ids;      /* by the trace's id; 0 for a block that is not played */
+    ARRAY_OF(uint32_t) spare_ids;
+    ARRAY_OF(live_block) survivors; /* of earlier passes, latest allocation first */
+    ARRAY_OF(trace_event) rewritten;
+};
+
+static trace_reader *open_reader(const feed *source, failure *why)
+{
+    trace_reader *reader = trace_reader_open(source->path, why);
+    if (reader != NULL && source->skip_accesses) {
+        trace_reader_skip_accesses(reader);
+    }
+    return reader;
+}
+
+feed *feed_open(const sim_scope *scope, bool skip_accesses, failure *why)
+{
+    feed *source = allocate(1, sizeof *source);
+    source->path = scope->trace;
+    source->skip_accesses = skip_accesses;
+    source->passes_left = scope->repeats > 1 ? scope->repeats - 1 : 0;
+    source->first = open_reader(source, why);
+    if (source->first == NULL) {
+        free(source);
+        return NULL;
+    }
+    return source;
+}
+
+const trace_reader *feed_reader(const feed *source)
+{
+    return source->first;
+}
+
+static void begin_block(feed *source, uint32_t trace_id, uint32_t id, uint8_t tag)
+{
+    ARRAY_EXTEND(&source->blocks, (size_t)id + 1);
+    source->blocks.items[id] = (live_block){source->allocations, id, trace_id, tag};
+    source->ids.items[trace_id] = id;
+}
+
+static void end_block(feed *source, uint32_t id)
+{
+    live_block *block = id < source->blocks.count ? &source->blocks.items[id] : NULL;
+    if (block == NULL || block->tag == 0) {
+        return;
+    }
+    block->tag = 0;
+    if (source->ids.items[block->trace_id] == id) {
+        source->ids.items[block->trace_id] = 0;
+    }
+    if (id >= source->trace_id_limit) {
+        ARRAY_PUSH(&source->spare_ids, id);
+    }
+}
+
+/* Follows the blocks' ends and tags in the events that the simulation gets. */
+static void track(feed *source, const trace_event *event)
+{
+    if (event->kind == TRACE_RETAG) {
+        source->blocks.items[event->id].tag = event->tag;
+    } else if (event->kind == TRACE_FREE) {
+        end_block(source, event->id);
+    } else if (event->kind == TRACE_FREE_TAGS) {
+        for (uint32_t id = 1; id < source->blocks.count; id++) {
+            const uint8_t tag = source->blocks.items[id].tag;
+            if (tag >= event->tag && tag <= event->value) {
+                end_block(source, id);
+            }
+        }
+    }
+}
+
+static void track_first_pass(feed *source, const trace_batch *batch)
+{
+    if (batch->id_limit > source->trace_id_limit) {
+        source->id_limit = source->trace_id_limit = batch->id_limit;
+        ARRAY_EXTEND(&source->ids, batch->id_limit);
+    }
+    for (const trace_event *event = batch->events; event < batch->events + batch->count; event++) {
+        source->has_levels |= event->kind == TRACE_LEVEL && event->id != 0;
+        if (event->kind == TRACE_ALLOC) {
+            source->allocations++;
+            begin_block(source, event->id, event->id, event->tag);
+        }
+        track(source, event);
+    }
+}
+
+/* The id of the block that this allocation made in an earlier pass, if it still lives; else 0. */
+static uint32_t take_survivor(feed *source)
+{
+    if (source->survivors.count == 0 ||
+        source->survivors.items[source->survivors.count - 1].ordinal != source->allocations) {
+        return 0;
+    }
+    const live_block *now =
+        &source->blocks.items[source->survivors.items[--source->survivors.count].id];
+    return now->tag != 0 && now->ordinal == source->allocations ? now->id : 0;
+}
+
+/* Returns whether the allocation happens. */
+static bool rewrite_allocation(feed *source, trace_event *event)
+{
+    source->allocations++;
+    const uint32_t survivor = take_survivor(source);
+    if (survivor != 0 || source->in_start_up) {
+        source->ids.items[event->id] = survivor;
+        return false;
+    }
+    const uint32_t id = source->spare_ids.count > 0
+                            ? source->spare_ids.items[--source->spare_ids.count]
+                            : source->id_limit++;
+    begin_block(source, event->id, id, event->tag);
+    event->id = id;
+    return true;
+}
+
+/* Returns whether the event happens. */
+static bool rewrite(feed *source, trace_event *event)
+{
+    switch (event->kind) {
+    case TRACE_NAME:
+        return false;
+    case TRACE_DEFINE:
+        source->ids.items[event->id] = event->id;
+        return false;
+    case TRACE_ALLOC:
+        return rewrite_allocation(source, event);
+    case TRACE_ACCESS:
+        event->id = source->ids.items[event->id];
+        return event->id != 0;
+    case TRACE_RESIZE:
+    case TRACE_RETAG:
+    case TRACE_FREE:
+        event->id = source->ids.items[event->id];
+        return event->id != 0 && !source->in_start_up;
+    case TRACE_LEVEL:
+        source->in_start_up &= event->id == 0;
+        return !source->in_start_up;
+    default:
+        return !source->in_start_up;
+    }
+}
+
+static int by_falling_ordinal(const void *a, const void *b)
+{
+    const uint64_t left = ((const live_block *)a)->ordinal;
+    const uint64_t right = ((const live_block *)b)->ordinal;
+    return (left < right) - (left > right);
+}
+
+/* Leaves in `rewritten` the events that silence the last frame's access counts. */
+static bool begin_pass(feed *source, failure *why)
+{
+    static const trace_counts none;
+    if (source->later != NULL) {
+        trace_reader_free(source->later);
+    }
+    source->later = open_reader(source, why);
+    source->passes_left--;
+    source->allocations = 0;
+    source->in_start_up = source->has_levels;
+    source->survivors.count = 0;
+    for (uint32_t id = 1; id < source->id_limit; id++) {
+        if (id < source->blocks.count && source->blocks.items[id].tag != 0) {
+            ARRAY_PUSH(&source->survivors, source->blocks.items[id]);
+        }
+        ARRAY_PUSH(&source->rewritten,
+                   (trace_event){.kind = TRACE_ACCESS, .id = id, .counts = &none});
+    }
+    if (source->survivors.count > 0) {
+        qsort(source->survivors.items, source->survivors.count, sizeof(live_block),
+              by_falling_ordinal);
+    }
+    return source->later != NULL;
+}
+
+bool feed_read(feed *source, trace_batch *batch, bool *more, failure *why)
+{
+    if (!trace_read(source->later != NULL ? source->later : source->first, batch, why)) {
+        return false;
+    }
+    source->first_ended |= batch->count == 0;
+    *more = batch->count > 0 || source->passes_left > 0;
+    if (!*more) {
+        return true;
+    }
+    if (!source->first_ended) {
+        if (source->passes_left > 0) {
+            track_first_pass(source, batch);
+        }
+        return true;
+    }
+    if (batch->id_limit > source->trace_id_limit && batch->count > 0) {
+        return fail(why, "%s changed while it was being read", source->path);
+    }
+    source->rewritten.count = 0;
+    if (batch->count == 0 && !begin_pass(source, why)) {
+        return false;
+    }
+    for (size_t i = 0; i < batch->count; i++) {
+        trace_event event = batch->events[i];
+        if (rewrite(source, &event)) {
+            track(source, &event);
+            ARRAY_PUSH(&source->rewritten, event);
+        }
+    }
+    *batch = (trace_batch){source->rewritten.items, source->rewritten.count, source->id_limit};
+    return true;
+}
+
+bool feed_check_rest(feed *source, failure *why)
+{
+    trace_reader_skip_accesses(source->first);
+    while (!source->first_ended) {
+        trace_batch batch;
+        if (!trace_read(source->first, &batch, why)) {
+            return false;
+        }
+        source->first_ended = batch.count == 0;
+    }
+    return true;
+}
+
+void feed_free(feed *source)
+{
+    trace_reader_free(source->first);
+    if (source->later != NULL) {
+        trace_reader_free(source->later);
+    }
+    free(source->blocks.items);
+    free(source->ids.items);
+    free(source->spare_ids.items);
+    free(source->survivors.items);
+    free(source->rewritten.items);
+    free(source);
+}

@@ -1,0 +1,208 @@
+#include "zonereplay/sim/heap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/support/units.h"
+#include "doom/classic/classic.h"
+#include "zonereplay/sim/low_memory.h"
+
+enum { OWNERS_PER_CHUNK = 16384 };
+
+/* An eviction reports the owner's address, from which this gives the id. */
+struct owner_cell {
+    void *pointer;
+    uint32_t id;
+};
+
+typedef struct heap_setup {
+    zone_config config;
+    zone_pool_config pools[BOARD_POOLS_MAX];
+} heap_setup;
+
+static void forward_eviction(void *context, const zone_block_info *from, const zone_block_info *to)
+{
+    const sim_heap *heap = context;
+    heap->on_evict(heap->context, ((const owner_cell *)from->owner)->id, from, to);
+}
+
+/* mmap() refuses a length of 0, which a pool may have. */
+static size_t mapped_size(const zone_pool_config *pool)
+{
+    return pool->size > 0 ? pool->size : 1;
+}
+
+bool heap_open(sim_heap *heap, const sim_config *config, eviction_listener *on_evict, void *context,
+               failure *why)
+{
+    *heap = (sim_heap){.allocator = config->allocator, .on_evict = on_evict, .context = context};
+    if (heap->allocator == SIM_UNBOUNDED) {
+        return true;
+    }
+    heap_setup *setup = heap->setup = must_have(low_memory_map(sizeof *setup));
+    setup->config = (zone_config){.pools = setup->pools,
+                                  .pool_count = config->board.pool_count,
+                                  .hints = config->hints,
+                                  .hint_count = config->hint_count,
+                                  .context = heap,
+                                  .on_evict = forward_eviction};
+    for (size_t index = 0; index < config->board.pool_count; index++) {
+        const board_pool *wanted = &config->board.pools[index];
+        zone_pool_config *pool = &setup->pools[index];
+        *pool = (zone_pool_config){.size = wanted->size,
+                                   .caps = wanted->caps,
+                                   .reserve = wanted->reserve,
+                                   .exclusive = wanted->exclusive};
+        pool->base = low_memory_map(mapped_size(pool));
+        if (pool->base == NULL) {
+            return fail(why, "no room for a pool of %s in a 32-bit address space",
+                        format_size(pool->size).text);
+        }
+    }
+    if (heap->allocator == SIM_CLASSIC) {
+        classic_init(&setup->config);
+    } else {
+        heap->zone = zone_init(&setup->config);
+    }
+    return true;
+}
+
+void heap_close(sim_heap *heap)
+{
+    for (size_t chunk = 0; chunk < heap->owner_chunks.count; chunk++) {
+        low_memory_unmap(heap->owner_chunks.items[chunk], OWNERS_PER_CHUNK * sizeof(owner_cell));
+    }
+    free((void *)heap->owner_chunks.items);
+    for (size_t pool = 0; heap->setup != NULL && pool < heap->setup->config.pool_count; pool++) {
+        low_memory_unmap(heap->setup->pools[pool].base, mapped_size(&heap->setup->pools[pool]));
+    }
+    low_memory_unmap(heap->setup, sizeof *heap->setup);
+    *heap = (sim_heap){0};
+}
+
+static void **owner_of(sim_heap *heap, uint32_t id)
+{
+    const size_t chunk = id / OWNERS_PER_CHUNK;
+    ARRAY_EXTEND(&heap->owner_chunks, chunk + 1);
+    if (heap->owner_chunks.items[chunk] == NULL) {
+        heap->owner_chunks.items[chunk] =
+            must_have(low_memory_map(OWNERS_PER_CHUNK * sizeof(owner_cell)));
+    }
+    owner_cell *cell = &heap->owner_chunks.items[chunk][id % OWNERS_PER_CHUNK];
+    cell->id = id;
+    return &cell->pointer;
+}
+
+static bool zone_outcome(sim_heap *heap, void *payload, zone_block_info *block, zone_status *cause)
+{
+    if (payload != NULL && zone_block_get_info(heap->zone, payload, block)) {
+        return true;
+    }
+    *cause = zone_last_error(heap->zone).status;
+    return false;
+}
+
+static bool classic_outcome(sim_heap *heap, void *payload, size_t size, zone_block_info *block,
+                            zone_status *cause)
+{
+    if (payload == NULL) {
+        *cause = classic_failure_cause(&heap->setup->config, size);
+        return false;
+    }
+    *block = classic_block_info(&heap->setup->config, payload);
+    return true;
+}
+
+/* Any address but NULL will do, as nothing is stored there. */
+static bool unbounded_outcome(sim_heap *heap, zone_block_info *block)
+{
+    *block = (zone_block_info){.payload = heap};
+    return true;
+}
+
+bool heap_alloc(sim_heap *heap, uint32_t id, const trace_object *object, int tag,
+                zone_block_info *block, zone_status *cause)
+{
+    if (heap->allocator == SIM_UNBOUNDED) {
+        return unbounded_outcome(heap, block);
+    }
+    void **owner = object->owned ? owner_of(heap, id) : NULL;
+    if (heap->allocator == SIM_CLASSIC) {
+        void *payload = classic_alloc(&heap->setup->config, object->size, tag, owner);
+        return classic_outcome(heap, payload, object->size, block, cause);
+    }
+    if (heap->zone == NULL) {
+        *cause = ZONE_TOO_LARGE;
+        return false;
+    }
+    const zone_request request = {.size = object->size,
+                                  .tag = tag,
+                                  .owner = owner,
+                                  .alignment = object->alignment,
+                                  .caps = object->caps,
+                                  .placement = (zone_placement)object->placement,
+                                  .pool = object->pool};
+    const bool plain = request.alignment == 0 && request.caps == 0 && object->placement == 0;
+    void *payload = plain ? zone_alloc(heap->zone, request.size, tag, owner)
+                          : zone_alloc_request(heap->zone, &request);
+    return zone_outcome(heap, payload, block, cause);
+}
+
+bool heap_resize(sim_heap *heap, void *payload, uint32_t size, zone_block_info *block,
+                 zone_status *cause)
+{
+    if (heap->allocator == SIM_UNBOUNDED) {
+        return unbounded_outcome(heap, block);
+    }
+    if (heap->allocator == SIM_ZONE) {
+        return zone_outcome(heap, zone_realloc(heap->zone, payload, size), block, cause);
+    }
+    /* DOOM's zone cannot resize, so a port allocates anew. */
+    const zone_config *classic = &heap->setup->config;
+    const zone_block_info old = classic_block_info(classic, payload);
+    void *resized = classic_alloc(classic, size, old.tag, NULL);
+    if (resized != NULL) {
+        classic_free(classic, payload);
+        classic_change_owner(resized, old.owner);
+    }
+    return classic_outcome(heap, resized, size, block, cause);
+}
+
+void heap_free(sim_heap *heap, void *payload)
+{
+    if (heap->zone != NULL) {
+        zone_free(heap->zone, payload);
+    } else if (heap->allocator == SIM_CLASSIC) {
+        classic_free(&heap->setup->config, payload);
+    }
+}
+
+void heap_free_tags(sim_heap *heap, int low, int high)
+{
+    if (heap->zone != NULL) {
+        zone_free_tags(heap->zone, low, high);
+    } else if (heap->allocator == SIM_CLASSIC) {
+        classic_free_tags(&heap->setup->config, low, high);
+    }
+}
+
+void heap_change_tag(sim_heap *heap, void *payload, int tag)
+{
+    if (heap->zone != NULL) {
+        zone_change_tag(heap->zone, payload, tag);
+    } else if (heap->allocator == SIM_CLASSIC) {
+        classic_change_tag(payload, tag);
+    }
+}
+
+zone_stats heap_stats(sim_heap *heap, size_t pool)
+{
+    if (heap->zone != NULL) {
+        return zone_get_stats(heap->zone, pool);
+    }
+    if (heap->allocator == SIM_CLASSIC) {
+        return classic_get_stats(&heap->setup->config, pool);
+    }
+    const size_t size = heap->setup != NULL ? heap->setup->pools[pool].size : 0;
+    return (zone_stats){.size = size, .control_bytes = size};
+}

@@ -1,0 +1,38 @@
+/* The allocator under test, with its pools and owner pointers, behind one interface. */
+#ifndef ZONEKIT_SIM_HEAP_H
+#define ZONEKIT_SIM_HEAP_H
+
+#include "trace/event.h"
+#include "zonereplay/sim/sim.h"
+
+typedef void eviction_listener(void *context, uint32_t id, const zone_block_info *from,
+                               const zone_block_info *to);
+
+typedef struct owner_cell owner_cell;
+
+typedef struct sim_heap {
+    sim_allocator allocator;
+    zone_heap *zone; /* NULL for the others, and if the pools are too small for its records */
+    struct heap_setup *setup;
+    ARRAY_OF(owner_cell *) owner_chunks;
+    eviction_listener *on_evict;
+    void *context;
+} sim_heap;
+
+/* The heap must not move afterwards. Close it even if this fails. */
+bool heap_open(sim_heap *heap, const sim_config *config, eviction_listener *on_evict, void *context,
+               failure *why);
+void heap_close(sim_heap *heap);
+
+/* These two return false, with the cause, if the allocator refuses. */
+bool heap_alloc(sim_heap *heap, uint32_t id, const trace_object *object, int tag,
+                zone_block_info *block, zone_status *cause);
+bool heap_resize(sim_heap *heap, void *payload, uint32_t size, zone_block_info *block,
+                 zone_status *cause);
+
+void heap_free(sim_heap *heap, void *payload);
+void heap_free_tags(sim_heap *heap, int low, int high);
+void heap_change_tag(sim_heap *heap, void *payload, int tag);
+zone_stats heap_stats(sim_heap *heap, size_t pool);
+
+#endif

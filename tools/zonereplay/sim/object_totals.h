@@ -1,0 +1,33 @@
+/* Totals for each cached object, and for the blocks of each call site: results.objects. */
+#ifndef ZONEKIT_SIM_OBJECT_TOTALS_H
+#define ZONEKIT_SIM_OBJECT_TOTALS_H
+
+#include "zonereplay/sim/state.h"
+
+typedef struct object_totals object_totals;
+
+object_totals *totals_create(const board *target);
+
+/* Finds or makes the row of an id that has just been described. */
+void totals_add_id(simulation *sim, uint32_t id);
+
+/* NULL if there is no totals, or outside the scope. */
+object_result *totals_row(simulation *sim, uint32_t id);
+
+/* Books the frames since the last call. Call before the id's rate or charged pool changes. */
+void totals_settle(simulation *sim, uint32_t id);
+
+/* A negative `times` takes accesses back. */
+void totals_add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
+                         int64_t times);
+void totals_add_eviction(simulation *sim, uint32_t id, const zone_block_info *from,
+                         const zone_block_info *to);
+void totals_change_pinned(simulation *sim, uint32_t id, int64_t bytes);
+
+/* Takes what is pinned now as a candidate for each row's peak. */
+void totals_note_pinned(simulation *sim);
+
+void totals_finish(simulation *sim);
+void totals_free(object_totals *totals);
+
+#endif

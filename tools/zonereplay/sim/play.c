@@ -1,0 +1,399 @@
+/* Turns the events of a trace into calls of the allocator, as the recorded program would have. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "zonereplay/sim/counters.h"
+#include "zonereplay/sim/timeline.h"
+
+static bool is_pinned(int tag)
+{
+    return tag < ZONE_TAG_PURGE_LEVEL;
+}
+
+static bool is_running(const simulation *sim)
+{
+    return sim->phase <= PHASE_ABANDONED;
+}
+
+static void occupy(simulation *sim, uint32_t id, const zone_block_info *block)
+{
+    slot *item = &sim->slots.items[id];
+    item->payload = block->payload;
+    item->pool = (uint8_t)block->pool;
+    item->span = (uint32_t)block->span;
+    sim->details.items[id].offset = (uint32_t)block->offset;
+    sim->used_span[item->pool] += item->span;
+    sim->blocks_in_heap++;
+    if (is_pinned(item->tag)) {
+        counters_pin(sim, id, 1);
+    } else {
+        counters_note_peaks(sim, item->pool);
+    }
+}
+
+static void vacate(simulation *sim, uint32_t id)
+{
+    slot *item = &sim->slots.items[id];
+    if (is_pinned(item->tag)) {
+        counters_pin(sim, id, -1);
+    }
+    item->payload = NULL;
+    sim->used_span[item->pool] -= item->span;
+    sim->blocks_in_heap--;
+}
+
+static void arrive(simulation *sim, uint32_t id, const zone_block_info *block)
+{
+    occupy(sim, id, block);
+    counters_follow_pool(sim, id);
+    if (sim->observer.on_place != NULL && sim->counting) {
+        const sim_block placed = describe_block(sim, id);
+        sim->observer.on_place(sim->observer.context, sim, &placed);
+    }
+}
+
+static void depart(simulation *sim, uint32_t id, bool purged)
+{
+    if (sim->observer.on_remove != NULL && sim->counting) {
+        const sim_block removed = describe_block(sim, id);
+        sim->observer.on_remove(sim->observer.context, sim, &removed, purged);
+    }
+    vacate(sim, id);
+    sim->slots.items[id].purged = purged;
+}
+
+void simulation_on_evict(void *context, uint32_t id, const zone_block_info *from,
+                         const zone_block_info *to)
+{
+    simulation *sim = context;
+    activity_count_eviction(&sim->this_frame, from, to);
+    totals_add_eviction(sim, id, from, to);
+    if (to == NULL) {
+        depart(sim, id, true);
+        sim->slots.items[id].tag = 0;
+        return;
+    }
+    const bool watched = sim->observer.on_move != NULL && sim->counting;
+    const sim_block before = watched ? describe_block(sim, id) : (sim_block){0};
+    vacate(sim, id);
+    occupy(sim, id, to);
+    if (watched) {
+        const sim_block after = describe_block(sim, id);
+        sim->observer.on_move(sim->observer.context, sim, &before, &after);
+    }
+}
+
+/* The heap has freed the id, or is about to. */
+static void forget(simulation *sim, uint32_t id)
+{
+    static const trace_counts none;
+    slot *item = &sim->slots.items[id];
+    if (item->payload != NULL) {
+        depart(sim, id, false);
+    }
+    if (!item->cached && item->rate_total > 0) {
+        counters_charge(sim, id, &item->rate);
+        counters_set_rate(sim, id, &none);
+    }
+    item->tag = 0;
+}
+
+static void free_tags(simulation *sim, int low, int high)
+{
+    for (uint32_t id = 1; id < sim->slots.count; id++) {
+        const int tag = sim->slots.items[id].tag;
+        if (tag != 0 && tag >= low && tag <= high) {
+            forget(sim, id);
+        }
+    }
+    heap_free_tags(&sim->heap, low, high);
+}
+
+static void free_one(simulation *sim, uint32_t id)
+{
+    void *payload = sim->slots.items[id].payload;
+    forget(sim, id);
+    if (payload != NULL) {
+        heap_free(&sim->heap, payload);
+    }
+}
+
+/* If the run goes on, the level's own blocks make way for whatever must outlive it. */
+static void refuse(simulation *sim, const trace_object *object, int tag, zone_status cause)
+{
+    timeline_fail(sim, object, tag, cause);
+    if (sim->phase == PHASE_ABANDONED) {
+        free_tags(sim, ZONE_TAG_LEVEL, ZONE_TAG_PURGE_LEVEL - 1);
+    }
+}
+
+static bool is_needed(const simulation *sim, int tag)
+{
+    return sim->phase == PHASE_PLAYING ||
+           (sim->phase == PHASE_ABANDONED && class_of_tag(tag) == CLASS_STATIC);
+}
+
+static bool place(simulation *sim, uint32_t id, uint8_t tag)
+{
+    const trace_object *object = &sim->details.items[id].object;
+    zone_block_info block;
+    zone_status cause;
+    while (is_needed(sim, tag)) {
+        if (heap_alloc(&sim->heap, id, object, tag, &block, &cause)) {
+            object_result *row = totals_row(sim, id);
+            if (row != NULL) {
+                row->allocations++;
+            }
+            sim->slots.items[id].tag = tag;
+            counters_follow_tag(sim, &sim->slots.items[id]);
+            arrive(sim, id, &block);
+            timeline_note_allocation(sim);
+            return true;
+        }
+        refuse(sim, object, tag, cause);
+    }
+    return false;
+}
+
+static void describe(simulation *sim, uint32_t id, const trace_object *object, bool cached)
+{
+    trace_step *steps = NULL;
+    if (cached && object->step_count > 0) {
+        steps = allocate(object->step_count, sizeof *steps);
+        memcpy(steps, object->steps, object->step_count * sizeof *steps);
+    }
+    sim->slots.items[id] = (slot){.size = object->size, .cached = cached};
+    sim->details.items[id].object = *object;
+    sim->details.items[id].object.steps = steps;
+    if (sim->totals != NULL) {
+        totals_add_id(sim, id);
+    }
+}
+
+static void allocate_block(simulation *sim, const trace_event *event)
+{
+    describe(sim, event->id, event->object, false);
+    if (sim->left_out_site == 0 || event->object->site != sim->left_out_site) {
+        place(sim, event->id, event->tag);
+    }
+    sim->slots.items[event->id].tag = event->tag;
+}
+
+static void resize(simulation *sim, uint32_t id, uint32_t size)
+{
+    slot *item = &sim->slots.items[id];
+    trace_object *object = &sim->details.items[id].object;
+    zone_block_info block;
+    zone_status cause;
+    object->size = size;
+    while (item->payload != NULL && is_running(sim)) {
+        if (heap_resize(&sim->heap, item->payload, size, &block, &cause)) {
+            if (block.payload != item->payload) {
+                const zone_block_info copied = {.size = size < item->size ? size : item->size,
+                                                .pool = item->pool};
+                activity_count_eviction(&sim->this_frame, &copied, &block);
+                totals_add_eviction(sim, id, &copied, &block);
+            }
+            depart(sim, id, false);
+            item->size = size;
+            arrive(sim, id, &block);
+            return;
+        }
+        refuse(sim, object, item->tag, cause);
+    }
+}
+
+static void retag(simulation *sim, uint32_t id, uint8_t tag)
+{
+    slot *item = &sim->slots.items[id];
+    if (item->payload != NULL) {
+        heap_change_tag(&sim->heap, item->payload, tag);
+        if (is_pinned(tag) != is_pinned(item->tag)) {
+            counters_pin(sim, id, is_pinned(tag) ? 1 : -1);
+        }
+    }
+    item->tag = tag;
+    counters_follow_tag(sim, item);
+}
+
+/* Returns false on a miss. */
+static inline bool use_resident(simulation *sim, uint32_t id, uint8_t tag)
+{
+    const slot *item = &sim->slots.items[id];
+    if (item->payload == NULL) {
+        return false;
+    }
+    if (item->charged_pool != item->pool) {
+        counters_follow_pool(sim, id);
+    }
+    if (tag == item->tag) {
+        if (sim->heap.zone != NULL) {
+            zone_change_tag(sim->heap.zone, item->payload, tag);
+        }
+    } else if (tag != 0) {
+        retag(sim, id, tag);
+    }
+    return true;
+}
+
+static void load(simulation *sim, uint32_t id, bool again)
+{
+    const uint32_t bytes = sim->details.items[id].object.load_bytes;
+    const trace_counts writes = {.of = {[ACCESS_WRITE_32] = (uint32_t)words_in(bytes)}};
+    object_result *row = totals_row(sim, id);
+    sim->this_frame.loads++;
+    sim->this_frame.load_bytes += bytes;
+    counters_charge(sim, id, &writes);
+    if (row != NULL) {
+        row->loads++;
+        row->load_bytes += bytes;
+        row->reloads += again;
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the trace reader bounds the depth of rebuilds. */
+static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
+{
+    const trace_object *object = &sim->details.items[id].object;
+    const bool again = sim->slots.items[id].purged;
+    const uint8_t plain_tag = use_tag != 0 ? use_tag : ZONE_TAG_CACHE;
+    const uint8_t fill_tag = object->fill_tag != 0 ? object->fill_tag : plain_tag;
+    if (!is_needed(sim, object->rest_tag != 0 ? object->rest_tag : fill_tag) ||
+        !place(sim, id, fill_tag)) {
+        return;
+    }
+    if (object->rebuilt) {
+        object_result *row = totals_row(sim, id);
+        sim->this_frame.rebuilds++;
+        if (row != NULL) {
+            row->rebuilds++;
+        }
+    } else {
+        load(sim, id, again);
+    }
+    for (uint32_t index = 0; object->rebuilt && index < object->step_count; index++) {
+        const trace_step *step = &object->steps[index];
+        if (step->tag != 0 && !use_resident(sim, step->id, step->tag)) {
+            miss(sim, step->id, step->tag);
+        }
+        if (!is_running(sim)) {
+            return;
+        }
+        counters_charge(sim, step->id, &step->counts);
+    }
+    if (object->rest_tag != 0) {
+        use_resident(sim, id, object->rest_tag);
+    }
+}
+
+/* A pass without a miss leaves the heap as every later one would. */
+static void repeat_uses(simulation *sim, const trace_event *repeat, bool missed)
+{
+    uint32_t pass = 0;
+    for (; pass < repeat->value && missed; pass++) {
+        const uint64_t fills = sim->this_frame.loads + sim->this_frame.rebuilds;
+        for (const trace_event *use = repeat - repeat->id; use < repeat; use++) {
+            if (is_running(sim) && !use_resident(sim, use->id, use->tag)) {
+                miss(sim, use->id, use->tag);
+            }
+            shares_count_uses(sim, use->id, 1);
+        }
+        missed = fills != sim->this_frame.loads + sim->this_frame.rebuilds;
+    }
+    for (const trace_event *use = repeat - repeat->id; use < repeat; use++) {
+        shares_count_uses(sim, use->id, repeat->value - pass);
+    }
+}
+
+static void play_rare_event(simulation *sim, const trace_event *event)
+{
+    switch (event->kind) {
+    case TRACE_NAME:
+        if (sim->config->left_out_site != NULL &&
+            strcmp(event->text, sim->config->left_out_site) == 0) {
+            sim->left_out_site = event->id;
+        }
+        break;
+    case TRACE_ALLOC:
+        allocate_block(sim, event);
+        break;
+    case TRACE_RESIZE:
+        resize(sim, event->id, event->value);
+        break;
+    case TRACE_RETAG:
+        retag(sim, event->id, event->tag);
+        break;
+    case TRACE_FREE:
+        free_one(sim, event->id);
+        break;
+    case TRACE_FREE_TAGS:
+        free_tags(sim, event->tag, event->value < ZONE_TAG_MAX ? (int)event->value : ZONE_TAG_MAX);
+        break;
+    case TRACE_DEFINE:
+        describe(sim, event->id, event->object, true);
+        break;
+    case TRACE_LOAD:
+        sim->this_frame.loads++;
+        sim->this_frame.load_bytes += event->value;
+        break;
+    case TRACE_LEVEL:
+        timeline_enter_level(sim, event->id);
+        break;
+    case TRACE_FRAME:
+        timeline_end_frame(sim, event->value != 0);
+        break;
+    default:
+        break;
+    }
+}
+
+/* Returns the first event that was not played. */
+static const trace_event *play_events(simulation *sim, const trace_batch *batch)
+{
+    const trace_event *const end = batch->events + batch->count;
+    const bool has_accesses = sim->out->run.has_accesses;
+    const trace_event *after_miss = batch->events;
+    for (const trace_event *event = batch->events; event < end; event++) {
+        if (event->kind == TRACE_USE) {
+            if (use_resident(sim, event->id, event->tag)) {
+                shares_count_uses(sim, event->id, 1);
+                continue;
+            }
+            miss(sim, event->id, event->tag);
+            shares_count_uses(sim, event->id, 1);
+            after_miss = event + 1;
+        } else if (event->kind == TRACE_ACCESS) {
+            if (has_accesses) {
+                counters_set_rate(sim, event->id, event->counts);
+                sim->accessed_since_frame = true;
+            }
+            continue;
+        } else if (event->kind == TRACE_REPEAT) {
+            repeat_uses(sim, event, after_miss > event - event->id);
+        } else {
+            play_rare_event(sim, event);
+        }
+        if (!is_running(sim)) {
+            return event + 1;
+        }
+    }
+    return end;
+}
+
+bool simulation_play(simulation *sim, const trace_batch *batch)
+{
+    if (batch->count == 0) {
+        return true;
+    }
+    ARRAY_EXTEND(&sim->slots, batch->id_limit);
+    ARRAY_EXTEND(&sim->details, batch->id_limit);
+    const trace_event *event = is_running(sim) ? play_events(sim, batch) : batch->events;
+    for (; sim->phase == PHASE_STUCK && event < batch->events + batch->count; event++) {
+        if (event->kind == TRACE_LEVEL) {
+            timeline_enter_level(sim, event->id);
+        } else if (event->kind == TRACE_FRAME) {
+            sim->frame++;
+        }
+    }
+    return sim->phase != PHASE_ENDED;
+}

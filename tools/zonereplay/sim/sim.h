@@ -1,0 +1,93 @@
+/* Replays a trace on the real allocators. Library: zonekit_sim. */
+#ifndef ZONEKIT_SIM_SIM_H
+#define ZONEKIT_SIM_SIM_H
+
+#include "common/results/results.h"
+
+typedef enum sim_allocator {
+    SIM_ZONE,
+    SIM_CLASSIC,
+    SIM_UNBOUNDED /* never purges or fails, and ignores the pools: it finds the floor */
+} sim_allocator;
+
+/* The part of a trace that is played and counted. Zero stands for all of it, once. */
+typedef struct sim_scope {
+    const char *trace;
+    uint32_t repeats; /* times that everything from the first level on is played */
+    /* Counts this level only. A failure in another level abandons that level, not the run. */
+    const char *level;
+    /* Counts `frame_count` frames, or all, from `first_frame`. An earlier failure still fails. */
+    uint64_t first_frame;
+    uint64_t frame_count;
+} sim_scope;
+
+typedef struct simulation simulation;
+
+/* A block that is in the heap. */
+typedef struct sim_block {
+    uint32_t id;
+    uint32_t site; /* name ids, for sim_name() */
+    uint32_t name;
+    uint32_t size; /* as requested */
+    uint32_t offset;
+    uint32_t span;
+    uint8_t pool;
+    uint8_t tag;
+    bool cached; /* a cached object, whatever its tag is now */
+    bool owned;
+    uint64_t frame_accesses; /* in the latest frame, without those of loading and rebuilding */
+} sim_block;
+
+/* Every callback is optional, runs on the simulation's thread, and hears only of what happens
+ * inside the scope. on_frame and on_end may call the sim_ queries below; the others, sim_name(). */
+typedef struct sim_observer {
+    void *context;
+    void (*on_frame)(void *context, simulation *sim, const frame_record *frame);
+    /* Once, last: at the failure, with the heap as it left it, or at the end of the scope.
+     * `tail` is what happened since the last frame. */
+    void (*on_end)(void *context, simulation *sim, const frame_record *tail, bool failed);
+    void (*on_place)(void *context, simulation *sim, const sim_block *block);
+    void (*on_move)(void *context, simulation *sim, const sim_block *from, const sim_block *to);
+    void (*on_remove)(void *context, simulation *sim, const sim_block *block, bool purged);
+} sim_observer;
+
+typedef struct sim_config {
+    board board;
+    sim_allocator allocator;
+    const zone_hint *hints;
+    size_t hint_count;
+    const char *hints_path; /* only for reports */
+    uint64_t upkeep_bytes;  /* SIM_ZONE only; 0 for no call */
+    bool skip_accesses;     /* faster, if only fit and loads matter */
+    bool want_objects;      /* fills results.objects */
+    bool keep_going;        /* a failure abandons its level, not the run: see level_result.failed */
+    const char *left_out_site; /* blocks from this call site live outside the zone, in fast RAM */
+    const sim_observer *observer;
+} sim_config;
+
+/* Runs `count` configurations on all cores, decoding the trace once for several. Fills `out[i]`
+ * for `configs[i]`; release each with results_free(). On failure, nothing needs releasing.
+ * A workload that does not fit is a result, not a failure. */
+bool sim_run(const sim_scope *scope, const sim_config *configs, size_t count, results *out,
+             failure *why);
+
+/* "zone", "classic" or "unbounded". */
+const char *sim_allocator_name(sim_allocator allocator);
+
+/* Sets the allocator, hints and upkeep of `run` to those of `config`. */
+void sim_describe_allocator(const sim_config *config, run_description *run);
+
+/* The results so far; totals are not yet finished. */
+const results *sim_results(const simulation *sim);
+
+/* "" for 0. Valid until the run ends. */
+const char *sim_name(const simulation *sim, uint32_t name);
+
+/* Walks the pool. */
+zone_stats sim_pool_stats(simulation *sim, size_t pool);
+
+/* Every block, by pool and then by offset; the gaps between them are free or control data.
+ * Valid until the callback returns. */
+const sim_block *sim_blocks(simulation *sim, size_t *count);
+
+#endif

@@ -1,0 +1,160 @@
+/* The life of one simulation, and what observers may ask of it. */
+#include <stdlib.h>
+
+#include "common/report/report.h"
+#include "zonereplay/sim/object_totals.h"
+#include "zonereplay/sim/timeline.h"
+
+const char *sim_allocator_name(sim_allocator allocator)
+{
+    static const char *const names[] = {"zone", "classic", "unbounded"};
+    return names[allocator];
+}
+
+void sim_describe_allocator(const sim_config *config, run_description *run)
+{
+    const bool is_zone = config->allocator == SIM_ZONE;
+    run->allocator = sim_allocator_name(config->allocator);
+    run->hints = is_zone ? config->hints_path : NULL;
+    run->upkeep_bytes = is_zone ? config->upkeep_bytes : 0;
+}
+
+static printable_text describe_scope(const sim_scope *scope)
+{
+    printable_text text = {""};
+    if (scope->level != NULL) {
+        append_text(&text, "level %s", scope->level);
+    }
+    if (scope->first_frame > 0 || scope->frame_count > 0) {
+        append_text(&text, "%sframes %s to %s", scope->level != NULL ? " in " : "",
+                    format_count(scope->first_frame).text,
+                    scope->frame_count > 0
+                        ? format_count(scope->first_frame + scope->frame_count - 1).text
+                        : "the end");
+    }
+    return text;
+}
+
+simulation *simulation_create(const sim_scope *scope, const sim_config *config,
+                              const trace_reader *names, results *out, failure *why)
+{
+    const trace_header *header = trace_reader_header(names);
+    if (!board_accepts_pointer_size(&config->board, header->pointer_size, why)) {
+        return NULL;
+    }
+    const printable_text part = describe_scope(scope);
+    run_description run = {.source = scope->trace,
+                           .description = header->description,
+                           .left_out_site = config->left_out_site,
+                           .scope = *part.text != '\0' ? part.text : NULL,
+                           .repeats = scope->repeats,
+                           .has_accesses = header->has_accesses && !config->skip_accesses,
+                           .incomplete = header->incomplete};
+    sim_describe_allocator(config, &run);
+    results_init(out, &config->board, &run);
+
+    simulation *sim = allocate(1, sizeof *sim);
+    *sim = (simulation){.scope = scope, .config = config, .names = names, .out = out};
+    if (config->observer != NULL) {
+        sim->observer = *config->observer;
+    }
+    if (config->want_objects) {
+        sim->totals = totals_create(&config->board);
+    }
+    if (!heap_open(&sim->heap, config, simulation_on_evict, sim, why)) {
+        simulation_free(sim);
+        return NULL;
+    }
+    timeline_start(sim);
+    return sim;
+}
+
+bool simulation_finish(simulation *sim, failure *why)
+{
+    if (!timeline_finish(sim, why)) {
+        return false;
+    }
+    if (sim->config->left_out_site != NULL && sim->left_out_site == 0 && sim->out->fits &&
+        sim->scope->frame_count == 0) {
+        return fail(why, "the trace has no call site '%s'", sim->config->left_out_site);
+    }
+    if (sim->totals != NULL) {
+        totals_finish(sim);
+    }
+    results_finish(sim->out);
+    return true;
+}
+
+void simulation_free(simulation *sim)
+{
+    if (sim == NULL) {
+        return;
+    }
+    for (size_t id = 0; id < sim->details.count; id++) {
+        free((void *)sim->details.items[id].object.steps);
+    }
+    heap_close(&sim->heap);
+    totals_free(sim->totals);
+    free(sim->slots.items);
+    free(sim->details.items);
+    free(sim->listing.items);
+    free(sim->shares.items);
+    free(sim);
+}
+
+const results *sim_results(const simulation *sim)
+{
+    return sim->out;
+}
+
+const char *sim_name(const simulation *sim, uint32_t name)
+{
+    return trace_reader_name(sim->names, name);
+}
+
+zone_stats sim_pool_stats(simulation *sim, size_t pool)
+{
+    return heap_stats(&sim->heap, pool);
+}
+
+sim_block describe_block(const simulation *sim, uint32_t id)
+{
+    const slot *item = &sim->slots.items[id];
+    const slot_detail *detail = &sim->details.items[id];
+    return (sim_block){.id = id,
+                       .site = detail->object.site,
+                       .name = detail->object.name,
+                       .size = item->size,
+                       .offset = detail->offset,
+                       .span = item->span,
+                       .pool = item->pool,
+                       .tag = item->tag,
+                       .cached = item->cached,
+                       .owned = detail->object.owned,
+                       .frame_accesses = item->rate_total};
+}
+
+static int by_address(const void *a, const void *b)
+{
+    const sim_block *left = a;
+    const sim_block *right = b;
+    if (left->pool != right->pool) {
+        return left->pool - right->pool;
+    }
+    return (left->offset > right->offset) - (left->offset < right->offset);
+}
+
+const sim_block *sim_blocks(simulation *sim, size_t *count)
+{
+    sim->listing.count = 0;
+    for (uint32_t id = 1; id < sim->slots.count; id++) {
+        if (sim->slots.items[id].payload != NULL) {
+            ARRAY_PUSH(&sim->listing, describe_block(sim, id));
+        }
+    }
+    if (sim->listing.count > 0) {
+        qsort(sim->listing.items, sim->listing.count, sizeof(sim_block), by_address);
+    }
+    *count = sim->listing.count;
+    return sim->listing.items;
+}

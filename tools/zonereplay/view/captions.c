@@ -1,0 +1,66 @@
+#include "zonereplay/view/captions.h"
+
+#include <stdlib.h>
+
+#include "common/report/report.h"
+#include "common/support/paths.h"
+
+static printable_text finish(char *text)
+{
+    const printable_text shown = printable(text);
+    free(text);
+    return shown;
+}
+
+static short_text size_of(const board_pool *pool)
+{
+    return pool->size % 1024 == 0 ? format_size(pool->size) : format_memory(pool->size);
+}
+
+printable_text caption_workload(const results *run)
+{
+    const run_description *what = &run->run;
+    const bool described = what->description && *what->description;
+    printable_text caption = {""};
+    append_text(&caption, "%s%s%s on ",
+                described ? what->description : path_base_name(what->source),
+                what->scope ? ", " : "", what->scope ? what->scope : "");
+    if (*run->board.name) {
+        append_text(&caption, "%s: ", run->board.name);
+    }
+    for (size_t pool = 0; pool < run->board.pool_count; pool++) {
+        append_text(&caption, "%s%s", pool ? " + " : "", size_of(&run->board.pools[pool]).text);
+    }
+    return printable(caption.text);
+}
+
+printable_text caption_outcome(const results *run)
+{
+    const char *hints = run->run.hints ? " with hints" : "";
+    if (!run->fits) {
+        return finish(format_text("%s%s: fails in frame %s, %s", run->run.allocator, hints,
+                                  format_count(run->failure.frame).text,
+                                  zone_status_text(run->failure.cause)));
+    }
+    const short_text stalled =
+        format_seconds_range(stall_total(&run->stall.low), stall_total(&run->stall.high));
+    return finish(format_text("%s%s: %s%s, %s read%s", run->run.allocator, hints,
+                              run->run.has_accesses ? stalled.text : "",
+                              run->run.has_accesses ? " of modelled stall" : "stall unknown",
+                              format_traffic(run->total.load_bytes).text,
+                              run->run.incomplete ? ", cut short" : ""));
+}
+
+printable_text caption_pool(const board *target, size_t pool)
+{
+    return finish(format_text("Pool %zu (%s), %s", pool + 1, target->pools[pool].name,
+                              size_of(&target->pools[pool]).text));
+}
+
+const char *caption_stall_caveat(const results *run)
+{
+    if (!run->run.has_accesses) {
+        return ", without slow RAM, whose cost is unknown";
+    }
+    return board_has_ranges(&run->board) ? ", at the low end of its range" : "";
+}

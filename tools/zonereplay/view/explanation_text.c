@@ -1,0 +1,210 @@
+#include "common/report/report.h"
+#include "common/report/table.h"
+#include "zonereplay/analysis/explanation.h"
+#include "zonereplay/view/command_line.h"
+
+enum { WORST_FRAMES_SHOWN = 5 };
+
+static void print_moment(const explanation *found)
+{
+    const postmortem *heap = &found->heap;
+    const failure_result *failed = &found->run.failure;
+    printf("Then %s bytes were pinned and %s were free or purgeable; the largest gap held %s.\n",
+           format_count(failed->pinned_bytes).text, format_count(heap->unpinned_bytes).text,
+           format_count(heap->largest_possible).text);
+    if (heap->shortfall > 0) {
+        printf("Shortfall: %s bytes for this request.\n", format_count(heap->shortfall).text);
+    } else if (found->asked.config.allocator == SIM_CLASSIC) {
+        puts("That gap was large enough, but the classic zone's lap started inside it.");
+    } else {
+        puts("That gap was large enough, but the request's alignment, pool or capabilities, or a "
+             "reserve, ruled it out.");
+    }
+}
+
+static void print_cause(const explanation *found)
+{
+    const uint64_t budget = pool_bytes(&found->run.board);
+    const uint64_t floor = found->floor.peak_pinned_bytes;
+    const zone_status cause = found->run.failure.cause;
+    if (is_below_floor(found)) {
+        printf("Cause: too little memory; no allocator could fit in %s%s.\n"
+               "The program pins %s bytes at its peak, %s more than the pools hold.\n",
+               budget % 1024 == 0 ? format_size(budget).text : format_count(budget).text,
+               budget % 1024 == 0 ? "" : " bytes", format_count(floor).text,
+               format_count(floor - budget).text);
+        return;
+    }
+    printf("Cause: %s. The pools hold %s more than the %s bytes that are pinned at the peak.\n",
+           cause == ZONE_FRAGMENTED ? "fragmentation"
+           : cause == ZONE_FULL     ? "bookkeeping and reserves"
+                                    : "no pool suits the request",
+           format_memory(budget - floor).text, format_count(floor).text);
+}
+
+static void print_holders(const char *title, const holder_list *list, bool with_offsets)
+{
+    table grid = {.layout = "rrl"};
+    if (list->count == 0) {
+        return;
+    }
+    printf("\n%s\n", title);
+    table_titles(&grid, with_offsets ? "Offset|bytes|allocated by" : "Bytes|blocks|allocated by");
+    for (const holder *item = list->items; item < list->items + list->count; item++) {
+        table_cell(&grid, "%s", format_count(with_offsets ? item->offset : item->bytes).text);
+        table_cell(&grid, "%s", format_count(with_offsets ? item->bytes : item->blocks).text);
+        table_cell(&grid, "%s", report_origin(item->site, item->name).text);
+    }
+    table_print(&grid, stdout, "  ");
+}
+
+static void print_failure(const explanation *found)
+{
+    const postmortem *heap = &found->heap;
+    const bool one = heap->splitter_count == 1;
+    printable_text title = {""};
+    print_cause(found);
+    print_moment(found);
+    append_text(&title,
+                "%zu pinned block%s a stretch of %s in pool '%s' that would have held it%s:",
+                heap->splitter_count, one ? " splits" : "s split",
+                format_memory(heap->gap_bytes).text, found->run.board.pools[heap->gap_pool].name,
+                heap->splitter_count > heap->splitters.count ? "; the first are" : "");
+    print_holders(printable(title.text).text, &heap->splitters, true);
+    print_holders("Largest holders by call site:", &heap->sites, false);
+    print_holders("Largest pinned lumps:", &heap->lumps, false);
+}
+
+static void print_costs(const explanation *found)
+{
+    const culprits *cost = &found->cost;
+    const results *run = &found->run;
+    const double total = stall_total(&run->stall.low);
+    const bool known = run->run.has_accesses;
+    if (total == 0) {
+        puts(known ? "It never stalls."
+                   : "It loads and moves nothing. The slow-tier cost is unknown: the trace has no "
+                     "access counts.");
+        return;
+    }
+    printf("Main cost: %s, %s of %s%s%s.\n\n", cost_kind_text(cost->main_cost),
+           format_share(cost->seconds[cost->main_cost], total).text, format_seconds(total).text,
+           known ? " of stall" : " of known stall",
+           board_has_ranges(&run->board) ? ", at the low end of the range" : "");
+    table grid = {.layout = "lrl"};
+    for (size_t kind = 0; kind < COST_KINDS; kind++) {
+        const bool rereads = kind == COST_REREADS;
+        table_cell(&grid, "%s", cost_kind_text((cost_kind)kind));
+        if (kind == COST_SLOW_RAM && !known) {
+            table_titles(&grid, "unknown|the trace has no access counts");
+            continue;
+        }
+        table_cell(&grid, "%s", format_seconds(cost->seconds[kind]).text);
+        if (kind == COST_SLOW_RAM) {
+            table_cell(&grid, "%s accesses, %s of all", format_count(run->slow_accesses).text,
+                       format_share((double)run->slow_accesses, (double)run->accesses).text);
+        } else if (kind == COST_MOVES) {
+            table_cell(&grid, "%s blocks (%s)", format_count(run->total.moves).text,
+                       format_traffic(run->total.moved_bytes).text);
+        } else {
+            const uint64_t loads = rereads ? cost->rereads : run->total.loads - cost->rereads;
+            const uint64_t bytes =
+                rereads ? cost->reread_bytes : run->total.load_bytes - cost->reread_bytes;
+            table_cell(&grid, "%s loads (%s)%s", format_count(loads).text,
+                       format_traffic(bytes).text, rereads ? " of what had been purged" : "");
+        }
+    }
+    table_print(&grid, stdout, "  ");
+}
+
+static void print_worst_frames(const results *run)
+{
+    table grid = {.layout = "rlrl"};
+    if (run->worst_frame_count == 0) {
+        return;
+    }
+    puts("\nWorst frames:");
+    table_titles(&grid, "Frame|level|stall|main cause");
+    for (size_t i = 0; i < run->worst_frame_count && i < WORST_FRAMES_SHOWN; i++) {
+        const frame_record *frame = &run->worst_frames[i];
+        table_cell(&grid, "%s", format_count(frame->number).text);
+        table_cell(&grid, "%s", frame->level);
+        table_cell(&grid, "%s", format_stall(&frame->stall).text);
+        table_cell(&grid, "%s", report_frame_cause(frame).text);
+    }
+    table_print(&grid, stdout, "  ");
+}
+
+static void print_ranking(const results *run, const object_ranking *ranking, bool rereads)
+{
+    table grid = {.layout = "rrrl"};
+    if (ranking->count == 0) {
+        return;
+    }
+    puts(rereads ? "\nLumps reloaded most:" : "\nHottest blocks in slow RAM:");
+    table_titles(&grid, rereads ? "Stall|rereads|size|lump" : "Stall|slow accesses|size|block");
+    for (size_t i = 0; i < ranking->count; i++) {
+        const object_result *object = ranking->items[i];
+        const double seconds = rereads ? reread_seconds_of(run, object) : object->stall.slow_tier;
+        table_cell(&grid, "%s", format_seconds(seconds).text);
+        table_cell(&grid, "%s",
+                   format_count(rereads ? object->reloads : object->slow_accesses).text);
+        table_cell(&grid, "%s", format_memory(object->size).text);
+        table_cell(&grid, "%s", report_origin(object->site, object->name).text);
+    }
+    table_print(&grid, stdout, "  ");
+}
+
+static void print_gain(const results *run, const results *outcome)
+{
+    const bool known = run->run.has_accesses;
+    if (run->fits) {
+        const double before = stall_total(&run->stall.low);
+        printf("     The %s falls by %s, from %s to %s.\n", known ? "stall" : "known stall",
+               format_share(before - stall_total(&outcome->stall.low), before).text,
+               format_stall(&run->stall).text, format_stall(&outcome->stall).text);
+    } else {
+        printf("     It fits, with %s of headroom and %s%s.\n",
+               format_memory(outcome->headroom_bytes).text,
+               known ? format_stall(&outcome->stall).text : "an unknown stall",
+               known ? " of stall" : "");
+    }
+}
+
+static void print_advice(const explanation *found)
+{
+    const advice_list *list = &found->advice;
+    if (list->entries.count == 0) {
+        printf("\nNo advice: no change that was replayed %s.\n",
+               found->run.fits ? "cuts the stall by 1%" : "makes it fit");
+        return;
+    }
+    puts("\nAdvice, best first; each was checked by replaying:");
+    for (size_t i = 0; i < list->entries.count; i++) {
+        const advice *entry = &list->entries.items[i];
+        json_t *commands = advice_commands(&found->asked, entry);
+        printf("  %zu. %s.\n", i + 1, entry->action.text);
+        print_gain(&found->run, &entry->outcome);
+        for (size_t line = 0; line < json_array_size(commands); line++) {
+            print_command(stdout, "     $ ", json_array_get(commands, line));
+        }
+        json_decref(commands);
+    }
+}
+
+void explanation_print(const explanation *found)
+{
+    const results *run = &found->run;
+    report_heading(stdout, run);
+    report_assumptions(stdout, run);
+    printf("\n%s\n", report_verdict(run).text);
+    if (run->fits) {
+        print_costs(found);
+        print_worst_frames(run);
+        print_ranking(run, &found->cost.reread, true);
+        print_ranking(run, &found->cost.slow, false);
+    } else {
+        print_failure(found);
+    }
+    print_advice(found);
+}

@@ -1,0 +1,160 @@
+#include "zonereplay/view/page_tables.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/report/report.h"
+
+/* More rows would make the page large and slow. */
+enum { ROWS_MAX = 2000 };
+
+typedef struct column {
+    const char *label;
+    int digits; /* after the point */
+} column;
+
+typedef ARRAY_OF(object_result) object_rows;
+
+static json_t *table_of(const column *columns, size_t count, json_t *rows)
+{
+    json_t *headings = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(
+            headings, json_pack("{ss si}", "label", columns[i].label, "digits", columns[i].digits));
+    }
+    return must_have(json_pack("{so so}", "columns", headings, "rows", rows));
+}
+
+/* For figures that need the trace's access counts. Takes over `value`. */
+static json_t *if_counted(const results *run, json_t *value)
+{
+    if (run->run.has_accesses) {
+        return value;
+    }
+    json_decref(value);
+    return json_string("unknown");
+}
+
+static json_t *seconds_cell(double low, double high)
+{
+    return json_string(format_seconds_range(low, high).text);
+}
+
+static json_t *summary_row(const results *run)
+{
+    const stall *low = &run->stall.low;
+    const stall *high = &run->stall.high;
+    const double slow_share =
+        run->accesses ? (double)run->slow_accesses / (double)run->accesses : 0;
+    return json_pack(
+        "[s s I o o o o o I s I o s]", run->run.allocator,
+        !run->fits            ? "no"
+        : run->run.incomplete ? "so far"
+                              : "yes",
+        (json_int_t)run->frames, if_counted(run, seconds_cell(stall_total(low), stall_total(high))),
+        if_counted(run, seconds_cell(low->slow_tier, high->slow_tier)),
+        seconds_cell(low->storage, high->storage), seconds_cell(low->moves, high->moves),
+        if_counted(run, seconds_cell(run->frame_stall_low.p99, run->frame_stall_high.p99)),
+        (json_int_t)run->total.loads, format_traffic(run->total.load_bytes).text,
+        (json_int_t)run->total.rebuilds, if_counted(run, json_sprintf("%.1f%%", 100 * slow_share)),
+        format_memory(run->peak_pinned_bytes).text);
+}
+
+json_t *summary_table(const run_samples *runs, size_t count)
+{
+    static const column columns[] = {
+        {"Allocator", 0}, {"Fits", 0},          {"Frames", 0},      {"Stall", 0}, {"Slow RAM", 0},
+        {"Storage", 0},   {"Moves", 0},         {"p99 a frame", 0}, {"Loads", 0}, {"Read", 0},
+        {"Rebuilds", 0},  {"Slow accesses", 0}, {"Peak pinned", 0}};
+    json_t *rows = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(rows, summary_row(runs[i].run));
+    }
+    return table_of(columns, COUNT_OF(columns), rows);
+}
+
+static int by_site(const void *left, const void *right)
+{
+    return strcmp(((const object_result *)left)->site, ((const object_result *)right)->site);
+}
+
+static int most_stall_first(const void *left, const void *right)
+{
+    const object_result *a = left;
+    const object_result *b = right;
+    const double difference = stall_total(&b->stall) - stall_total(&a->stall);
+    if (difference != 0) {
+        return difference > 0 ? 1 : -1;
+    }
+    return a->size != b->size ? (b->size > a->size) - (b->size < a->size)
+                              : strcmp(a->name, b->name);
+}
+
+static object_rows copy_objects(const results *run, bool cached_only)
+{
+    object_rows rows = {0};
+    ARRAY_RESERVE(&rows, run->objects.count + 1);
+    for (size_t i = 0; i < run->objects.count; i++) {
+        if (!cached_only || run->objects.items[i].cached) {
+            ARRAY_PUSH(&rows, run->objects.items[i]);
+        }
+    }
+    return rows;
+}
+
+static void add_to_site(object_result *site, const object_result *part)
+{
+    site->size = part->size > site->size ? part->size : site->size;
+    site->allocations += part->allocations;
+    site->load_bytes += part->load_bytes;
+    site->slow_accesses += part->slow_accesses;
+    site->stall.slow_tier += part->stall.slow_tier;
+    site->stall.storage += part->stall.storage;
+    site->stall.moves += part->stall.moves;
+}
+
+/* Releases `objects`. */
+static json_t *object_rows_table(const results *run, object_rows objects, bool of_sites)
+{
+    const column columns[] = {{of_sites ? "Call site" : "Name", 0},
+                              {of_sites ? "Largest" : "Bytes", 0},
+                              {of_sites ? "Calls" : "Fills", 0},
+                              {"Read, kB", 0},
+                              {"Slow accesses", 0},
+                              {"Stall, ms", 1}};
+    qsort(objects.items, objects.count, sizeof *objects.items, most_stall_first);
+    json_t *rows = json_array();
+    for (size_t i = 0; i < objects.count && i < ROWS_MAX; i++) {
+        const object_result *row = &objects.items[i];
+        const char *label = of_sites ? row->site : row->name;
+        json_array_append_new(
+            rows, json_pack("[o I I f o f]", json_text(*label ? label : "(unknown)"),
+                            (json_int_t)row->size, (json_int_t)row->allocations,
+                            (double)row->load_bytes / 1e3,
+                            if_counted(run, json_integer((json_int_t)row->slow_accesses)),
+                            1e3 * stall_total(&row->stall)));
+    }
+    free(objects.items);
+    return table_of(columns, COUNT_OF(columns), rows);
+}
+
+json_t *site_table(const results *run)
+{
+    object_rows sites = copy_objects(run, false);
+    qsort(sites.items, sites.count, sizeof *sites.items, by_site);
+    size_t merged = 0;
+    for (size_t i = 0; i < sites.count; i++) {
+        if (merged > 0 && by_site(&sites.items[merged - 1], &sites.items[i]) == 0) {
+            add_to_site(&sites.items[merged - 1], &sites.items[i]);
+        } else {
+            sites.items[merged++] = sites.items[i];
+        }
+    }
+    sites.count = merged;
+    return object_rows_table(run, sites, true);
+}
+
+json_t *object_table(const results *run)
+{
+    return object_rows_table(run, copy_objects(run, true), false);
+}

@@ -1,0 +1,41 @@
+/* What the colours of every picture mean. Neighbours differ in lightness as well as in hue, so
+ * that they placement apart with any colour blindness and in grey. */
+#ifndef ZONEKIT_VIEW_PALETTE_H
+#define ZONEKIT_VIEW_PALETTE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct swatch {
+    const char *label;
+    uint32_t rgb;
+} swatch;
+
+typedef enum pool_use { USE_PINNED, USE_CACHED, USE_FREE, POOL_USES } pool_use;
+typedef enum colouring { COLOUR_BY_TAG, COLOUR_BY_HEAT, COLOURINGS } colouring;
+
+enum { HEAT_GRADES = 5 };
+
+enum {
+    RGB_INK = 0x1c2128,
+    RGB_MUTED = 0x57606a,
+    RGB_RULE = 0xb6bec7,
+    RGB_FAILURE = 0xd55e00,
+    RGB_FRAGMENTATION = 0xdba9cb
+};
+
+typedef struct palette {
+    const swatch *swatches;
+    size_t count;
+} palette;
+
+extern const palette use_palette;    /* by pool_use */
+extern const palette stall_palette;  /* by stall_cause */
+extern const palette series_palette; /* for lines, one an allocator */
+/* By tag_class, and by heat grade. The last swatch of each is free memory. */
+extern const palette block_palettes[COLOURINGS];
+
+/* 0 for a block that was not touched, then one grade for each factor of ten. */
+uint8_t heat_grade(double accesses_per_frame, uint32_t bytes);
+
+#endif

@@ -1,0 +1,22 @@
+/* The outputs that are made from run_samples once the replay has ended. Where there are several
+ * runs, they are of one trace and board, and the first is the one that the user asked for. */
+#ifndef ZONEKIT_VIEW_PICTURES_H
+#define ZONEKIT_VIEW_PICTURES_H
+
+#include "zonereplay/view/gnuplot.h"
+#include "zonereplay/view/samples.h"
+
+/* Each pool's use and fragmentation, and the stall, against time. */
+bool draw_timeline(FILE *target, picture_format format, const run_samples *sampled, failure *why);
+
+/* Address against time, with a row for each pool and a column for each sampled. */
+bool draw_heap_map(FILE *target, picture_format format, const run_samples *runs, size_t count,
+                   colouring colours, failure *why);
+
+/* One HTML page that needs no other file. The results must have their objects. */
+void write_page(FILE *target, const run_samples *runs, size_t count);
+
+/* The pinned blocks by call site and name, in the format of Valgrind's Massif. */
+void write_massif(FILE *target, const run_samples *sampled);
+
+#endif

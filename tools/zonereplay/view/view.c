@@ -1,0 +1,237 @@
+#include "zonereplay/view/view.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/report/report.h"
+#include "common/support/output.h"
+#include "zonereplay/view/chrome_trace.h"
+#include "zonereplay/view/frame_csv.h"
+#include "zonereplay/view/pictures.h"
+#include "zonereplay/view/terminal_map.h"
+
+/* The run that was asked for, and that of the other allocator. */
+enum { ASKED, RIVAL, RUNS_MAX };
+
+/* Two histories of the smaller budget, with the tables, keep a page below 5 MB. */
+enum { PAGE_HISTORY_BUDGET = 2000000, PICTURE_HISTORY_BUDGET = 6000000 };
+
+typedef struct viewing {
+    const view_options *options;
+    output *outputs[VIEW_FILES];
+    FILE *files[VIEW_FILES];
+    picture_format formats[VIEW_FILES];
+    run_samples sampled[RUNS_MAX];
+    size_t run_count;
+    bool one_level;
+    chrome_trace chrome;
+    char *map; /* held back until the replay has proved the trace sound */
+} viewing;
+
+static void keep_map(viewing *view, simulation *sim, const frame_record *frame)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    size_t length = 0;
+    free(view->map);
+    FILE *stream = must_have(open_memstream(&view->map, &length));
+    print_terminal_map(stream, sim, frame, view->options->colours,
+                       isatty(STDOUT_FILENO) && !(no_colour && *no_colour));
+    fclose(stream);
+}
+
+static void export_frame(viewing *view, simulation *sim, const frame_record *frame,
+                         const char *state)
+{
+    if (view->files[VIEW_CSV]) {
+        frame_csv_add(view->files[VIEW_CSV], sim, frame, state);
+    }
+    if (view->files[VIEW_CHROME_TRACE]) {
+        chrome_trace_add(&view->chrome, sim, frame);
+    }
+}
+
+static void on_frame(void *context, simulation *sim, const frame_record *frame)
+{
+    viewing *view = context;
+    samples_add_frame(&view->sampled[ASKED], sim, frame);
+    export_frame(view, sim, frame, frame->playing ? "play" : "other");
+    /* The replay goes on after a level that it is confined to, so any frame may prove the last. */
+    const uint64_t wanted = view->options->map_frame;
+    if (view->options->map &&
+        (wanted == frame->number || (wanted == VIEW_LAST_FRAME && view->one_level))) {
+        keep_map(view, sim, frame);
+    }
+}
+
+static void on_end(void *context, simulation *sim, const frame_record *tail, bool failed)
+{
+    viewing *view = context;
+    samples_end(&view->sampled[ASKED], sim, tail, failed);
+    if (failed || tail->accesses > 0 || tail->purges > 0 || stall_total(&tail->stall.high) > 0) {
+        export_frame(view, sim, tail, failed ? "failed" : "unfinished");
+    }
+    const uint64_t wanted = view->options->map_frame;
+    if (view->options->map && (failed || !view->one_level) &&
+        (wanted == VIEW_LAST_FRAME || wanted == tail->number)) {
+        keep_map(view, sim, tail);
+    }
+}
+
+static void on_rival_frame(void *sampled, simulation *sim, const frame_record *frame)
+{
+    samples_add_frame(sampled, sim, frame);
+}
+
+static void on_rival_end(void *sampled, simulation *sim, const frame_record *tail, bool failed)
+{
+    samples_end(sampled, sim, tail, failed);
+}
+
+static bool open_outputs(viewing *view, failure *why)
+{
+    for (size_t file = 0; file < VIEW_FILES; file++) {
+        const char *path = view->options->paths[file];
+        if (!path) {
+            continue;
+        }
+        if ((file == VIEW_PLOT || file == VIEW_HEAP_MAP) &&
+            !picture_format_of(path, &view->formats[file], why)) {
+            return false;
+        }
+        view->outputs[file] = output_open(path, why);
+        if (!view->outputs[file]) {
+            return false;
+        }
+        view->files[file] = output_stream(view->outputs[file]);
+    }
+    return true;
+}
+
+/* Every file is written out before any is put in place, so that a full disk replaces none. */
+static bool close_outputs(viewing *view, bool succeeded, failure *why)
+{
+    for (size_t file = 0; succeeded && file < VIEW_FILES; file++) {
+        if (view->files[file] && (fflush(view->files[file]) != 0 || ferror(view->files[file]))) {
+            succeeded = output_commit(view->outputs[file], why);
+            view->outputs[file] = NULL;
+        }
+    }
+    for (size_t file = 0; file < VIEW_FILES; file++) {
+        if (view->outputs[file]) {
+            succeeded = output_close(view->outputs[file], succeeded, why);
+        }
+    }
+    return succeeded;
+}
+
+static sim_config rival_of(const sim_config *config)
+{
+    const bool is_classic = config->allocator == SIM_CLASSIC;
+    return (sim_config){.board = config->board,
+                        .allocator = is_classic ? SIM_ZONE : SIM_CLASSIC,
+                        .upkeep_bytes = is_classic ? ZONE_DEFAULT_UPKEEP_BYTES : 0,
+                        .want_objects = config->want_objects,
+                        .left_out_site = config->left_out_site};
+}
+
+static bool replay_and_sample(viewing *view, const sim_scope *scope, const sim_config *config,
+                              results *runs, failure *why)
+{
+    FILE *const *files = view->files;
+    const sim_observer observers[RUNS_MAX] = {
+        {.context = view, .on_frame = on_frame, .on_end = on_end},
+        {.context = &view->sampled[RIVAL], .on_frame = on_rival_frame, .on_end = on_rival_end}};
+    sim_config configs[RUNS_MAX] = {*config};
+    configs[ASKED].want_objects |= files[VIEW_HTML] != NULL;
+    configs[RIVAL] = rival_of(&configs[ASKED]);
+    for (size_t i = 0; i < RUNS_MAX; i++) {
+        configs[i].observer = &observers[i];
+        view->sampled[i].run = &runs[i];
+        view->sampled[i].history.budget = files[VIEW_HTML] ? PAGE_HISTORY_BUDGET
+                                          : files[VIEW_HEAP_MAP] || files[VIEW_MASSIF]
+                                              ? PICTURE_HISTORY_BUDGET
+                                              : 0;
+    }
+    view->chrome.target = files[VIEW_CHROME_TRACE];
+    if (files[VIEW_CSV]) {
+        frame_csv_begin(files[VIEW_CSV], config->board.pool_count);
+    }
+    const size_t count = files[VIEW_HTML] || view->options->side_by_side ? 2 : 1;
+    const bool replayed = sim_run(scope, configs, count, runs, why);
+    view->run_count = replayed ? count : 0;
+    return replayed;
+}
+
+static bool can_show(const viewing *view, const results *run, failure *why)
+{
+    const view_options *options = view->options;
+    if (options->colours == COLOUR_BY_HEAT && !run->run.has_accesses) {
+        return fail(why, "%s has no access counts, so it cannot be coloured by heat",
+                    run->run.source);
+    }
+    if (options->map && !view->map) {
+        return fail(why, "--map: frame %s was not replayed; %s",
+                    format_count(options->map_frame).text,
+                    run->fits ? "'last' shows the end" : "'last' shows where the run fails");
+    }
+    return true;
+}
+
+static bool render(viewing *view, failure *why)
+{
+    FILE *const *files = view->files;
+    const run_samples *sampled = view->sampled;
+    const view_options *options = view->options;
+    if (files[VIEW_HTML]) {
+        write_page(files[VIEW_HTML], sampled, view->run_count);
+    }
+    if (files[VIEW_MASSIF]) {
+        write_massif(files[VIEW_MASSIF], sampled);
+    }
+    if (files[VIEW_CHROME_TRACE]) {
+        chrome_trace_end(&view->chrome, sampled->run);
+    }
+    return (!files[VIEW_PLOT] ||
+            draw_timeline(files[VIEW_PLOT], view->formats[VIEW_PLOT], sampled, why)) &&
+           (!files[VIEW_HEAP_MAP] ||
+            draw_heap_map(files[VIEW_HEAP_MAP], view->formats[VIEW_HEAP_MAP], sampled,
+                          options->side_by_side ? 2 : 1, options->colours, why));
+}
+
+static bool wants_anything(const view_options *options)
+{
+    bool wanted = options->map;
+    for (size_t file = 0; file < VIEW_FILES; file++) {
+        wanted |= options->paths[file] != NULL;
+    }
+    return wanted;
+}
+
+bool view_replay(const view_options *options, const sim_scope *scope, const sim_config *config,
+                 results *out, failure *why)
+{
+    if (!wants_anything(options)) {
+        return sim_run(scope, config, 1, out, why);
+    }
+    viewing view = {.options = options, .one_level = scope->level != NULL};
+    results *runs = allocate(RUNS_MAX, sizeof *runs);
+    const bool rendered = open_outputs(&view, why) &&
+                          replay_and_sample(&view, scope, config, runs, why) &&
+                          can_show(&view, &runs[ASKED], why) && render(&view, why);
+    const bool written = close_outputs(&view, rendered, why);
+    if (written && view.map) {
+        printf("%s\n\n%s", report_verdict(&runs[ASKED]).text, view.map);
+    }
+    if (written) {
+        *out = runs[ASKED];
+    }
+    for (size_t i = written ? RIVAL : ASKED; i < view.run_count; i++) {
+        results_free(&runs[i]);
+    }
+    for (size_t i = 0; i < RUNS_MAX; i++) {
+        samples_free(&view.sampled[i]);
+    }
+    free(view.map);
+    free(runs);
+    return written;
+}

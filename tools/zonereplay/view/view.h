@@ -1,0 +1,42 @@
+/* The pictures and exports of one replay. docs/pictures.md describes them. Library: zonekit_view.
+ */
+#ifndef ZONEKIT_VIEW_VIEW_H
+#define ZONEKIT_VIEW_VIEW_H
+
+#include <argp.h>
+
+#include "zonereplay/sim/sim.h"
+#include "zonereplay/view/palette.h"
+
+typedef enum view_file {
+    VIEW_PLOT,
+    VIEW_HEAP_MAP,
+    VIEW_HTML,
+    VIEW_CSV,
+    VIEW_MASSIF,
+    VIEW_CHROME_TRACE,
+    VIEW_FILES
+} view_file;
+
+#define VIEW_LAST_FRAME UINT64_MAX
+
+typedef struct view_options {
+    const char *paths[VIEW_FILES]; /* NULL if not wanted */
+    colouring colours;
+    bool side_by_side;
+    bool map;
+    uint64_t map_frame; /* or VIEW_LAST_FRAME, which is where a run fails */
+} view_options;
+
+/* An argp child whose input is a zeroed view_options. It takes keys from 0x7800 up. */
+extern const struct argp view_argp;
+
+/* Whether stdout gets the terminal map or an export, and so must get no report. */
+bool view_takes_stdout(const view_options *options);
+
+/* sim_run() on one configuration without an observer, and every output that is wanted, if any. On
+ * failure no file is replaced and `out` needs no release. */
+bool view_replay(const view_options *options, const sim_scope *scope, const sim_config *config,
+                 results *out, failure *why);
+
+#endif

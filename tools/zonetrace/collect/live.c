@@ -1,0 +1,196 @@
+#include "zonetrace/collect/live.h"
+
+#include <stdlib.h>
+
+_Static_assert((int)WIRE_POOLS_MAX == (int)BOARD_POOLS_MAX, "a live run takes any board");
+
+enum { REFERENCE_BYTES = 16 << 20 };
+
+typedef struct tally {
+    session *run;
+    session *reference; /* NULL if there is nothing left to compare */
+    live_outcome *outcome;
+    size_t pool_count;
+    uint64_t frame;
+    activity counts;
+} tally;
+
+static uint64_t hash_in(const message *state)
+{
+    const wire_state *hash = state->payload;
+    return (uint64_t)hash->hash_high << 32 | hash->hash_low;
+}
+
+/* The two engines run side by side, and are read in step, one frame's state at a time. */
+static bool compare_state(tally *sum, const message *state, failure *why)
+{
+    message other;
+    do {
+        if (!session_read(sum->reference, &other, why)) {
+            return fail_within(why, "the reference run (see --no-reference)");
+        }
+        if (other.header.kind == WIRE_NO_MEMORY) {
+            sum->outcome->compared = false;
+        }
+    } while (other.header.kind != WIRE_STATE && other.header.kind != WIRE_END);
+    if (other.header.kind == WIRE_END || hash_in(&other) != hash_in(state)) {
+        sum->outcome->differs = sum->outcome->compared;
+        sum->outcome->first_differing_tic = state->header.id;
+        session_end(sum->reference);
+        sum->reference = NULL;
+    }
+    return true;
+}
+
+static zone_block_info block_at(wire_place place)
+{
+    return (zone_block_info){.pool = place.pool, .size = place.size, .span = place.span};
+}
+
+static bool add_eviction(tally *sum, const wire_eviction *eviction)
+{
+    const zone_block_info from = block_at(eviction->from);
+    const zone_block_info to = block_at(eviction->to);
+    if (from.pool >= sum->pool_count || to.pool >= sum->pool_count) {
+        return false;
+    }
+    activity_count_eviction(&sum->counts, &from, eviction->moved ? &to : NULL);
+    return true;
+}
+
+static bool add_accesses(tally *sum, uint32_t pool, const trace_counts *counts)
+{
+    if (pool >= sum->pool_count) {
+        return false;
+    }
+    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
+        sum->counts.pools[pool].accesses[kind] += counts->of[kind];
+    }
+    return true;
+}
+
+static void sample_pools(tally *sum, const wire_pool_stats *given)
+{
+    zone_stats stats[BOARD_POOLS_MAX];
+    for (size_t i = 0; i < sum->pool_count; i++) {
+        stats[i] = (zone_stats){.size = given[i].size,
+                                .pinned_bytes = given[i].pinned_bytes,
+                                .cached_bytes = given[i].cached_bytes,
+                                .free_bytes = given[i].free_bytes,
+                                .control_bytes = given[i].control_bytes,
+                                .pinned_blocks = given[i].pinned_blocks,
+                                .cached_blocks = given[i].cached_blocks,
+                                .largest_free = given[i].largest_free,
+                                .largest_possible = given[i].largest_possible};
+    }
+    results_sample_pools(&sum->outcome->results, stats);
+}
+
+static void note_failure(tally *sum, const message *next)
+{
+    const wire_failure *given = next->payload;
+    const failure_result details = {.frame = sum->frame,
+                                    .size = given->request.size,
+                                    .cause = (zone_status)given->cause,
+                                    .tag = next->header.tag,
+                                    .site = copy_text(session_site(sum->run, given->request.site)),
+                                    .name =
+                                        format_text("%.*s", WIRE_NAME_SIZE, given->request.name),
+                                    .pinned_bytes = next->header.id};
+    results_fail(&sum->outcome->results, &details);
+    free(details.site);
+    free(details.name);
+}
+
+static bool add_message(tally *sum, const message *next, failure *why)
+{
+    results *out = &sum->outcome->results;
+    bool understood = true;
+    switch (next->header.kind) {
+    case WIRE_LOAD:
+        sum->counts.loads++;
+        sum->counts.load_bytes += next->header.id;
+        break;
+    case WIRE_REBUILD:
+        sum->counts.rebuilds++;
+        break;
+    case WIRE_EVICTION:
+        understood = add_eviction(sum, next->payload);
+        break;
+    case WIRE_POOL_ACCESS:
+        understood = add_accesses(sum, next->header.id, next->payload);
+        break;
+    case WIRE_POOL_STATS:
+        sample_pools(sum, next->payload);
+        break;
+    case WIRE_PINNED:
+        results_note_pinned(out, next->header.id);
+        break;
+    case WIRE_LEVEL:
+        results_enter_level(out, next->payload, sum->frame);
+        break;
+    case WIRE_STATE:
+        sum->outcome->state_hash = hash_in(next);
+        return sum->reference == NULL || compare_state(sum, next, why);
+    case WIRE_FRAME:
+        results_add_frame(out, sum->frame++, &sum->counts, next->header.tag != 0);
+        activity_clear(&sum->counts, sum->pool_count);
+        break;
+    case WIRE_NO_MEMORY:
+        note_failure(sum, next);
+        break;
+    case WIRE_END:
+        results_add_tail(out, sum->frame, &sum->counts);
+        results_finish(out);
+        break;
+    default:
+        understood = false;
+    }
+    return understood || fail(why, "the engine sent a message that is no part of a live run");
+}
+
+static void start_results(const live_request *request, const tally *sum)
+{
+    const run_description description = {.source = request->session.play->wad_name,
+                                         .description = request->session.play->description,
+                                         .allocator = request->allocator,
+                                         .hints = request->hints_path,
+                                         .upkeep_bytes = request->session.heap->upkeep_bytes,
+                                         .has_accesses = session_counts_accesses(sum->run),
+                                         .live = true};
+    results_init(&sum->outcome->results, request->board, &description);
+}
+
+bool live_play(const live_request *request, live_outcome *outcome, failure *why)
+{
+    static const wire_heap roomy = {
+        .allocator = WIRE_ENGINE, .pool_count = 1, .pools = {{.size = REFERENCE_BYTES}}};
+    const session_options reference = {
+        .play = request->session.play, .mode = "run", .heap = &roomy};
+    tally sum = {.run = session_start(&request->session, why),
+                 .outcome = outcome,
+                 .pool_count = request->board->pool_count};
+    if (sum.run != NULL && request->compare) {
+        sum.reference = session_start(&reference, why);
+    }
+    bool played = sum.run != NULL && (!request->compare || sum.reference != NULL);
+    if (played) {
+        outcome->compared = request->compare;
+        outcome->reference_bytes = REFERENCE_BYTES;
+        start_results(request, &sum);
+        message next;
+        do {
+            played = session_read(sum.run, &next, why) && add_message(&sum, &next, why);
+        } while (played && next.header.kind != WIRE_END);
+        outcome->skipped_maps = copy_text(session_skipped_maps(sum.run));
+    }
+    session_end(sum.reference);
+    session_end(sum.run);
+    return played;
+}
+
+void live_outcome_free(live_outcome *outcome)
+{
+    results_free(&outcome->results);
+    free(outcome->skipped_maps);
+}

@@ -1,0 +1,251 @@
+/* zonetrace check */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/report/report.h"
+#include "zonetrace/commands/commands.h"
+#include "zonetrace/launch/progress.h"
+#include "zonetrace/launch/session.h"
+
+/* A texture column is read with a mask of 127, whatever its height. */
+enum { COLUMN_OVERREAD_MAX = 128 };
+
+typedef struct check_options {
+    game play;
+    bool json;
+} check_options;
+
+typedef struct finding {
+    wire_finding seen;
+    const char *use, *origin, *cause; /* call sites */
+    const char *excuse;               /* NULL unless it is known to be harmless */
+} finding;
+
+typedef ARRAY_OF(finding) finding_list;
+
+enum { KEY_JSON = 0x100 };
+
+static const struct argp_option option_list[] = {
+    {"json", KEY_JSON, NULL, 0, "Print one JSON object", 0}, {0}};
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): argp's signature */
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+    (void)text;
+    check_options *options = state->input;
+    if (key == ARGP_KEY_INIT) {
+        state->child_inputs[0] = &options->play;
+    } else if (key == KEY_JSON) {
+        options->json = true;
+    } else {
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static const struct argp_child children[] = {{&game_argp, 0, "What to play:", 1}, {0}};
+
+static const struct argp parser = {
+    .options = option_list,
+    .parser = parse_option,
+    .args_doc = "WAD",
+    .doc =
+        "Play DOOM and find what would crash only on a small heap: a purgeable block used through "
+        "a pointer kept across an allocation, or a static lump that a second user has demoted. "
+        "Also "
+        "finds overruns and uses after free.\vExit status: 0 if there is no fault, 1 if there is, "
+        "2 for bad usage or input.",
+    .children = children};
+
+static const struct {
+    const char *key;
+    const char *title;
+    const char *cause; /* what the finding's cause site did; NULL if it has none */
+} faults[FAULT_KINDS] = {
+    [FAULT_STALE] = {"stale", "purgeable block used across an allocation", "may be purged at"},
+    [FAULT_DEMOTED] = {"demoted", "static lump demoted by a second user", "made purgeable at"},
+    [FAULT_FREED] = {"freed", "block used after it was freed", "freed at"},
+    [FAULT_OVERRUN] = {"overrun", "access past the end of a block", NULL}};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static const char *excuse_for(const finding *it)
+{
+    if (it->seen.write) {
+        return NULL;
+    }
+    if (it->seen.fault == FAULT_OVERRUN && it->seen.cached &&
+        it->seen.reach <= COLUMN_OVERREAD_MAX && starts_with(it->use, "R_Draw") &&
+        strstr(it->use, "Column") != NULL) {
+        return "the renderer reads past a short texture, which changes only pixels";
+    }
+    if (it->seen.fault == FAULT_OVERRUN && it->seen.reach == 1 &&
+        starts_with(it->use, "M_StringCopy") && starts_with(it->origin, "R_InitTextures")) {
+        return "a copy of the last patch name tests the byte after it, and the answer is not used";
+    }
+    if (it->seen.fault == FAULT_FREED && starts_with(it->use, "P_RunThinkers")) {
+        return "the thinker list is followed through a block that has just been freed";
+    }
+    if (it->seen.fault == FAULT_FREED && starts_with(it->cause, "P_RunThinkers") &&
+        (starts_with(it->origin, "P_SpawnMobj") ||
+         starts_with(it->origin, "P_UnArchiveThinkers"))) {
+        return "a removed map object is read through a pointer such as a monster's target";
+    }
+    return NULL;
+}
+
+/* One line of source can hold several accesses, and a harmless read can have many origins. */
+static void add_finding(finding_list *findings, const finding *added)
+{
+    for (finding *it = findings->items; it < findings->items + findings->count; it++) {
+        if (it->seen.fault == added->seen.fault && it->seen.write == added->seen.write &&
+            it->excuse == added->excuse && strcmp(it->use, added->use) == 0 &&
+            (it->excuse != NULL || strcmp(it->origin, added->origin) == 0)) {
+            const uint64_t count = (uint64_t)it->seen.count + added->seen.count;
+            it->seen.count = count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
+            it->seen.reach =
+                added->seen.reach > it->seen.reach ? added->seen.reach : it->seen.reach;
+            return;
+        }
+    }
+    ARRAY_PUSH(findings, *added);
+}
+
+static bool collect(session *run, finding_list *findings, uint64_t *frames, failure *why)
+{
+    message next;
+    do {
+        if (!session_read(run, &next, why)) {
+            return false;
+        }
+        *frames += next.header.kind == WIRE_FRAME;
+        if (next.header.kind == WIRE_FINDING) {
+            finding it = {.seen = *(const wire_finding *)next.payload};
+            if (it.seen.fault >= FAULT_KINDS) {
+                return fail(why, "the engine sent a damaged message");
+            }
+            it.seen.name[WIRE_NAME_SIZE - 1] = '\0';
+            it.use = session_site(run, it.seen.use_site);
+            it.origin = session_site(run, it.seen.origin_site);
+            it.cause = it.seen.cause_site == 0 ? "the end of a frame"
+                                               : session_site(run, it.seen.cause_site);
+            it.excuse = excuse_for(&it);
+            add_finding(findings, &it);
+        }
+    } while (next.header.kind != WIRE_END);
+    return true;
+}
+
+static size_t count_faults(const finding_list *findings)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        count += findings->items[i].excuse == NULL;
+    }
+    return count;
+}
+
+static void print_fault(const finding *it)
+{
+    printf("\nFault: %s%s%s\n", faults[it->seen.fault].title, it->seen.name[0] != '\0' ? ": " : "",
+           printable(it->seen.name).text);
+    printf("  %-18s %s\n", "obtained at", printable(it->origin).text);
+    if (faults[it->seen.fault].cause != NULL) {
+        printf("  %-18s %s\n", faults[it->seen.fault].cause, printable(it->cause).text);
+    }
+    printf("  %-18s %s", it->seen.write ? "written at" : "read at", printable(it->use).text);
+    if (it->seen.reach > 0) {
+        printf(", up to %" PRIu32 " bytes past the end", it->seen.reach);
+    }
+    printf("\n  %s access%s, the first in frame %" PRIu32 "\n", format_count(it->seen.count).text,
+           it->seen.count == 1 ? "" : "es", it->seen.first_frame);
+}
+
+/* Grouped by excuse, in order of first appearance. */
+static void print_harmless(const finding_list *findings)
+{
+    if (count_faults(findings) < findings->count) {
+        puts("\nKnown harmless reads:");
+    }
+    for (size_t first = 0; first < findings->count; first++) {
+        const char *excuse = findings->items[first].excuse;
+        size_t earlier = 0;
+        while (findings->items[earlier].excuse != excuse) {
+            earlier++;
+        }
+        if (excuse == NULL || earlier < first) {
+            continue;
+        }
+        printf("  %s\n", excuse);
+        for (const finding *it = &findings->items[first]; it < findings->items + findings->count;
+             it++) {
+            if (it->excuse == excuse) {
+                printf("  %12s  %s\n", format_count(it->seen.count).text, printable(it->use).text);
+            }
+        }
+    }
+}
+
+static void print_text(const game *play, const finding_list *findings, uint64_t frames)
+{
+    const size_t count = count_faults(findings);
+    printf("Checked %s: %s frames, %s fault%s.\n", printable(play->description).text,
+           format_count(frames).text, count == 0 ? "no" : format_count(count).text,
+           count == 1 ? "" : "s");
+    for (size_t i = 0; i < findings->count; i++) {
+        if (findings->items[i].excuse == NULL) {
+            print_fault(&findings->items[i]);
+        }
+    }
+    print_harmless(findings);
+}
+
+static json_t *finding_json(const finding *it)
+{
+    return json_pack("{ss so sb so so so? sI sI sI ss*}", "kind", faults[it->seen.fault].key,
+                     "name", json_text(it->seen.name), "write", it->seen.write, "used_at",
+                     json_text(it->use), "obtained_at", json_text(it->origin), "invalidated_at",
+                     faults[it->seen.fault].cause != NULL ? json_text(it->cause) : NULL,
+                     "bytes_past_end", (json_int_t)it->seen.reach, "accesses",
+                     (json_int_t)it->seen.count, "first_frame", (json_int_t)it->seen.first_frame,
+                     "reason", it->excuse);
+}
+
+static void print_json(const game *play, const finding_list *findings, uint64_t frames)
+{
+    json_t *real = json_array();
+    json_t *harmless = json_array();
+    for (size_t i = 0; i < findings->count; i++) {
+        const finding *it = &findings->items[i];
+        json_array_append_new(it->excuse == NULL ? real : harmless, finding_json(it));
+    }
+    report_print_json(stdout, json_pack("{so sI so so}", "description",
+                                        json_text(play->description), "frames", (json_int_t)frames,
+                                        "faults", real, "harmless", harmless));
+}
+
+int check_command(int argc, char **argv)
+{
+    check_options options = {0};
+    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    const session_options wanted = {
+        .play = &options.play, .mode = "check", .activity = "Checking", .count_accesses = true};
+    failure why;
+    session *run = game_resolve(&options.play, &why) ? session_start(&wanted, &why) : NULL;
+    finding_list findings = {0};
+    uint64_t frames = 0;
+    const bool checked = run != NULL && collect(run, &findings, &frames, &why);
+    progress_clear();
+    if (checked) {
+        (options.json ? print_json : print_text)(&options.play, &findings, frames);
+    }
+    const int status = count_faults(&findings) == 0 ? EXIT_FITS : EXIT_DOES_NOT_FIT;
+    free(findings.items);
+    session_end(run);
+    game_free(&options.play);
+    return checked ? status : report_failure(&why);
+}

@@ -1,0 +1,152 @@
+#include <jansson.h>
+#include <stdlib.h>
+
+#include "common/support/memory.h"
+#include "common/support/text.h"
+#include "common/support/units.h"
+#include "trace/trace.h"
+#include "zonetrace/commands/arguments.h"
+#include "zonetrace/commands/commands.h"
+
+enum { LEVELS_LISTED_MAX = 100, SCREEN_WIDTH = 80, LABEL_WIDTH = 16 };
+
+typedef struct trace_totals {
+    uint64_t of_kind[TRACE_FRAME + 1];
+    uint64_t uses;
+    uint64_t level_frames;
+    uint64_t level_count;
+    uint64_t block_bytes;
+    uint64_t cached_bytes;
+    uint64_t rebuilt_objects;
+    uint64_t load_bytes;
+    uint32_t levels[LEVELS_LISTED_MAX]; /* name ids */
+} trace_totals;
+
+static void add_event(trace_totals *totals, const trace_event *event)
+{
+    totals->of_kind[event->kind]++;
+    if (event->kind == TRACE_USE) {
+        totals->uses++;
+    } else if (event->kind == TRACE_REPEAT) {
+        totals->uses += (uint64_t)event->id * event->value;
+    } else if (event->kind == TRACE_ALLOC) {
+        totals->block_bytes += event->object->size;
+    } else if (event->kind == TRACE_DEFINE) {
+        totals->cached_bytes += event->object->size;
+        totals->rebuilt_objects += event->object->rebuilt;
+    } else if (event->kind == TRACE_LOAD) {
+        totals->load_bytes += event->value;
+    } else if (event->kind == TRACE_FRAME) {
+        totals->level_frames += event->value;
+    } else if (event->kind == TRACE_LEVEL && event->id != 0) {
+        if (totals->level_count < LEVELS_LISTED_MAX) {
+            totals->levels[totals->level_count] = event->id;
+        }
+        totals->level_count++;
+    }
+}
+
+static bool add_up(trace_reader *reader, trace_totals *totals, failure *why)
+{
+    trace_batch batch;
+    while (trace_read(reader, &batch, why)) {
+        if (batch.count == 0) {
+            return true;
+        }
+        for (size_t i = 0; i < batch.count; i++) {
+            add_event(totals, &batch.events[i]);
+        }
+    }
+    return false;
+}
+
+static void print_levels(const trace_reader *reader, const trace_totals *totals)
+{
+    int column = printf("%-*s%s%s", LABEL_WIDTH, "Levels", format_count(totals->level_count).text,
+                        totals->level_count > 0 ? ":" : "");
+    for (size_t i = 0; i < totals->level_count && i < LEVELS_LISTED_MAX; i++) {
+        if (column > SCREEN_WIDTH - LABEL_WIDTH / 2) {
+            column = printf("\n%*s", LABEL_WIDTH - 1, "");
+        }
+        column += printf(" %s", printable(trace_reader_name(reader, totals->levels[i])).text);
+    }
+    puts(totals->level_count > LEVELS_LISTED_MAX ? " ..." : "");
+}
+
+static void print_text(const trace_reader *reader, const trace_totals *totals)
+{
+    const trace_header *header = trace_reader_header(reader);
+    const uint64_t *count = totals->of_kind;
+    printf("Program         %s\n", printable(header->program).text);
+    printf("Description     %s\n", printable(header->description).text);
+    if (header->incomplete) {
+        puts("Incomplete      the recording lost its end");
+    }
+    if (header->pointer_size != 0) {
+        printf("Pointers        %u bits\n", header->pointer_size * 8U);
+    }
+    printf("Frames          %s, of which %s in play\n", format_count(count[TRACE_FRAME]).text,
+           format_count(totals->level_frames).text);
+    print_levels(reader, totals);
+    printf("Blocks          %s allocated, %s in all\n", format_count(count[TRACE_ALLOC]).text,
+           format_traffic(totals->block_bytes).text);
+    printf("Cached objects  %s, %s in all; %s are rebuilt, the rest loaded\n",
+           format_count(count[TRACE_DEFINE]).text, format_traffic(totals->cached_bytes).text,
+           format_count(totals->rebuilt_objects).text);
+    printf("Uses of them    %s\n", format_count(totals->uses).text);
+    printf("Other loads     %s, %s in all\n", format_count(count[TRACE_LOAD]).text,
+           format_traffic(totals->load_bytes).text);
+    printf("Access counts   %s\n",
+           header->has_accesses ? "yes" : "no, so the cost of slow pools is unknown");
+}
+
+static void print_json(const trace_reader *reader, const trace_totals *totals)
+{
+    const trace_header *header = trace_reader_header(reader);
+    const struct {
+        const char *key;
+        uint64_t value;
+    } numbers[] = {
+        {"pointer_size", header->pointer_size},
+        {"frames", totals->of_kind[TRACE_FRAME]},
+        {"level_frames", totals->level_frames},
+        {"levels", totals->level_count},
+        {"blocks", totals->of_kind[TRACE_ALLOC]},
+        {"block_bytes", totals->block_bytes},
+        {"cached_objects", totals->of_kind[TRACE_DEFINE]},
+        {"cached_bytes", totals->cached_bytes},
+        {"rebuilt_objects", totals->rebuilt_objects},
+        {"uses", totals->uses},
+        {"other_loads", totals->of_kind[TRACE_LOAD]},
+        {"other_load_bytes", totals->load_bytes},
+    };
+    json_t *root =
+        must_have(json_pack("{s:s, s:s, s:b, s:b}", "program", printable(header->program).text,
+                            "description", printable(header->description).text, "incomplete",
+                            header->incomplete, "has_accesses", header->has_accesses));
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        json_object_set_new(root, numbers[i].key, json_integer((json_int_t)numbers[i].value));
+    }
+    json_dumpf(root, stdout, JSON_INDENT(2));
+    putchar('\n');
+    json_decref(root);
+}
+
+int info_command(int argc, char **argv)
+{
+    static const struct argp_option options[] = {
+        {"json", OPTION_JSON, NULL, 0, "Print one JSON object", 0},
+        {0},
+    };
+    const file_arguments arguments = parse_file_arguments(
+        argc, argv, options, "TRACE", "Check every byte of a trace, and say what it holds.");
+    failure why;
+    trace_totals totals = {0};
+    trace_reader *reader = trace_reader_open(arguments.input, &why);
+    const bool sound = reader && add_up(reader, &totals, &why);
+    if (sound) {
+        (arguments.json ? print_json : print_text)(reader, &totals);
+    }
+    trace_reader_free(reader);
+    return sound ? EXIT_SUCCESS : report_failure(&why);
+}
