@@ -1,13 +1,13 @@
 #include "probe/channel.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
-
-#include "probe/memory.h"
 
 enum { BATCH_BYTES = 64 * 1024 };
 
@@ -18,6 +18,8 @@ static struct {
     wire_header *last_use; /* NULL unless it is the last message, but for its WIRE_USE_AGAIN */
     bool open;
     bool holding;
+    bool counts_accesses;
+    uint32_t frames;
 } channel;
 
 static void write_all(const unsigned char *bytes, size_t size)
@@ -28,17 +30,21 @@ static void write_all(const unsigned char *bytes, size_t size)
             bytes += written;
             size -= (size_t)written;
         } else if (errno != EINTR) {
-            _exit(EXIT_SUCCESS); /* zonetrace has gone; a failure would start the next map */
+            _exit(EXIT_SUCCESS); /* zonetrace has gone. A tour would take a failure for a bad map,
+                                    and go on */
         }
     }
 }
 
-void channel_open(void)
+const char *probe_connect(void)
 {
-    channel.open = true;
+    const char *mode = getenv(WIRE_MODE_VARIABLE);
+    unsetenv(WIRE_MODE_VARIABLE);
+    channel.open = mode != NULL && fcntl(WIRE_DESCRIPTOR, F_SETFD, FD_CLOEXEC) == 0;
+    return channel.open ? mode : NULL;
 }
 
-void channel_flush(void)
+void probe_flush(void)
 {
     write_all(channel.bytes, channel.used);
     channel.used = 0;
@@ -46,7 +52,7 @@ void channel_flush(void)
     channel.holding = false;
 }
 
-void channel_hold(void)
+void probe_hold(void)
 {
     channel.holding = true;
 }
@@ -54,11 +60,18 @@ void channel_hold(void)
 static __attribute__((noinline)) void make_room(void)
 {
     if (!channel.holding) {
-        channel_flush();
+        probe_flush();
     }
     if (channel.capacity - channel.used < BATCH_BYTES) {
-        channel.capacity = channel.capacity * 2 + BATCH_BYTES;
-        channel.bytes = must_reallocate(channel.bytes, channel.capacity, 1);
+        const size_t larger = channel.capacity * 2 + BATCH_BYTES;
+        channel.bytes =
+            channel.bytes == NULL
+                ? mmap(NULL, larger, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                : mremap(channel.bytes, channel.capacity, larger, MREMAP_MAYMOVE);
+        channel.capacity = larger;
+        if (channel.bytes == MAP_FAILED) {
+            probe_abort("out of memory");
+        }
     }
 }
 
@@ -75,12 +88,12 @@ static unsigned char *append(wire_kind kind, int tag, uint32_t id, size_t padded
     return message + sizeof header;
 }
 
-void channel_send(wire_kind kind, int tag, uint32_t id)
+void probe_send(wire_kind kind, int tag, uint32_t id)
 {
     append(kind, tag, id, 0);
 }
 
-void channel_send_use(int tag, uint32_t id)
+void probe_send_use(int tag, uint32_t id)
 {
     wire_header *use = channel.last_use;
     if (use == NULL || use->id != id || use->tag != tag ||
@@ -94,7 +107,7 @@ void channel_send_use(int tag, uint32_t id)
     }
 }
 
-void channel_send_data(wire_kind kind, int tag, uint32_t id, const void *data, size_t size)
+void probe_send_data(wire_kind kind, int tag, uint32_t id, const void *data, size_t size)
 {
     memcpy(append(kind, tag, id, size), data, size);
 }
@@ -106,13 +119,46 @@ static size_t pack_text(char payload[WIRE_PAYLOAD_MAX], const char *text)
     return strlen(payload) / 4 * 4 + 4;
 }
 
-void channel_send_text(wire_kind kind, int tag, uint32_t id, const char *text)
+void probe_send_text(wire_kind kind, int tag, uint32_t id, const char *text)
 {
     char payload[WIRE_PAYLOAD_MAX] = "";
-    channel_send_data(kind, tag, id, payload, pack_text(payload, text));
+    probe_send_data(kind, tag, id, payload, pack_text(payload, text));
 }
 
-void channel_interject(wire_kind kind, uint32_t id, const char *text)
+void probe_greet(bool counts_accesses)
+{
+    char executable[WIRE_PAYLOAD_MAX] = "";
+    const bool found = readlink("/proc/self/exe", executable, sizeof executable - 1) > 0;
+    channel.counts_accesses = counts_accesses;
+    probe_send_text(WIRE_HELLO, counts_accesses, WIRE_VERSION,
+                    found ? executable : program_invocation_name);
+    probe_flush();
+}
+
+void probe_end(void)
+{
+    probe_send(WIRE_END, 0, 0);
+    probe_flush();
+    channel.open = false;
+}
+
+bool probe_counts_accesses(void)
+{
+    return channel.counts_accesses;
+}
+
+void probe_end_frame(bool in_level)
+{
+    probe_send(WIRE_FRAME, in_level, 0);
+    channel.frames++;
+}
+
+uint32_t probe_frames(void)
+{
+    return channel.frames;
+}
+
+void probe_interject(wire_kind kind, uint32_t id, const char *text)
 {
     struct {
         wire_header header;
@@ -124,7 +170,7 @@ void channel_interject(wire_kind kind, uint32_t id, const char *text)
     write_all((const unsigned char *)&message, sizeof message.header + message.header.size);
 }
 
-void channel_abort(const char *format, ...)
+void probe_abort(const char *format, ...)
 {
     char text[WIRE_PAYLOAD_MAX];
     va_list arguments;
@@ -135,6 +181,6 @@ void channel_abort(const char *format, ...)
         fprintf(stderr, "%s\n", text);
         _exit(EXIT_FAILURE);
     }
-    channel_interject(WIRE_ERROR, 0, text);
-    _exit(EXIT_SUCCESS); /* as above; zonetrace sees that WIRE_END is missing */
+    probe_interject(WIRE_ERROR, 0, text);
+    _exit(EXIT_SUCCESS); /* not a failure, as above; zonetrace sees that WIRE_END is missing */
 }

@@ -1,4 +1,5 @@
-/* The engine's end of the pipe to zonetrace. */
+/* The program's end of the pipe to zonetrace. It never calls malloc(), which may be the heap that
+ * is being recorded. */
 #ifndef ZONEKIT_PROBE_CHANNEL_H
 #define ZONEKIT_PROBE_CHANNEL_H
 
@@ -6,25 +7,35 @@
 
 #include "probe/protocol.h"
 
-/* Until this is called, messages go nowhere. */
-void channel_open(void);
+/* Returns the mode that zonetrace asks for, or NULL if the program runs by itself. Messages go
+ * nowhere until this has succeeded. The program's children are not watched. */
+const char *probe_connect(void);
 
-void channel_send(wire_kind kind, int tag, uint32_t id);
-void channel_send_data(wire_kind kind, int tag, uint32_t id, const void *data, size_t size);
-void channel_send_text(wire_kind kind, int tag, uint32_t id, const char *text);
+/* Sends the first message, and the last. */
+void probe_greet(bool counts_accesses);
+void probe_end(void);
 
-/* Sends WIRE_USE. The renderer repeats most uses, once for each column, so they are only counted.
- */
-void channel_send_use(int tag, uint32_t id);
+bool probe_counts_accesses(void);
+
+void probe_end_frame(bool in_level);
+/* Frames completed. */
+uint32_t probe_frames(void);
+
+void probe_send(wire_kind kind, int tag, uint32_t id);
+void probe_send_data(wire_kind kind, int tag, uint32_t id, const void *data, size_t size);
+void probe_send_text(wire_kind kind, int tag, uint32_t id, const char *text);
+
+/* Sends WIRE_USE. A renderer repeats most uses for each column, so repeats are only counted. */
+void probe_send_use(int tag, uint32_t id);
 
 /* Sends at once, ahead of all that waits. `text` may be NULL. */
-void channel_interject(wire_kind kind, uint32_t id, const char *text);
+void probe_interject(wire_kind kind, uint32_t id, const char *text);
 
 /* Keeps messages back until the next flush, so that a crash leaves no trace of them. */
-void channel_hold(void);
-void channel_flush(void);
+void probe_hold(void);
+void probe_flush(void);
 
 /* Ends the run, whatever map it is in, with a cause for zonetrace to print. */
-_Noreturn void channel_abort(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void probe_abort(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

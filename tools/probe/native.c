@@ -1,19 +1,19 @@
-/* Linked into a 32-bit program that uses the native API, so that zonetrace can record it.
+/* The part of the probe that records a program on the native API.
  *
  * While it is recorded, the program gets pools so large that nothing is purged or moved: each
  * later use of a cached object then shows as a use, and the trace holds for any budget.
  * Run by itself, the program is unchanged. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "probe/access.h"
-#include "probe/message.h"
+#include "probe/channel.h"
+#include "probe/memory.h"
 #include "probe/wrap.h"
 #include "zonekit/zone.h"
 
-enum { UNITS = NATIVE_HEAP_BYTES / ZONE_ALIGNMENT, TALLIES_MAX = 1024, WIDEST_STORE = 16 };
+enum { HEAP_BYTES = 512 << 20, UNITS = HEAP_BYTES / ZONE_ALIGNMENT };
+enum { TALLIES_MAX = 1024, WIDEST_STORE = 16 };
 
 /* One for each ZONE_ALIGNMENT bytes of the pools. */
 typedef struct unit {
@@ -22,65 +22,51 @@ typedef struct unit {
 } unit;
 
 static struct {
-    FILE *pipe;
+    pid_t process; /* 0 unless it is being recorded */
+    time_t flushed_at;
     uintptr_t base;
     unit *units;
     uintptr_t site;
     zone_config config;
     void (*programs_on_call)(void *context, const zone_call *call);
-    native_message tallies[TALLIES_MAX];
+    struct {
+        uint32_t block;
+        wire_block_access access;
+    } tallies[TALLIES_MAX];
     uint32_t tally_count;
-} hook;
-
-static void send_message(const native_message *message)
-{
-    if (fwrite(message, sizeof *message, 1, hook.pipe) != 1) {
-        _exit(EXIT_FAILURE); /* zonetrace has gone */
-    }
-}
-
-static void send_now(native_kind kind)
-{
-    send_message(&(native_message){.kind = kind, .block = NATIVE_VERSION});
-    fflush(hook.pipe);
-}
-
-static _Noreturn void give_up(native_kind cause)
-{
-    send_now(cause);
-    _exit(EXIT_FAILURE);
-}
+} probe;
 
 static void send_tallies(void)
 {
-    for (uint32_t i = 0; i < hook.tally_count; i++) {
-        send_message(&hook.tallies[i]);
+    for (uint32_t i = 0; i < probe.tally_count; i++) {
+        probe_send_data(WIRE_BLOCK_ACCESS, 0, probe.tallies[i].block, &probe.tallies[i].access,
+                        sizeof(wire_block_access));
     }
-    hook.tally_count = 0;
+    probe.tally_count = 0;
 }
 
 static unit *unit_at(uintptr_t address)
 {
-    return &hook.units[(address - hook.base) / ZONE_ALIGNMENT];
+    return &probe.units[(address - probe.base) / ZONE_ALIGNMENT];
 }
 
 static void count_access(uintptr_t address, size_t size, access_kind kind, const void *site)
 {
     (void)site;
-    const uint32_t payload =
-        address - hook.base < NATIVE_HEAP_BYTES ? unit_at(address)->payload : 0;
+    const uint32_t payload = address - probe.base < HEAP_BYTES ? unit_at(address)->payload : 0;
     if (payload == 0) {
         return;
     }
     uint32_t *const tally = &unit_at(payload)->tally;
-    if (*tally >= hook.tally_count || hook.tallies[*tally].block != payload) {
-        if (hook.tally_count == TALLIES_MAX) {
+    if (*tally >= probe.tally_count || probe.tallies[*tally].block != payload) {
+        if (probe.tally_count == TALLIES_MAX) {
             send_tallies();
         }
-        *tally = hook.tally_count++;
-        hook.tallies[*tally] = (native_message){.kind = NATIVE_ACCESS, .block = payload};
+        *tally = probe.tally_count++;
+        probe.tallies[*tally].block = payload;
+        probe.tallies[*tally].access = (wire_block_access){0};
     }
-    native_access *const access = &hook.tallies[*tally].access;
+    wire_block_access *const access = &probe.tallies[*tally].access;
     const uint32_t words = (size + 3) / 4;
     access->counts.of[kind] += words;
     access->words_copied_in += kind == ACCESS_WRITE_32 && size > WIDEST_STORE ? words : 0;
@@ -100,89 +86,86 @@ static void on_call(void *context, const zone_call *call)
     const zone_request *const request = &call->request;
     const bool allocates = call->kind == ZONE_CALL_ALLOC || call->kind == ZONE_CALL_REALLOC;
     send_tallies(); /* a fill, a block or the frame may be ending */
-    send_message(&(native_message){
-        .kind = NATIVE_CALL,
-        .block = (uintptr_t)call->block,
-        .call = {call->kind, (uintptr_t)call->previous, hook.site, (uint32_t)call->high_tag,
-                 request->size, (uint32_t)request->tag, (uintptr_t)request->owner,
-                 request->alignment, request->caps, request->placement, request->pool}});
-    hook.site = 0;
+    const wire_call sent = {call->kind,
+                            (uintptr_t)call->previous,
+                            probe.site,
+                            (uint32_t)call->high_tag,
+                            request->size,
+                            (uint32_t)request->tag,
+                            (uintptr_t)request->owner,
+                            request->alignment,
+                            request->caps,
+                            request->placement,
+                            request->pool};
+    probe_send_data(WIRE_CALL, 0, (uintptr_t)call->block, &sent, sizeof sent);
+    if (time(NULL) != probe.flushed_at) { /* or a slow program would seem to hang */
+        probe.flushed_at = time(NULL);
+        probe_flush();
+    }
+    probe.site = 0;
     if (allocates && call->block != NULL) {
         watch_block(call->block, request->size);
     }
-    if (hook.programs_on_call != NULL) {
-        hook.programs_on_call(context, call);
+    if (probe.programs_on_call != NULL) {
+        probe.programs_on_call(context, call);
     }
 }
 
 static void on_evict(void *context, const zone_block_info *from, const zone_block_info *to)
 {
-    (void)context;
-    (void)from;
-    (void)to;
-    give_up(NATIVE_NO_ROOM);
+    (void)context, (void)from, (void)to;
+    probe_abort("outgrew the %d MiB that a recording shares among its pools", HEAP_BYTES >> 20);
 }
 
-static void finish(void)
+/* Runs after the program's own exit handlers, which may still use the heap. */
+static __attribute__((destructor(101))) void finish(void)
 {
-    send_tallies();
-    send_now(NATIVE_END);
+    if (probe.process == getpid()) {
+        send_tallies();
+        probe_end();
+    }
 }
 
 static __attribute__((constructor)) void start(void)
 {
-    if (getenv(NATIVE_VARIABLE) != NULL) {
-        hook.pipe = fdopen(NATIVE_DESCRIPTOR, "w");
-        unsetenv(NATIVE_VARIABLE); /* the program's children are not recorded */
+    if (probe_connect() != NULL) {
+        probe.process = getpid();
+        probe_greet(true);
     }
-    if (hook.pipe != NULL) {
-        send_now(NATIVE_HELLO);
-        atexit(finish);
-    }
-}
-
-static void *reserve(size_t size)
-{
-    void *const pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (pages == MAP_FAILED) {
-        give_up(NATIVE_NO_ROOM);
-    }
-    return pages;
 }
 
 WRAP(zone_heap *, zone_init, const zone_config *config)
 {
-    if (hook.pipe == NULL || config->pool_count == 0) {
+    if (probe.process == 0 || config->pool_count == 0) {
         return REAL(zone_init)(config);
     }
-    if (hook.units != NULL) {
-        give_up(NATIVE_SECOND_HEAP);
+    if (probe.units != NULL) {
+        probe_abort("calls zone_init() twice, and a trace holds one heap");
     }
-    hook.base = (uintptr_t)reserve(NATIVE_HEAP_BYTES);
-    hook.units = reserve(UNITS * sizeof(unit));
-    zone_pool_config *const pools = reserve(config->pool_count * sizeof *pools);
-    const size_t share = NATIVE_HEAP_BYTES / config->pool_count;
+    probe.base = (uintptr_t)probe_map(HEAP_BYTES);
+    probe.units = probe_map(UNITS * sizeof(unit));
+    zone_pool_config *const pools = probe_map(config->pool_count * sizeof *pools);
+    const size_t share = HEAP_BYTES / config->pool_count;
     for (size_t i = 0; i < config->pool_count; i++) {
         pools[i] = config->pools[i];
-        pools[i].base = (void *)(hook.base + i * share);
+        pools[i].base = (void *)(probe.base + i * share);
         pools[i].size = share;
     }
-    hook.config = *config;
-    hook.config.pools = pools;
-    hook.config.on_call = on_call;
-    hook.config.on_evict = on_evict;
-    hook.programs_on_call = config->on_call;
+    probe.config = *config;
+    probe.config.pools = pools;
+    probe.config.on_call = on_call;
+    probe.config.on_evict = on_evict;
+    probe.programs_on_call = config->on_call;
     access_watch(count_access);
-    return REAL(zone_init)(&hook.config);
+    return REAL(zone_init)(&probe.config);
 }
 
 WRAP(size_t, zone_upkeep, zone_heap *heap, size_t byte_budget)
 {
-    return REAL(zone_upkeep)(heap, hook.pipe != NULL ? 0 : byte_budget);
+    return REAL(zone_upkeep)(heap, probe.process != 0 ? 0 : byte_budget);
 }
 
-#define NOTE_SITE() (hook.site = (uintptr_t)__builtin_return_address(0))
+#define NOTE_SITE() (probe.site = (uintptr_t)__builtin_return_address(0))
 
 WRAP(void *, zone_alloc, zone_heap *heap, size_t size, int tag, void **owner)
 {

@@ -1,15 +1,18 @@
-/* What a hooked engine sends down its pipe to zonetrace. Both ends come from one release and run
- * on one machine, so this is not a file format. Every field is at most 32 bits wide, which gives
- * the structures one layout in the 32-bit engine and in a 64-bit zonetrace. */
+/* What the probe sends down its pipe to zonetrace. Both ends come from one release and run on one
+ * machine, so this is not a file format. Every field is at most 32 bits wide, which gives the
+ * structures one layout in the 32-bit program and in a 64-bit zonetrace. */
 #ifndef ZONEKIT_PROBE_PROTOCOL_H
 #define ZONEKIT_PROBE_PROTOCOL_H
 
 #include "trace/event.h"
 
+/* Set to "record", "run" or "check" for a program that zonetrace starts. */
+#define WIRE_MODE_VARIABLE "ZONETRACE_MODE"
+
 enum {
-    WIRE_VERSION = 1,
+    WIRE_VERSION = 2,
     WIRE_DESCRIPTOR = 3,
-    WIRE_POINTER_SIZE = 4, /* of every engine */
+    WIRE_POINTER_SIZE = 4, /* of every program */
     WIRE_PAYLOAD_MAX = 4096,
     WIRE_NAME_SIZE = 12,
     WIRE_PROGRESS_FULL = 1000,
@@ -20,16 +23,20 @@ enum {
 typedef enum wire_kind {
     WIRE_HELLO,    /* id: WIRE_VERSION; tag: 1 if accesses are counted; text: the executable */
     WIRE_PROGRESS, /* id: out of WIRE_PROGRESS_FULL */
-    WIRE_ERROR,    /* text: why the engine is about to stop */
+    WIRE_ERROR,    /* text: why the program is about to stop */
     WIRE_SKIPPED,  /* text: a map that was given up; id: the signal that ended it, or 0 */
-    WIRE_END,      /* the scenario is complete, or a live run's allocation has failed */
+    WIRE_END,      /* the program or scenario is complete, or a live run's allocation has failed */
 
-    /* Every mode. */
+    /* Recording calls of the native API. id: the block's address. */
+    WIRE_CALL,         /* wire_call */
+    WIRE_BLOCK_ACCESS, /* wire_block_access, since the last for this block */
+
+    /* An engine, in every mode. */
     WIRE_LEVEL, /* text: the level, or "" */
     WIRE_FRAME, /* tag: 1 inside a level */
     WIRE_LOAD,  /* id: bytes read. A recording leaves out those of cached objects */
 
-    /* Recording: as their namesakes in trace/event.h. */
+    /* Recording an engine: as their namesakes in trace/event.h. */
     WIRE_ALLOC,  /* wire_object */
     WIRE_STEP,   /* trace_counts: one step of the next WIRE_DEFINE that is rebuilt */
     WIRE_DEFINE, /* wire_object */
@@ -45,12 +52,13 @@ typedef enum wire_kind {
     WIRE_EVICTION,    /* wire_eviction */
     WIRE_PINNED,      /* id: pinned payload, which has reached a new peak in this level */
     WIRE_POOL_ACCESS, /* id: pool; trace_counts since the last of these */
-    WIRE_POOL_STATS,  /* wire_pool_stats for each pool */
+    WIRE_POOL_STATS,  /* WIRE_POOLS_MAX of wire_pool_stats */
     WIRE_STATE,       /* id: tic; wire_state */
     WIRE_NO_MEMORY,   /* id: pinned payload; wire_failure */
 
     /* Checks. */
-    WIRE_FINDING /* wire_finding */
+    WIRE_FINDING, /* wire_finding */
+    WIRE_KINDS
 } wire_kind;
 
 /* `size` bytes follow, a multiple of four. Text ends with a zero byte. */
@@ -61,7 +69,17 @@ typedef struct wire_header {
     uint32_t id;
 } wire_header;
 
-/* A site is a return address in the executable, or 0. */
+/* A zone_call. Here and below, a site is a return address in the executable, or 0. */
+typedef struct wire_call {
+    uint32_t kind, previous, site, high_tag;
+    uint32_t size, tag, owner, alignment, caps, placement, pool;
+} wire_call;
+
+typedef struct wire_block_access {
+    trace_counts counts;
+    uint32_t words_copied_in; /* those of the 32-bit writes that were part of a bulk copy */
+} wire_block_access;
+
 typedef struct wire_object {
     uint32_t size;
     uint32_t site;

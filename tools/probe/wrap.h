@@ -1,5 +1,5 @@
 /* The linker's --wrap=NAME sends calls from other files to __wrap_NAME, and makes the original
- * __real_NAME. CMakeLists.txt lists the names. */
+ * __real_NAME. The build lists the names. */
 #ifndef ZONEKIT_PROBE_WRAP_H
 #define ZONEKIT_PROBE_WRAP_H
 

@@ -14,7 +14,7 @@ struct trace_reader {
     trace_header header;
     section_file sections;
     trace_validator validator;
-    ARRAY_OF(char *) names;
+    GPtrArray *names;
     bool skips_accesses;
     bool ended;
 
@@ -110,7 +110,7 @@ static bool get_object(trace_reader *reader, trace_event *event)
     object->fill_tag = *(*at)++;
     object->rest_tag = *(*at)++;
     object->step_count = get_number(at);
-    /* Too many steps stay unread: the check of sense then names the limit. */
+    /* Too many steps stay unread: validation then names the limit. */
     return object->owned && (object->step_count > TRACE_STEPS_MAX || get_steps(reader, object));
 }
 
@@ -120,9 +120,8 @@ static bool get_name(trace_reader *reader, trace_event *event)
     if (!get_text(&reader->at[STREAM_EVENTS], text)) {
         return false;
     }
-    char *kept = copy_text(text);
-    ARRAY_PUSH(&reader->names, kept);
-    event->text = kept;
+    event->text = copy_text(text);
+    g_ptr_array_add(reader->names, (char *)event->text);
     return true;
 }
 
@@ -351,6 +350,7 @@ trace_reader *trace_reader_adopt(FILE *file, const char *label, failure *why)
 {
     trace_reader *reader = allocate(1, sizeof *reader);
     reader->label = copy_text(label);
+    reader->names = g_ptr_array_new_with_free_func(free);
     reader->sections.file = file;
     if (!read_header(reader, why)) {
         fail_within(why, "%s", label);
@@ -388,7 +388,7 @@ bool trace_read(trace_reader *reader, trace_batch *batch, failure *why)
 
 const char *trace_reader_name(const trace_reader *reader, uint32_t id)
 {
-    return id >= 1 && id <= reader->names.count ? reader->names.items[id - 1] : "";
+    return id >= 1 && id <= reader->names->len ? reader->names->pdata[id - 1] : "";
 }
 
 void trace_reader_free(trace_reader *reader)
@@ -396,16 +396,13 @@ void trace_reader_free(trace_reader *reader)
     if (!reader) {
         return;
     }
-    for (size_t i = 0; i < reader->names.count; i++) {
-        free(reader->names.items[i]);
-    }
     for (size_t i = 0; i < STREAM_COUNT; i++) {
         free(reader->streams[i].items);
     }
     fclose(reader->sections.file);
     section_file_free(&reader->sections);
     validator_free(&reader->validator);
-    free(reader->names.items);
+    g_ptr_array_unref(reader->names);
     free(reader->last_counts.items);
     free(reader->label);
     free(reader);

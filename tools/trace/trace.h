@@ -35,14 +35,17 @@ typedef struct trace_header {
 
 typedef struct trace_writer trace_writer;
 
-/* The writer refuses events that make no sense, and folds repeated uses itself. */
+/* The writer refuses invalid events, and folds repeated uses itself. */
 trace_writer *trace_writer_open(FILE *file, const trace_header *header, failure *why);
 bool trace_write(trace_writer *writer, const trace_event *event, failure *why);
+/* Gives each distinct text a name id, and writes its TRACE_NAME when it first appears. NULL and ""
+ * get 0. Of an overlong text, such as a path, the end is kept. */
+bool trace_write_name(trace_writer *writer, const char *text, uint32_t *id, failure *why);
 /* Writes the end mark, without which a trace counts as cut short. */
 bool trace_writer_finish(trace_writer *writer, failure *why);
 void trace_writer_free(trace_writer *writer);
 
-/* Events that have been checked to make sense, valid until the next read. */
+/* Validated events, which last until the next read. */
 typedef struct trace_batch {
     const trace_event *events;
     size_t count;      /* 0 at the end of the trace */

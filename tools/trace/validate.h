@@ -14,7 +14,7 @@ typedef struct id_state {
     uint8_t tag;   /* of a block */
     uint8_t depth; /* of nested rebuilds */
     union {
-        uint32_t era;  /* a block is live while this is its tag's era */
+        uint32_t era;  /* a block is live while this equals its tag's entry in `eras` */
         uint32_t work; /* steps that rebuilding a cached object takes at most */
     };
 } id_state;
@@ -23,7 +23,8 @@ typedef struct id_state {
 typedef struct trace_validator {
     bool has_accesses;
     ARRAY_OF(id_state) ids;
-    uint32_t eras[ZONE_TAG_MAX + 1]; /* freeing a tag starts a new one, in constant time */
+    uint32_t
+        eras[ZONE_TAG_MAX + 1]; /* freeing a tag raises its era, which ends its blocks at once */
     uint64_t events;
     uint64_t uses_end; /* the uses that a repeat may take are events uses_start to uses_end */
     uint64_t uses_start;

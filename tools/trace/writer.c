@@ -16,6 +16,7 @@ enum {
 struct trace_writer {
     section_file sections;
     trace_validator validator;
+    GHashTable *name_ids; /* by text */
     byte_buffer streams[STREAM_COUNT];
     ARRAY_OF(trace_counts) last_counts; /* by id */
     uint32_t last_access_id;
@@ -247,6 +248,7 @@ trace_writer *trace_writer_open(FILE *file, const trace_header *header, failure 
 {
     trace_writer *writer = allocate(1, sizeof *writer);
     writer->sections.file = file;
+    writer->name_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     writer->validator.has_accesses = header->has_accesses;
     byte_buffer content = {0};
     ARRAY_PUSH(&content, header->pointer_size);
@@ -282,10 +284,28 @@ bool trace_write(trace_writer *writer, const trace_event *event, failure *why)
         put_other(writer, event);
         break;
     }
-    /* A chunk seldom ends among uses, so its bytes are the same whoever folded them. */
+    /* A chunk seldom ends among uses. A trace then has the same bytes whether its repeats came
+     * folded or were folded here. */
     const bool among_uses = event->kind == TRACE_USE || event->kind == TRACE_REPEAT;
     return chunk_size(writer) < (among_uses ? CHUNK_SIZE * 3 / 2 : CHUNK_SIZE) ||
            write_chunk(writer, why);
+}
+
+bool trace_write_name(trace_writer *writer, const char *text, uint32_t *id, failure *why)
+{
+    *id = 0;
+    if (!text || !*text) {
+        return true;
+    }
+    const size_t length = strlen(text);
+    text += length > TRACE_TEXT_MAX ? length - TRACE_TEXT_MAX : 0;
+    *id = GPOINTER_TO_UINT(g_hash_table_lookup(writer->name_ids, text));
+    if (*id != 0) {
+        return true;
+    }
+    *id = g_hash_table_size(writer->name_ids) + 1;
+    g_hash_table_insert(writer->name_ids, g_strdup(text), GUINT_TO_POINTER(*id));
+    return trace_write(writer, &(trace_event){TRACE_NAME, 0, *id, .text = text}, why);
 }
 
 bool trace_writer_finish(trace_writer *writer, failure *why)
@@ -305,6 +325,7 @@ void trace_writer_free(trace_writer *writer)
         free(writer->streams[i].items);
     }
     free(writer->last_counts.items);
+    g_hash_table_destroy(writer->name_ids);
     validator_free(&writer->validator);
     section_file_free(&writer->sections);
     free(writer);

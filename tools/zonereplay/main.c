@@ -1,6 +1,5 @@
 #include "common/support/command.h"
 #include "common/support/memory.h"
-#include "common/support/text.h"
 #include "zonereplay/commands/commands.h"
 
 static const command commands[] = {
@@ -11,15 +10,6 @@ static const command commands[] = {
     {"explain", "Say why it fails or stalls, and what to change", explain_command},
     {"tune", "Learn placement hints from traces", tune_command},
 };
-
-const char *nearest_command(const char *word)
-{
-    const char *names[COUNT_OF(commands)];
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        names[i] = commands[i].name;
-    }
-    return nearest_word(word, names, COUNT_OF(names));
-}
 
 int main(int argc, char **argv)
 {

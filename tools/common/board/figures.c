@@ -93,11 +93,9 @@ bool set_board_figure(board *target, const char *key, const char *value, const p
 bool parse_cycles(const char *text, cycle_range *cycles, failure *why)
 {
     const char *dots = strstr(text, "..");
-    char *low = must_have(strndup(text, dots ? (size_t)(dots - text) : strlen(text)));
-    const bool parsed = parse_number(low, &cycles->low, why) &&
-                        parse_number(dots ? dots + 2 : low, &cycles->high, why);
-    free(low);
-    if (!parsed) {
+    g_autofree char *low = must_have(strndup(text, dots ? (size_t)(dots - text) : strlen(text)));
+    if (!parse_number(low, &cycles->low, why) ||
+        !parse_number(dots ? dots + 2 : low, &cycles->high, why)) {
         return fail(why, "'%s' is not a cost such as 8, or a range such as 1.6..31", text);
     }
     if (cycles->low > cycles->high) {
@@ -109,7 +107,7 @@ bool parse_cycles(const char *text, cycle_range *cycles, failure *why)
 
 static bool parse_caps(const char *text, uint32_t *caps, failure *why)
 {
-    char *list = copy_text(text);
+    g_autofree char *list = copy_text(text);
     char *rest = NULL;
     bool parsed = true;
     *caps = 0;
@@ -122,7 +120,6 @@ static bool parse_caps(const char *text, uint32_t *caps, failure *why)
                      : choose_word("capability", word, cap_names, COUNT_OF(cap_names), &index, why);
         *caps |= (uint32_t)bits | (1U << index) >> 1;
     }
-    free(list);
     return parsed;
 }
 
@@ -234,20 +231,19 @@ bool board_set(board *target, const char *assignment, failure *why)
     if (!equals) {
         return fail(why, "'%s' is not KEY=VALUE, such as storage.rate=2MB/s", assignment);
     }
-    char *key = must_have(strndup(assignment, (size_t)(equals - assignment)));
+    g_autofree char *key = must_have(strndup(assignment, (size_t)(equals - assignment)));
     size_t index = 0;
-    bool set = choose_any_key(target, trim(key), &index, why);
-    if (set && index < COUNT_OF(board_keys)) {
-        set = set_board_figure(target, board_keys[index].name, equals + 1, &given, &index, why);
-    } else if (set) {
-        uint32_t earlier = 0;
-        index -= COUNT_OF(board_keys);
-        set = set_pool_figure(&target->pools[index / COUNT_OF(pool_keys)],
-                              pool_keys[index % COUNT_OF(pool_keys)].name, equals + 1, &given,
-                              &earlier, why);
+    if (!choose_any_key(target, trim(key), &index, why)) {
+        return false;
     }
-    free(key);
-    return set;
+    if (index < COUNT_OF(board_keys)) {
+        return set_board_figure(target, board_keys[index].name, equals + 1, &given, &index, why);
+    }
+    uint32_t earlier = 0;
+    index -= COUNT_OF(board_keys);
+    return set_pool_figure(&target->pools[index / COUNT_OF(pool_keys)],
+                           pool_keys[index % COUNT_OF(pool_keys)].name, equals + 1, &given,
+                           &earlier, why);
 }
 
 typedef struct visit_target {

@@ -2,9 +2,8 @@
 #ifndef ZONEKIT_BOARD_OPTIONS_H
 #define ZONEKIT_BOARD_OPTIONS_H
 
-#include <argp.h>
-
 #include "common/board/board.h"
+#include "common/support/options.h"
 
 enum { BOARD_SETTINGS_MAX = 256 };
 
@@ -15,9 +14,8 @@ typedef struct board_options {
     size_t setting_count;
 } board_options;
 
-/* An argp child whose input is a zeroed board_options. It takes the short options -p and -b, and
- * keys from 0x7000 up. A second --pools or --board is a usage error. */
-extern const struct argp board_argp;
+/* `given` starts zeroed. */
+void add_board_options(command_line *line, board_options *given);
 
 /* Loads the board, applies the pools, then the settings. With neither a board nor pools, fails if
  * `pools_needed`, and otherwise gives board_default() with the settings applied. */

@@ -131,16 +131,13 @@ bool board_set_pools(board *target, const char *list, failure *why)
     if (looks_like_grouped_digits(list)) {
         return fail(why, "commas part pools, not digits, and a size without K is in bytes");
     }
-    board *model = allocate(1, sizeof *model);
-    *model = *target;
-    char *entries = copy_text(list);
+    g_autofree board *model = g_memdup2(target, sizeof *target);
+    g_autofree char *entries = copy_text(list);
     bool parsed = true;
     target->pool_count = 0;
     for (char *rest = entries; rest && parsed;) {
         parsed = has_room(target, why) && add_entry(target, model, strsep(&rest, ","), why);
     }
-    free(entries);
-    free(model);
     return parsed;
 }
 

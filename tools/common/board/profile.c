@@ -1,5 +1,4 @@
 /* Board profiles: INI files, shipped or the user's. */
-#include <dirent.h>
 #include <ini.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,22 +135,18 @@ static bool set_in_section(profile_parser *parser, char *section, const char *ke
     if (kind == SECTION_BOARD) {
         return set_in_head(parser, key, value);
     }
-    char *full_key = format_text("%s.%s", kinds[kind], key);
-    const bool set = set_in_board(parser, full_key, value);
-    free(full_key);
-    return set;
+    g_autofree char *full_key = format_text("%s.%s", kinds[kind], key);
+    return set_in_board(parser, full_key, value);
 }
 
 static int take_entry(void *context, const char *section, const char *key, const char *value)
 {
     profile_parser *parser = context;
-    char *section_copy = copy_text(section);
-    char *value_copy = copy_text(value);
+    g_autofree char *section_copy = copy_text(section);
+    g_autofree char *value_copy = copy_text(value);
     parser->section_is_empty = false;
     parser->failed = !set_in_section(parser, section_copy, key, unquote(value_copy)) &&
                      !fail_at_line(&parser->lines, parser->why);
-    free(section_copy);
-    free(value_copy);
     return !parser->failed;
 }
 
@@ -224,11 +219,6 @@ bool board_read(board *target, FILE *file, failure *why)
            check_pools(target, why);
 }
 
-static int is_profile(const struct dirent *entry)
-{
-    return path_has_extension(entry->d_name, EXTENSION);
-}
-
 static int stem_length(const char *name)
 {
     return (int)(strlen(name) - (path_has_extension(name, EXTENSION) ? strlen(EXTENSION) : 0));
@@ -236,47 +226,38 @@ static int stem_length(const char *name)
 
 static char *find_shipped(const char *name, failure *why)
 {
-    char *folder = data_path("boards");
-    struct dirent **entries = NULL;
-    const int listed = scandir(folder, &entries, is_profile, alphasort);
-    const size_t count = listed > 0 ? (size_t)listed : 0;
-    const char **names = allocate(count, sizeof *names);
-    for (size_t i = 0; i < count; i++) {
-        entries[i]->d_name[stem_length(entries[i]->d_name)] = '\0';
-        names[i] = entries[i]->d_name;
+    g_autofree char *folder = data_path("boards");
+    g_autoptr(GPtrArray) names = list_folder(folder);
+    for (guint i = names->len; i-- > 0;) {
+        char *file = names->pdata[i];
+        if (path_has_extension(file, EXTENSION)) {
+            file[stem_length(file)] = '\0';
+        } else {
+            g_ptr_array_remove_index(names, i);
+        }
     }
+    const char *const *stems = (const char *const *)names->pdata;
     size_t index = 0;
-    char *path = choose_word("board", name, names, count, &index, why)
-                     ? format_text("%s/%s" EXTENSION, folder, names[index])
-                     : NULL;
-    for (size_t i = 0; i < count; i++) {
-        free(entries[i]);
-    }
-    free(entries);
-    free(names);
-    free(folder);
-    return path;
+    return choose_word("board", name, stems, names->len, &index, why)
+               ? format_text("%s/%s" EXTENSION, folder, stems[index])
+               : NULL;
 }
 
 bool board_load(board *target, const char *name_or_path, failure *why)
 {
     /* A shipped name wins over a file that happens to have it, such as a program called "gba". */
     const bool is_path = strchr(name_or_path, '/') || path_has_extension(name_or_path, EXTENSION);
-    char *shipped = is_path ? NULL : find_shipped(name_or_path, why);
+    g_autofree char *shipped = is_path ? NULL : find_shipped(name_or_path, why);
     struct stat status;
     if (!is_path && !shipped && stat(name_or_path, &status) != 0) {
         return false;
     }
     const char *path = shipped ? shipped : name_or_path;
     FILE *file = input_open(path, why);
-    const bool loaded = file && (board_read(target, file, why) || fail_within(why, "%s", path));
+    const bool loaded = file && input_close(file, board_read(target, file, why), path, why);
     const char *name = path_base_name(path);
     if (loaded && stem_length(name) > 0) {
         snprintf(target->name, sizeof target->name, "%.*s", stem_length(name), name);
     }
-    if (file) {
-        fclose(file);
-    }
-    free(shipped);
     return loaded;
 }

@@ -22,10 +22,9 @@ static uint64_t key_of(const zone_hint *hint)
     return (uint64_t)hint->size << 16 | (uint64_t)hint->tag << 8 | hint->owned;
 }
 
-/* Also orders noted hints, which start with a hint. */
-static int compare_hints(const void *a, const void *b)
+int compare_hints(const void *a, const void *b)
 {
-    return (key_of(a) > key_of(b)) - (key_of(a) < key_of(b));
+    return COMPARE(key_of(a), key_of(b));
 }
 
 typedef struct hint_parser {
@@ -133,11 +132,8 @@ static bool parse_file(hint_parser *parser, FILE *file, failure *why)
            (!parser->in_comment || fail(why, "a comment is never closed"));
 }
 
-static bool sort_hints(hint_table *table, failure *why)
+static bool check_distinct(const hint_table *table, failure *why)
 {
-    if (table->count > 1) {
-        qsort(table->hints, table->count, sizeof *table->hints, compare_hints);
-    }
     for (size_t i = 1; i < table->count; i++) {
         const zone_hint *hint = &table->hints[i];
         if (key_of(hint) == key_of(hint - 1)) {
@@ -152,8 +148,9 @@ bool hints_read(hint_table *table, FILE *file, failure *why)
 {
     hint_parser parser = {0};
     const bool parsed = parse_file(&parser, file, why);
+    ARRAY_SORT(&parser.hints, compare_hints);
     *table = (hint_table){parser.hints.items, parser.hints.count};
-    if (parsed && sort_hints(table, why)) {
+    if (parsed && check_distinct(table, why)) {
         return true;
     }
     hints_free(table);
@@ -164,12 +161,7 @@ bool hints_load(hint_table *table, const char *path, failure *why)
 {
     *table = (hint_table){0};
     FILE *file = input_open(path, why);
-    if (!file) {
-        return false;
-    }
-    const bool loaded = hints_read(table, file, why);
-    fclose(file);
-    return loaded || fail_within(why, "%s", path);
+    return file && input_close(file, hints_read(table, file, why), path, why);
 }
 
 void hints_free(hint_table *table)
@@ -212,7 +204,7 @@ void hints_write(FILE *file, const char *origin, const noted_hint *hints, size_t
           "     size  tag  owned               heat  brief */\n",
           file);
     /* C has no empty arrays, so an empty table gets one hint that says nothing. */
-    noted_hint *sorted = allocate(count, sizeof *sorted);
+    g_autofree noted_hint *sorted = allocate(count, sizeof *sorted);
     sorted->hint.tag = ZONE_TAG_STATIC;
     for (size_t i = 0; i < count; i++) {
         sorted[i] = hints[i];
@@ -221,5 +213,4 @@ void hints_write(FILE *file, const char *origin, const noted_hint *hints, size_t
     for (size_t i = 0; i == 0 || i < count; i++) {
         write_hint(file, &sorted[i]);
     }
-    free(sorted);
 }

@@ -18,6 +18,9 @@ bool hints_load(hint_table *table, const char *path, failure *why);
 bool hints_read(hint_table *table, FILE *file, failure *why);
 void hints_free(hint_table *table);
 
+/* The order that zone_config wants, of hints and of structures that start with one. */
+int compare_hints(const void *a, const void *b);
+
 typedef struct noted_hint {
     zone_hint hint;
     const char *note; /* such as the call site; any text, or NULL */

@@ -1,17 +1,7 @@
 /* Wording that several reports share. */
-#include <stdarg.h>
 #include <string.h>
 
 #include "common/report/report.h"
-
-void append_text(printable_text *line, const char *format, ...)
-{
-    const size_t used = strlen(line->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line->text + used, sizeof line->text - used, format, arguments);
-    va_end(arguments);
-}
 
 short_text format_seconds_range(double low, double high)
 {
@@ -55,45 +45,36 @@ printable_text report_pool_list(const board *target)
 
 printable_text report_origin(const char *site, const char *name)
 {
-    printable_text origin = {""};
-    if (*site != '\0' && *name != '\0') {
-        append_text(&origin, "%s from %s", name, site);
-    } else {
-        append_text(&origin, "%s", *name != '\0' ? name : *site != '\0' ? site : "unknown site");
-    }
-    return printable(origin.text);
+    return *site != '\0' && *name != '\0' ? printable_format("%s from %s", name, site)
+                                          : printable(*name != '\0'   ? name
+                                                      : *site != '\0' ? site
+                                                                      : "unknown site");
 }
 
-static const char *cause_phrase(zone_status cause)
+typedef struct cause_wording {
+    const char *word;
+    const char *phrase;
+} cause_wording;
+
+static cause_wording wording_of(zone_status cause)
 {
     switch (cause) {
     case ZONE_FULL:
-        return "memory is full";
+        return (cause_wording){"full", "memory is full"};
     case ZONE_FRAGMENTED:
-        return "memory is fragmented";
+        return (cause_wording){"fragmented", "memory is fragmented"};
     case ZONE_TOO_LARGE:
-        return "no pool is that large";
+        return (cause_wording){"too_large", "no pool is that large"};
     case ZONE_NO_POOL:
-        return "no pool has the index or capabilities that it requires";
+        return (cause_wording){"no_pool", "no pool has the index or capabilities that it requires"};
     default:
-        return "the allocator refused it";
+        return (cause_wording){"refused", "the allocator refused it"};
     }
 }
 
 const char *report_cause_word(zone_status cause)
 {
-    switch (cause) {
-    case ZONE_FULL:
-        return "full";
-    case ZONE_FRAGMENTED:
-        return "fragmented";
-    case ZONE_TOO_LARGE:
-        return "too_large";
-    case ZONE_NO_POOL:
-        return "no_pool";
-    default:
-        return "refused";
-    }
+    return wording_of(cause).word;
 }
 
 printable_text report_verdict(const results *run)
@@ -109,7 +90,7 @@ printable_text report_verdict(const results *run)
         if (*failed->site != '\0' || *failed->name != '\0') {
             append_text(&line, " for %s", report_origin(failed->site, failed->name).text);
         }
-        append_text(&line, " were refused because %s.", cause_phrase(failed->cause));
+        append_text(&line, " were refused because %s.", wording_of(failed->cause).phrase);
     } else if (run->run.incomplete) {
         append_text(&line, "Undecided: the recording was cut short; its first %s frames play.",
                     format_count(run->frames).text);
@@ -126,13 +107,11 @@ printable_text report_verdict(const results *run)
 
 printable_text report_late_frames(const results *run)
 {
-    printable_text line = {""};
-    append_text(&line, "%s%s of %s frames of play %s more than %s",
-                run->run.has_accesses ? "" : "at least ", format_count(run->late_frames).text,
-                format_count(run->played_frames).text,
-                board_has_ranges(&run->board) ? "may stall" : "stall",
-                format_seconds(run->board.frame_budget.value).text);
-    return line;
+    return printable_format(
+        "%s%s of %s frames of play %s more than %s", run->run.has_accesses ? "" : "at least ",
+        format_count(run->late_frames).text, format_count(run->played_frames).text,
+        board_has_ranges(&run->board) ? "may stall" : "stall",
+        format_seconds(run->board.frame_budget.value).text);
 }
 
 printable_text report_frame_cause(const frame_record *frame)

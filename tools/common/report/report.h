@@ -1,4 +1,4 @@
-/* Results as text and as JSON. Library: zonekit_report. */
+/* Results as text and as JSON. */
 #ifndef ZONEKIT_REPORT_REPORT_H
 #define ZONEKIT_REPORT_REPORT_H
 
@@ -39,10 +39,6 @@ printable_text report_origin(const char *site, const char *name);
 
 /* "full", "fragmented", "too_large" or "no_pool". */
 const char *report_cause_word(zone_status cause);
-
-/* Adds to the end of `line`, as far as there is room. */
-void append_text(printable_text *line, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
 
 /* "1 load", "1,505 loads". */
 short_text format_number_of(uint64_t count, const char *noun);

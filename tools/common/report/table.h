@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "common/support/memory.h"
+#include "common/support/printable.h"
 
 /* Start with {.layout = "lrr"}: a letter for each column, to align it left or right. */
 typedef struct table {
@@ -13,7 +14,8 @@ typedef struct table {
 } table;
 
 /* Appends a cell; rows wrap by themselves. The text is made safe for a terminal. */
-void table_cell(table *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define table_cell(grid, ...) table_add(grid, printable_format(__VA_ARGS__).text)
+void table_add(table *grid, const char *safe_text);
 
 /* Appends a cell for each part of `titles` between bars, as in "Pool|Size". */
 void table_titles(table *grid, const char *titles);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/support/memory.h"
+
 uint64_t pool_bytes(const board *target)
 {
     uint64_t total = 0;
@@ -57,11 +59,6 @@ uint64_t activity_accesses(const activity *counts, size_t first_pool, size_t poo
     return sum;
 }
 
-static double excess(double cycles, double over)
-{
-    return cycles > over ? cycles - over : 0;
-}
-
 double storage_seconds(const board *target, uint64_t loads, uint64_t bytes)
 {
     return (double)loads * target->storage_latency.value +
@@ -77,8 +74,8 @@ stall_range cost_of(const board *target, const activity *counts)
         const pool_counts *used = &counts->pools[pool];
         for (size_t kind = 0; pool > 0 && kind < ACCESS_KINDS; kind++) {
             const double accesses = (double)used->accesses[kind];
-            cost.low.slow_tier += accesses * excess(cycles[kind].low, fast[kind].low);
-            cost.high.slow_tier += accesses * excess(cycles[kind].high, fast[kind].low);
+            cost.low.slow_tier += accesses * MAX(cycles[kind].low - fast[kind].low, 0);
+            cost.high.slow_tier += accesses * MAX(cycles[kind].high - fast[kind].low, 0);
         }
         const double reads = (double)used->words_moved_out;
         const double writes = (double)used->words_moved_in;
@@ -95,6 +92,13 @@ stall_range cost_of(const board *target, const activity *counts)
 double stall_total(const stall *parts)
 {
     return parts->slow_tier + parts->storage + parts->moves;
+}
+
+double stall_part(const stall *parts, stall_cause cause)
+{
+    return cause == STALL_SLOW_TIER ? parts->slow_tier
+           : cause == STALL_STORAGE ? parts->storage
+                                    : parts->moves;
 }
 
 void stall_add(stall *sum, const stall *part)

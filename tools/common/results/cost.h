@@ -59,6 +59,7 @@ double storage_seconds(const board *target, uint64_t loads, uint64_t bytes);
 stall_range cost_of(const board *target, const activity *counts);
 
 double stall_total(const stall *parts);
+double stall_part(const stall *parts, stall_cause cause);
 void stall_add(stall *sum, const stall *part);
 stall_cause stall_main_cause(const stall *parts);
 /* "slow RAM", "storage" or "moves". */

@@ -39,9 +39,7 @@ void histogram_add(histogram *durations, double seconds)
     const size_t bucket = bucket_of(seconds);
     durations->count++;
     durations->buckets[bucket].count++;
-    if (seconds > durations->buckets[bucket].longest) {
-        durations->buckets[bucket].longest = seconds;
-    }
+    durations->buckets[bucket].longest = MAX(durations->buckets[bucket].longest, seconds);
 }
 
 double histogram_percentile(const histogram *durations, double fraction)

@@ -1,22 +1,11 @@
 #include "common/results/results.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct level_entry {
-    const char *name;
-    size_t index;
-} level_entry;
-
-static char *copy_or_null(const char *text)
+static const char *keep_text(const char *text)
 {
-    return text != NULL ? copy_text(text) : NULL;
-}
-
-static char *copy_or_empty(const char *text)
-{
-    return copy_text(text != NULL ? text : "");
+    return g_intern_string(text != NULL ? text : "");
 }
 
 static void forget_played_frames(results *out)
@@ -34,34 +23,25 @@ static void forget_played_frames(results *out)
 void results_init(results *out, const board *target, const run_description *run)
 {
     *out = (results){.run = *run, .board = *target, .fits = true, .headroom_bytes = UINT64_MAX};
-    out->run.source = copy_or_empty(run->source);
-    out->run.description = copy_or_empty(run->description);
-    out->run.allocator = copy_or_empty(run->allocator);
-    out->run.hints = copy_or_null(run->hints);
-    out->run.scope = copy_or_null(run->scope);
-    out->run.left_out_site = copy_or_null(run->left_out_site);
+    out->run.source = keep_text(run->source);
+    out->run.description = keep_text(run->description);
+    out->run.allocator = keep_text(run->allocator);
+    out->run.hints = g_intern_string(run->hints);
+    out->run.scope = g_intern_string(run->scope);
+    out->run.left_out_site = g_intern_string(run->left_out_site);
+    out->level_index = g_hash_table_new(NULL, NULL);
     forget_played_frames(out);
     results_enter_level(out, "", 0);
 }
 
-static int compare_level_entries(const void *a, const void *b)
-{
-    return strcmp(((const level_entry *)a)->name, ((const level_entry *)b)->name);
-}
-
 void results_enter_level(results *out, const char *name, uint64_t frame)
 {
-    const level_entry wanted = {.name = name};
-    level_entry *const *found = tfind(&wanted, &out->level_index, compare_level_entries);
-    if (found != NULL) {
-        out->level = (*found)->index;
-        return;
+    name = g_intern_string(name);
+    if (!g_hash_table_contains(out->level_index, name)) {
+        g_hash_table_insert(out->level_index, (char *)name, GSIZE_TO_POINTER(out->levels.count));
+        ARRAY_PUSH(&out->levels, (level_result){.name = name, .first_frame = frame});
     }
-    out->level = out->levels.count;
-    ARRAY_PUSH(&out->levels, (level_result){.name = copy_text(name), .first_frame = frame});
-    level_entry *entry = allocate(1, sizeof *entry);
-    *entry = (level_entry){out->levels.items[out->level].name, out->level};
-    must_have(tsearch(entry, &out->level_index, compare_level_entries));
+    out->level = GPOINTER_TO_SIZE(g_hash_table_lookup(out->level_index, name));
 }
 
 void results_note_pinned(results *out, uint64_t payload_bytes)
@@ -90,17 +70,14 @@ void results_sample_pools(results *out, const zone_stats *stats)
         pool->last = stats[index];
         raise_to(&pool->peak_pinned_bytes, pool->last.pinned_bytes);
         raise_to(&pool->peak_used_bytes, pool->last.pinned_bytes + pool->last.cached_bytes);
-        if (fragmentation > pool->worst_fragmentation) {
-            pool->worst_fragmentation = fragmentation;
-        }
+        pool->worst_fragmentation = MAX(pool->worst_fragmentation, fragmentation);
         unpinned += pool->last.free_bytes + pool->last.cached_bytes;
     }
-    if (unpinned < out->headroom_bytes) {
-        out->headroom_bytes = unpinned;
-    }
+    out->headroom_bytes = MIN(out->headroom_bytes, unpinned);
 }
 
-/* Without access counts, the writes of loading alone would pass for the slow tiers' whole cost. */
+/* Without access counts, only the writes of loading are known, and would be taken for all accesses.
+ */
 static stall_range known_cost(const results *out, const activity *counts)
 {
     stall_range cost = cost_of(&out->board, counts);
@@ -200,9 +177,9 @@ void results_fail(results *out, const failure_result *details)
     if (out->fits) {
         out->fits = false;
         out->failure = *details;
-        out->failure.level = copy_text(details->level != NULL ? details->level : level->name);
-        out->failure.site = copy_or_empty(details->site);
-        out->failure.name = copy_or_empty(details->name);
+        out->failure.level = g_intern_string(details->level != NULL ? details->level : level->name);
+        out->failure.site = keep_text(details->site);
+        out->failure.name = keep_text(details->name);
     }
 }
 
@@ -214,11 +191,9 @@ static percentiles percentiles_of(const histogram *stalls)
 
 static void free_workspace(results *out)
 {
-    free(out->low_stalls);
-    free(out->high_stalls);
-    tdestroy(out->level_index, free);
-    out->low_stalls = out->high_stalls = NULL;
-    out->level_index = NULL;
+    g_clear_pointer(&out->low_stalls, free);
+    g_clear_pointer(&out->high_stalls, free);
+    g_clear_pointer(&out->level_index, g_hash_table_destroy);
 }
 
 void results_finish(results *out)
@@ -237,20 +212,7 @@ void results_finish(results *out)
 
 void results_free(results *out)
 {
-    const char *const texts[] = {out->run.source,   out->run.description, out->run.allocator,
-                                 out->run.hints,    out->run.scope,       out->failure.level,
-                                 out->failure.site, out->failure.name,    out->run.left_out_site};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        free((void *)texts[i]);
-    }
     free_workspace(out);
-    for (size_t i = 0; i < out->levels.count; i++) {
-        free(out->levels.items[i].name);
-    }
-    for (size_t i = 0; i < out->objects.count; i++) {
-        free(out->objects.items[i].site);
-        free(out->objects.items[i].name);
-    }
     free(out->levels.items);
     free(out->objects.items);
     *out = (results){0};

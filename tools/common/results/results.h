@@ -1,5 +1,6 @@
-/* What one run came to. A replay and a live run fill it alike, and every output renders it.
- * Its size does not depend on the length of the run. Library: zonekit_report. */
+/* The results of one run. A replay and a live run fill it alike, and every output renders it.
+ * Its size does not depend on the length of the run. Its texts are interned by GLib: each exists
+ * once, lasts as long as the program, and can be compared by its address. */
 #ifndef ZONEKIT_RESULTS_RESULTS_H
 #define ZONEKIT_RESULTS_RESULTS_H
 
@@ -27,7 +28,7 @@ static inline void raise_to(uint64_t *peak, uint64_t value)
 
 typedef struct frame_record {
     uint64_t number;   /* from 0 */
-    const char *level; /* "" outside every level; lives as long as the results */
+    const char *level; /* "" outside every level */
     bool playing;      /* it showed a level being played */
     uint64_t loads, load_bytes, rebuilds, moved_bytes, purges, accesses, slow_accesses;
     stall_range stall;
@@ -35,7 +36,7 @@ typedef struct frame_record {
 
 /* All visits to the levels of one name. */
 typedef struct level_result {
-    char *name;
+    const char *name;
     uint64_t first_frame;
     uint64_t frames;
     uint64_t peak_pinned_bytes;
@@ -58,16 +59,16 @@ typedef struct failure_result {
     uint64_t size;
     zone_status cause;
     int tag;
-    char *level; /* this and the next two are "" if unknown */
-    char *site;
-    char *name;
+    const char *level; /* this and the next two are "" if unknown */
+    const char *site;
+    const char *name;
     uint64_t pinned_bytes; /* payload, without the request */
 } failure_result;
 
 /* One cached object, or all blocks with one call site and name. */
 typedef struct object_result {
-    char *site;
-    char *name;
+    const char *site;
+    const char *name;
     bool cached;
     uint64_t size; /* the largest */
     uint64_t allocations, loads, load_bytes, rebuilds, purges, moves;
@@ -97,7 +98,7 @@ typedef struct percentiles {
 } percentiles;
 
 typedef struct results {
-    run_description run; /* its texts are copies */
+    run_description run;
     board board;
 
     bool fits; /* no allocation failed; see also run.incomplete */
@@ -126,7 +127,7 @@ typedef struct results {
 
     /* Private. */
     size_t level;
-    void *level_index;
+    GHashTable *level_index;
     bool saw_play;
     histogram *low_stalls, *high_stalls;
 } results;
@@ -150,8 +151,8 @@ frame_record results_add_frame(results *out, uint64_t number, const activity *co
  * accesses, since a trace cannot say which of a frame's came before the failure. */
 frame_record results_add_tail(results *out, uint64_t number, const activity *counts);
 
-/* Records the failure in the current level, and keeps the first one's details. Copies the texts,
- * which may be NULL; `level` then stands for the current one. */
+/* Records the failure in the current level, and keeps the first one's details. The texts
+ * may be NULL; `level` then stands for the current one. */
 void results_fail(results *out, const failure_result *details);
 
 void results_finish(results *out);

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/support/cleanup.h"
 #include "common/support/memory.h"
@@ -11,6 +10,7 @@
 #include "common/support/text.h"
 
 static const command_set *running;
+static ARRAY_OF(const char *) names; /* of its commands */
 
 void exit_with_failure(const failure *why)
 {
@@ -39,31 +39,18 @@ char *command_list_filter(int key, const char *text, void *input)
     if (key != ARGP_KEY_HELP_POST_DOC) {
         return (char *)text;
     }
-    char *list = NULL;
-    size_t length = 0;
-    FILE *stream = must_have(open_memstream(&list, &length));
-    fputs("Commands:\n", stream);
-    for (size_t i = 0; i < running->count; i++) {
-        fprintf(stream, "  %-9s  %s\n", running->commands[i].name, running->commands[i].summary);
+    GString *list = g_string_new("Commands:\n");
+    for (const command *it = running->commands; it < running->commands + running->count; it++) {
+        g_string_append_printf(list, "  %-9s  %s\n", it->name, it->summary);
     }
-    fprintf(stream, "\n'%s COMMAND --help' gives a command's options.", running->program);
-    if (text) {
-        fprintf(stream, "\n\n%s", text);
-    }
-    fclose(stream);
-    return list;
+    g_string_append_printf(list, "\n'%s COMMAND --help' gives a command's options.%s%s",
+                           running->program, text ? "\n\n" : "", text ? text : "");
+    return g_string_free(list, false);
 }
 
-static const command *find_command(const char *name, failure *why)
+const char *nearest_command(const char *word)
 {
-    const char **names = allocate(running->count, sizeof *names);
-    for (size_t i = 0; i < running->count; i++) {
-        names[i] = running->commands[i].name;
-    }
-    size_t index = 0;
-    const bool found = choose_word("command", name, names, running->count, &index, why);
-    free(names);
-    return found ? &running->commands[index] : NULL;
+    return nearest_word(word, names.items, names.count);
 }
 
 static int dispatch(int argc, char **argv)
@@ -72,8 +59,9 @@ static int dispatch(int argc, char **argv)
     failure why;
     fail(&why, "no command given; '%s --help' lists them", running->program);
     const bool has_word = argc > 1 && argv[1][0] != '-';
-    const command *chosen = has_word ? find_command(argv[1], &why) : NULL;
-    if (chosen) {
+    size_t index = 0;
+    if (has_word && choose_word("command", argv[1], names.items, names.count, &index, &why)) {
+        const command *chosen = &running->commands[index];
         snprintf(title, sizeof title, "%s %s", running->program, chosen->name);
         argv[1] = title;
         return chosen->run(argc - 1, argv + 1);
@@ -91,9 +79,21 @@ static int dispatch(int argc, char **argv)
     return report_failure(&why);
 }
 
+/* GLib's only fatal error here is a lack of memory. It would abort, and skip the clean-up. */
+static void exit_on_glib_error(const char *domain, GLogLevelFlags level, const char *text,
+                               void *data)
+{
+    (void)domain, (void)level, (void)text, (void)data;
+    must_have(NULL);
+}
+
 int run_command(const command_set *set, int argc, char **argv)
 {
     running = set;
+    for (size_t i = 0; i < set->count; i++) {
+        ARRAY_PUSH(&names, set->commands[i].name);
+    }
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, exit_on_glib_error, NULL);
     argp_program_version_hook = print_version;
     argp_err_exit_status = EXIT_BAD_INPUT;
     cleanup_install();

@@ -1,4 +1,4 @@
-/* Programs with subcommands, each of which parses its own options with argp. */
+/* Programs with subcommands, each of which parses its own options: see options.h. */
 #ifndef ZONEKIT_SUPPORT_COMMAND_H
 #define ZONEKIT_SUPPORT_COMMAND_H
 
@@ -20,7 +20,7 @@ typedef struct command_set {
     const command *commands;
     size_t count;
     /* Optional: runs when the first argument names no command, with argv[0] "program". It then
-     * handles --help too, and should have command_list_filter as its argp help_filter. */
+     * handles --help too, and should set command_line.lists_commands. */
     int (*fallback)(int argc, char **argv);
 } command_set;
 
@@ -31,7 +31,10 @@ int run_command(const command_set *set, int argc, char **argv);
 /* An argp help_filter that lists the commands of the running program after the options. */
 char *command_list_filter(int key, const char *text, void *input);
 
-/* For argp parsers: prints the cause on one line and exits with EXIT_BAD_INPUT. */
+/* The name of a command of the running program that is close to `word`, or NULL. */
+const char *nearest_command(const char *word);
+
+/* Prints the cause on one line and exits with EXIT_BAD_INPUT. */
 _Noreturn void exit_with_failure(const failure *why);
 _Noreturn void exit_with_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/support/text.h"
+#include "common/support/printable.h"
 
 bool fail(failure *why, const char *format, ...)
 {

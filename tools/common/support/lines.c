@@ -29,6 +29,12 @@ FILE *input_open(const char *path, failure *why)
     return file;
 }
 
+bool input_close(FILE *file, bool succeeded, const char *path, failure *why)
+{
+    fclose(file);
+    return succeeded || fail_within(why, "%s", path);
+}
+
 bool fail_at_line(const line_reader *reader, failure *why)
 {
     return fail_within(why, "line %" PRIu64, reader->number);

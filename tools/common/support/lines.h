@@ -2,6 +2,7 @@
 #ifndef ZONEKIT_SUPPORT_LINES_H
 #define ZONEKIT_SUPPORT_LINES_H
 
+#include <glib.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -9,9 +10,15 @@
 
 enum { LINE_LENGTH_MAX = 4096, NOISY_LINE_LENGTH_MAX = 16 << 20 };
 
+/* For g_autoptr(FILE). */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
 /* Opens a file for reading, or stdin for "-", and protects it from being overwritten.
- * NULL on failure, which includes a folder. Close it with fclose(). */
+ * NULL on failure, which includes a folder. */
 FILE *input_open(const char *path, failure *why);
+
+/* Closes `file` and returns `succeeded`. If that is false, puts `path` before the cause. */
+bool input_close(FILE *file, bool succeeded, const char *path, failure *why);
 
 typedef enum line_status { LINE_READ, LINE_END, LINE_FAILED } line_status;
 

@@ -46,10 +46,7 @@ void *grow(void *items, size_t *capacity, size_t needed, size_t item_size)
     if (items && needed <= *capacity) {
         return items;
     }
-    size_t larger = *capacity < 8 ? 16 : *capacity * 2;
-    if (larger < needed) {
-        larger = needed;
-    }
+    const size_t larger = MAX(needed, *capacity < 8 ? 16 : *capacity * 2);
     char *bytes = reallocate(items, larger, item_size);
     memset(bytes + *capacity * item_size, 0, (larger - *capacity) * item_size);
     *capacity = larger;

@@ -1,11 +1,15 @@
 /* Allocation that never returns NULL: running out of memory ends the program with a message and
- * EXIT_BAD_INPUT, after the usual clean-up. Release everything with free(). */
+ * EXIT_BAD_INPUT, after the usual clean-up. Release everything with free() or g_autofree. */
 #ifndef ZONEKIT_SUPPORT_MEMORY_H
 #define ZONEKIT_SUPPORT_MEMORY_H
 
-#include <stddef.h>
+#include <glib.h>
+#include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* -1, 0 or 1, as qsort() wants it for a rising order. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Zeroed room for `count` items. */
 void *allocate(size_t count, size_t item_size) __attribute__((returns_nonnull, malloc));
@@ -38,6 +42,13 @@ void *grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 #define ARRAY_PUSH(array, ...)                                                                     \
     (ARRAY_RESERVE(array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__),     \
      (void)(array)->count++)
+
+#define ARRAY_LAST(array) (&(array)->items[(array)->count - 1])
+
+#define ARRAY_SORT(array, order)                                                                   \
+    ((array)->count > 1                                                                            \
+         ? qsort((array)->items, (array)->count, sizeof(__typeof__(*(array)->items)), order)       \
+         : (void)0)
 
 /* Raises the count to at least `needed`, for tables indexed by id. Items never used are zero. */
 #define ARRAY_EXTEND(array, needed)                                                                \

@@ -20,7 +20,6 @@ struct output {
     char *path;      /* as the user gave it */
     char *target;    /* with links followed; NULL if written directly */
     char *temporary; /* NULL unless it exists */
-    output *next;
 };
 
 typedef struct file_identity {
@@ -30,7 +29,7 @@ typedef struct file_identity {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static ARRAY_OF(file_identity) inputs;
-static output *pending; /* those that have a target */
+static GSList *targets; /* of the outputs that are open */
 
 static bool is_input(const struct stat *file)
 {
@@ -75,7 +74,7 @@ static char *path_beside(const char *path, const char *name)
 /* As realpath(), but the file itself need not exist. NULL with errno set on failure. */
 static char *resolve_target(const char *path)
 {
-    char *current = copy_text(path);
+    g_autofree char *current = copy_text(path);
     char link[PATH_MAX];
     ssize_t length;
     for (int depth = 0;
@@ -86,38 +85,18 @@ static char *resolve_target(const char *path)
         free(current);
         current = next;
     }
-    char *folder = path_beside(current, ".");
-    char *real_folder = realpath(folder, NULL);
-    char *target = real_folder ? format_text("%s/%s", real_folder, path_base_name(current)) : NULL;
-    free(real_folder);
-    free(folder);
-    free(current);
-    return target;
+    g_autofree char *folder = path_beside(current, ".");
+    g_autofree char *real_folder = realpath(folder, NULL);
+    return real_folder ? format_text("%s/%s", real_folder, path_base_name(current)) : NULL;
 }
 
 static bool claim_target(output *out, failure *why)
 {
-    bool taken = false;
     pthread_mutex_lock(&lock);
-    for (const output *other = pending; other; other = other->next) {
-        taken |= strcmp(other->target, out->target) == 0;
-    }
-    out->next = pending;
-    pending = out;
+    const bool taken = g_slist_find_custom(targets, out->target, (GCompareFunc)strcmp) != NULL;
+    targets = g_slist_prepend(targets, out->target);
     pthread_mutex_unlock(&lock);
     return !taken || fail(why, "it is named for two outputs");
-}
-
-static void release_target(const output *out)
-{
-    pthread_mutex_lock(&lock);
-    for (output **link = &pending; *link; link = &(*link)->next) {
-        if (*link == out) {
-            *link = out->next;
-            break;
-        }
-    }
-    pthread_mutex_unlock(&lock);
 }
 
 static bool adopt_descriptor(output *out, int descriptor, failure *why)
@@ -155,7 +134,7 @@ static bool names_descriptor(const char *path)
 
 static bool open_stream(output *out, failure *why)
 {
-    if (strcmp(out->path, "-") == 0 || strcmp(out->path, "/dev/stdout") == 0) {
+    if (path_is_stdout(out->path)) {
         fflush(stdout);
         return spares_inputs("/dev/stdout", why) &&
                adopt_descriptor(out, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), why);
@@ -181,27 +160,38 @@ static bool open_stream(output *out, failure *why)
     return open_temporary(out, file.st_mode & ACCESSPERMS, why);
 }
 
+static bool cannot_write(const output *out, failure *why)
+{
+    return fail_within(why, "cannot write %s", out->path);
+}
+
 output *output_open(const char *path, failure *why)
 {
     output *out = allocate(1, sizeof *out);
     out->path = copy_text(path);
     if (!open_stream(out, why)) {
-        fail_within(why, "cannot write %s", path);
+        cannot_write(out, why);
         output_discard(out);
         return NULL;
     }
     return out;
 }
 
+bool output_open_if_named(output **out, const char *path, failure *why)
+{
+    *out = path ? output_open(path, why) : NULL;
+    return *out || !path;
+}
+
 FILE *output_stream(const output *out)
 {
-    return out->stream;
+    return out ? out->stream : NULL;
 }
 
 static bool flush_stream(FILE *stream, failure *why)
 {
     if (ferror(stream)) {
-        fputc('\n', stream); /* stdio forgets the cause, so meet it again */
+        fputc('\n', stream); /* stdio has lost errno, so make the write fail again */
     }
     if (fflush(stream) != 0) {
         return fail_with_errno(why);
@@ -211,12 +201,7 @@ static bool flush_stream(FILE *stream, failure *why)
 
 static bool put_in_place(output *out, failure *why)
 {
-    if (!flush_stream(out->stream, why)) {
-        return false;
-    }
-    FILE *stream = out->stream;
-    out->stream = NULL;
-    if (fclose(stream) != 0) {
+    if (fclose(g_steal_pointer(&out->stream)) != 0) {
         return fail_with_errno(why);
     }
     if (!out->temporary) {
@@ -229,9 +214,7 @@ static bool put_in_place(output *out, failure *why)
 
 bool output_commit(output *out, failure *why)
 {
-    const bool placed = put_in_place(out, why) || fail_within(why, "cannot write %s", out->path);
-    output_discard(out);
-    return placed;
+    return output_close(out, true, why);
 }
 
 void output_discard(output *out)
@@ -246,7 +229,9 @@ void output_discard(output *out)
         unlink(out->temporary);
         cleanup_forget_path(out->temporary);
     }
-    release_target(out);
+    pthread_mutex_lock(&lock);
+    targets = g_slist_remove(targets, out->target);
+    pthread_mutex_unlock(&lock);
     free(out->temporary);
     free(out->target);
     free(out->path);
@@ -255,11 +240,20 @@ void output_discard(output *out)
 
 bool output_close(output *out, bool succeeded, failure *why)
 {
-    if (succeeded) {
-        return output_commit(out, why);
+    return output_close_all(&out, 1, succeeded, why);
+}
+
+bool output_close_all(output *const *outs, size_t count, bool succeeded, failure *why)
+{
+    for (size_t i = 0; succeeded && i < count; i++) {
+        succeeded = !outs[i] || flush_stream(outs[i]->stream, why) || cannot_write(outs[i], why);
     }
-    output_discard(out);
-    return false;
+    for (size_t i = 0; i < count; i++) {
+        succeeded =
+            succeeded && (!outs[i] || put_in_place(outs[i], why) || cannot_write(outs[i], why));
+        output_discard(outs[i]);
+    }
+    return succeeded;
 }
 
 bool output_flush_stdout(failure *why)

@@ -18,9 +18,11 @@ void output_protect_input(const char *path);
 
 /* Open outputs before long work, so that a bad path is reported at once. NULL on failure. */
 output *output_open(const char *path, failure *why);
+/* The same for an option that may not have been given: a NULL path leaves `*out` NULL. */
+bool output_open_if_named(output **out, const char *path, failure *why);
 
 /* Write errors need no checks: output_commit() reports them. A child process can be given
- * fileno() of this stream as its stdout. */
+ * fileno() of this stream as its stdout. NULL for NULL. */
 FILE *output_stream(const output *out);
 
 /* Puts the file in place. Frees `out`, also on failure. */
@@ -31,6 +33,10 @@ void output_discard(output *out);
 
 /* output_commit() if `succeeded`, else output_discard() and false. */
 bool output_close(output *out, bool succeeded, failure *why);
+
+/* The same for several, of which any may be NULL. Every file is written out before any is put in
+ * place, so that a full disk replaces none. */
+bool output_close_all(output *const *outs, size_t count, bool succeeded, failure *why);
 
 /* Flushes stdout and reports an earlier failed write to it. */
 bool output_flush_stdout(failure *why);

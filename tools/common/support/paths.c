@@ -1,5 +1,7 @@
 #include "common/support/paths.h"
 
+#include <dirent.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -10,19 +12,11 @@
 static char *path_under_prefix(const char *folder, const char *relative)
 {
     static const failure lost = {"cannot find this program's own file: is /proc mounted?"};
-    char *prefix = realpath("/proc/self/exe", NULL);
-    if (!prefix) {
+    g_autofree char *program = realpath("/proc/self/exe", NULL);
+    if (!program) {
         exit(report_failure(&lost));
     }
-    for (int level = 0; level < 2; level++) {
-        char *slash = strrchr(prefix, '/');
-        if (slash) {
-            *slash = '\0';
-        }
-    }
-    char *path = format_text("%s/%s/zonekit/%s", prefix, folder, relative);
-    free(prefix);
-    return path;
+    return g_build_filename(dirname(dirname(program)), folder, "zonekit", relative, NULL);
 }
 
 char *data_path(const char *relative)
@@ -33,6 +27,18 @@ char *data_path(const char *relative)
 char *libexec_path(const char *relative)
 {
     return path_under_prefix("libexec", relative);
+}
+
+GPtrArray *list_folder(const char *folder)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(free);
+    g_autofree struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        g_ptr_array_add(names, copy_text(entries[i]->d_name));
+        free(entries[i]);
+    }
+    return names;
 }
 
 const char *path_base_name(const char *path)
@@ -46,4 +52,9 @@ bool path_has_extension(const char *path, const char *extension)
     const size_t length = strlen(path);
     const size_t tail = strlen(extension);
     return length >= tail && strcasecmp(path + length - tail, extension) == 0;
+}
+
+bool path_is_stdout(const char *path)
+{
+    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
 }

@@ -14,34 +14,13 @@
 
 enum { SIGNAL_STATUS_BASE = 128, EXEC_FAILED_STATUS = 127 };
 
-static size_t count_entries(const char *const *entries)
-{
-    size_t count = 0;
-    while (entries && entries[count]) {
-        count++;
-    }
-    return count;
-}
-
 /* Built before fork(), since the child of a threaded program may not allocate. */
-static const char **merge_environment(const char *const *additions)
+static char **merge_environment(const char *const *additions)
 {
-    const size_t added = count_entries(additions);
-    const size_t inherited = count_entries((const char *const *)environ);
-    const char **merged = allocate(added + inherited + 1, sizeof *merged);
-    size_t count = 0;
-    for (; count < added; count++) {
-        merged[count] = additions[count];
-    }
-    for (size_t i = 0; i < inherited; i++) {
-        const size_t name_length = strcspn(environ[i], "=") + 1;
-        bool replaced = false;
-        for (size_t j = 0; j < added; j++) {
-            replaced |= strncmp(additions[j], environ[i], name_length) == 0;
-        }
-        if (!replaced) {
-            merged[count++] = environ[i];
-        }
+    char **merged = g_get_environ();
+    for (; additions && *additions; additions++) {
+        g_auto(GStrv) parts = g_strsplit(*additions, "=", 2);
+        merged = g_environ_setenv(merged, parts[0], parts[1], true);
     }
     return merged;
 }
@@ -51,9 +30,7 @@ static bool redirect(const process_options *options, int *copies, int *report)
 {
     int above = STDERR_FILENO + 1;
     for (size_t i = 0; i < options->redirect_count; i++) {
-        if (options->redirects[i].to >= above) {
-            above = options->redirects[i].to + 1;
-        }
+        above = MAX(above, options->redirects[i].to + 1);
     }
     *report = fcntl(*report, F_DUPFD_CLOEXEC, above);
     for (size_t i = 0; i < options->redirect_count; i++) {
@@ -67,8 +44,8 @@ static bool redirect(const process_options *options, int *copies, int *report)
     return done;
 }
 
-static _Noreturn void become_child(const process_options *options, const char **environment,
-                                   int *copies, int report, pid_t parent)
+static _Noreturn void become_child(const process_options *options, char **environment, int *copies,
+                                   int report, pid_t parent)
 {
     sigset_t none;
     sigemptyset(&none);
@@ -76,7 +53,7 @@ static _Noreturn void become_child(const process_options *options, const char **
     sigprocmask(SIG_SETMASK, &none, NULL);
     if (setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
         redirect(options, copies, &report) && (!options->folder || chdir(options->folder) == 0)) {
-        execvpe(options->argv[0], (char *const *)options->argv, (char *const *)environment);
+        execvpe(options->argv[0], (char *const *)options->argv, environment);
     }
     const int cause = errno;
     _exit(write(report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : EXEC_FAILED_STATUS);
@@ -89,8 +66,8 @@ static int launch(process *child, const process_options *options)
     if (pipe2(report, O_CLOEXEC) != 0) {
         return errno;
     }
-    const char **environment = merge_environment(options->environment);
-    int *copies = allocate(options->redirect_count, sizeof *copies);
+    g_auto(GStrv) environment = merge_environment(options->environment);
+    g_autofree int *copies = allocate(options->redirect_count, sizeof *copies);
     const pid_t parent = getpid();
     const pid_t id = fork();
     if (id == 0) {
@@ -107,8 +84,6 @@ static int launch(process *child, const process_options *options)
         }
     }
     close(report[0]);
-    free(copies);
-    free(environment);
     return cause;
 }
 

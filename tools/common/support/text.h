@@ -1,22 +1,19 @@
-/* Users' text on its way to a terminal, and words that users mistype. */
+/* Words: cut from a line, quoted for a shell, and matched when users mistype them. */
 #ifndef ZONEKIT_SUPPORT_TEXT_H
 #define ZONEKIT_SUPPORT_TEXT_H
 
 #include <stddef.h>
 
 #include "common/support/error.h"
+#include "common/support/printable.h"
 
-typedef struct printable_text {
-    char text[1024];
-} printable_text;
-
-/* Valid UTF-8 in which control characters and stray bytes have become \xNN, cut with "..." if too
- * long. Use as printf("%s", printable(name).text); also before giving text to Jansson.
- * report_failure() does this itself. */
-printable_text printable(const char *text);
+/* Quotes `word` for a shell, unless it has only letters, digits and `plain_marks`. To be freed. */
+char *shell_quote(const char *word, const char *plain_marks);
 
 /* A path as one printable word of a command that the user may paste into a shell. To be freed. */
 char *shell_word(const char *path);
+
+char *skip_space(const char *text);
 
 /* Cuts white space from both ends, in place. */
 char *trim(char *text);

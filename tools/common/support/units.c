@@ -10,6 +10,7 @@
 #include <strings.h>
 
 #include "common/support/memory.h"
+#include "common/support/text.h"
 
 #define KIB 1024.0
 #define MIB (KIB * KIB)
@@ -20,14 +21,6 @@ typedef struct unit {
     const char *name;
     double scale;
 } unit;
-
-static const char *skip_space(const char *text)
-{
-    while (isspace((unsigned char)*text)) {
-        text++;
-    }
-    return text;
-}
 
 static bool is_word(const char *text, const char *word)
 {

@@ -249,44 +249,34 @@ zone_block_info classic_block_info(const zone_config *heap, void *payload)
     return describe(heap, pool_holding(heap, item), item);
 }
 
-void classic_walk(const zone_config *heap,
-                  bool (*visit)(void *context, const zone_block_info *block), void *context)
+void classic_count_block(zone_stats *stats, size_t *gap, size_t span, int tag)
 {
-    for (size_t index = 0; index < heap->pool_count; index++) {
-        ring *pool = ring_of(heap, index);
-        for (uint32_t at = pool != NULL ? pool->closure.after : 0; at != 0;
-             at = block_at(pool, at)->after) {
-            const zone_block_info info = describe(heap, index, block_at(pool, at));
-            if (!visit(context, &info)) {
-                return;
-            }
-        }
+    *gap += span;
+    if (tag == ZONE_TAG_FREE) {
+        stats->free_bytes += span;
+        stats->largest_free = larger(stats->largest_free, payload_within(span));
+    } else if (tag >= ZONE_TAG_PURGE_LEVEL) {
+        stats->cached_bytes += span;
+        stats->cached_blocks++;
+    } else {
+        stats->pinned_bytes += span;
+        stats->pinned_blocks++;
+        *gap = 0;
     }
+    stats->largest_possible = larger(stats->largest_possible, payload_within(*gap));
+    stats->control_bytes -= span;
 }
 
 zone_stats classic_get_stats(const zone_config *heap, size_t pool)
 {
-    zone_stats stats = {.size = heap->pools[pool].size};
+    zone_stats stats = {.size = heap->pools[pool].size, .control_bytes = heap->pools[pool].size};
     ring *memory = ring_of(heap, pool);
     size_t gap = 0;
     for (uint32_t at = memory != NULL ? memory->closure.after : 0; at != 0;
          at = block_at(memory, at)->after) {
-        const block *item = block_at(memory, at);
-        gap += item->span;
-        if (is_free(item)) {
-            stats.free_bytes += item->span;
-            stats.largest_free = larger(stats.largest_free, payload_within(item->span));
-        } else if (is_cache(item)) {
-            stats.cached_bytes += item->span;
-            stats.cached_blocks++;
-        } else {
-            stats.pinned_bytes += item->span;
-            stats.pinned_blocks++;
-            gap = 0;
-        }
-        stats.largest_possible = larger(stats.largest_possible, payload_within(gap));
+        classic_count_block(&stats, &gap, block_at(memory, at)->span,
+                            (int)block_at(memory, at)->tag);
     }
-    stats.control_bytes = stats.size - stats.free_bytes - stats.cached_bytes - stats.pinned_bytes;
     return stats;
 }
 

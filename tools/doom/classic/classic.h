@@ -20,12 +20,14 @@ void classic_free_tags(const zone_config *heap, int low, int high);
 void classic_change_tag(void *payload, int tag);
 void classic_change_owner(void *payload, void **owner);
 zone_block_info classic_block_info(const zone_config *heap, void *payload);
-void classic_walk(const zone_config *heap,
-                  bool (*visit)(void *context, const zone_block_info *block), void *context);
 
 /* Of one pool. `largest_possible` is the best gap between pinned blocks; a lap that starts
  * inside that gap can still miss it. */
 zone_stats classic_get_stats(const zone_config *heap, size_t pool);
+
+/* Adds the next block of any stock zone to statistics whose `control_bytes` started as the pool's
+ * size. `*gap` starts as 0, and carries on from block to block. */
+void classic_count_block(zone_stats *stats, size_t *gap, size_t span, int tag);
 
 /* Why classic_alloc() has just refused `size`: ZONE_TOO_LARGE, ZONE_FULL or ZONE_FRAGMENTED. */
 zone_status classic_failure_cause(const zone_config *heap, size_t size);

@@ -1,5 +1,5 @@
 /* The parts of DOOM's state that the tools look at, as Chocolate Doom and doomgeneric both lay
- * them out on 32 bits. Declared here so that the hook builds without an engine's headers;
+ * them out on 32 bits. Declared here so that the probe builds without an engine's headers;
  * tests/record/layout.c holds them to Chocolate Doom's. */
 #ifndef ZONEKIT_ENGINE_GAME_H
 #define ZONEKIT_ENGINE_GAME_H

@@ -1,4 +1,4 @@
-/* The engine's variables and functions that the hook uses. Both engines export them all. */
+/* The engine's variables and functions that the probe uses. Both engines export them all. */
 #ifndef ZONEKIT_ENGINE_SYMBOLS_H
 #define ZONEKIT_ENGINE_SYMBOLS_H
 

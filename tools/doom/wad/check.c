@@ -140,10 +140,5 @@ bool wad_check_stream(FILE *file, wad_role role, wad_summary *summary, failure *
 bool wad_check(const char *path, wad_role role, wad_summary *summary, failure *why)
 {
     FILE *file = input_open(path, why);
-    if (!file) {
-        return false;
-    }
-    const bool sound = wad_check_stream(file, role, summary, why);
-    fclose(file);
-    return sound || fail_within(why, "%s", path);
+    return file && input_close(file, wad_check_stream(file, role, summary, why), path, why);
 }

@@ -75,10 +75,5 @@ bool demo_check_stream(FILE *file, demo_summary *summary, failure *why)
 bool demo_check(const char *path, demo_summary *summary, failure *why)
 {
     FILE *file = input_open(path, why);
-    if (!file) {
-        return false;
-    }
-    const bool sound = demo_check_stream(file, summary, why);
-    fclose(file);
-    return sound || fail_within(why, "%s", path);
+    return file && input_close(file, demo_check_stream(file, summary, why), path, why);
 }

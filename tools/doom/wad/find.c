@@ -1,4 +1,3 @@
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,12 +10,6 @@
 
 static const char system_folders[] =
     "/usr/local/share/games/doom:/usr/local/share/doom:/usr/share/games/doom:/usr/share/doom";
-
-static bool is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 /* 0 for another file; otherwise higher for a closer match. */
 static int likeness(const char *entry, const char *name)
@@ -34,46 +27,37 @@ static int likeness(const char *entry, const char *name)
 
 static char *find_in_folder(const char *folder, const char *name)
 {
-    struct dirent **entries = NULL;
-    const int count = folder ? scandir(folder, &entries, NULL, alphasort) : 0;
+    g_autofree char *real_folder = folder ? realpath(folder, NULL) : NULL;
+    g_autoptr(GPtrArray) entries = list_folder(real_folder ? real_folder : "");
     char *best = NULL;
     int best_likeness = 0;
-    for (int i = 0; i < count; i++) {
-        const int entry_likeness = likeness(entries[i]->d_name, name);
-        if (entry_likeness > best_likeness) {
-            char *real_folder = must_have(realpath(folder, NULL));
-            char *path = format_text("%s/%s", real_folder, entries[i]->d_name);
-            if (is_file(path)) {
-                free(best);
-                best = copy_text(path);
-                best_likeness = entry_likeness;
-            }
-            free(path);
-            free(real_folder);
+    for (guint i = 0; i < entries->len; i++) {
+        const char *entry = entries->pdata[i];
+        g_autofree char *path = format_text("%s/%s", real_folder, entry);
+        if (likeness(entry, name) > best_likeness && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            free(best);
+            best = g_steal_pointer(&path);
+            best_likeness = likeness(entry, name);
         }
-        free(entries[i]);
     }
-    free(entries);
     return best;
 }
 
 static char *find_in_list(const char *folders, const char *name)
 {
-    char *list = copy_text(folders ? folders : "");
+    g_autofree char *list = copy_text(folders ? folders : "");
     char *found = NULL;
     for (char *rest = list; rest && !found;) {
         found = find_in_folder(strsep(&rest, ":"), name);
     }
-    free(list);
     return found;
 }
 
 static char *find_by_path(const char *path, failure *why)
 {
     const char *name = path_base_name(path);
-    char *folder = format_text("%.*s", (int)(name - path), path);
+    g_autofree char *folder = format_text("%.*s", (int)(name - path), path);
     char *found = *name ? find_in_folder(folder, name) : NULL;
-    free(folder);
     if (!found) {
         struct stat status;
         fail(why, "cannot read %s: %s", path,
@@ -87,7 +71,7 @@ char *wad_find(const char *name, failure *why)
     if (strchr(name, '/')) {
         return find_by_path(name, why);
     }
-    char *own_folder = data_path("wads");
+    g_autofree char *own_folder = data_path("wads");
     char *found = find_in_folder(".", name);
     found = found ? found : find_in_folder(getenv("DOOMWADDIR"), name);
     found = found ? found : find_in_list(getenv("DOOMWADPATH"), name);
@@ -97,6 +81,5 @@ char *wad_find(const char *name, failure *why)
         fail(why, "cannot find %s here, in DOOMWADDIR, DOOMWADPATH, the system's folders or %s",
              name, own_folder);
     }
-    free(own_folder);
     return found;
 }

@@ -1,6 +1,6 @@
 # The probe for a doomgeneric engine, which users know as the hook.
 
-set(port doom/attempt.c doom/port.c doom/scenario.c doom/tour.c doom/visit.c)
+set(port doom/attempt.c doom/keyboard.c doom/port.c doom/scenario.c doom/tour.c doom/visit.c)
 set(port_wrapped main DG_Init DG_DrawFrame DG_GetKey DG_GetTicksMs DG_SleepMs DG_SetWindowTitle
   P_DamageMobj W_GenerateHashTable)
 set(wrapped ${port_wrapped}

@@ -20,6 +20,16 @@ typedef struct live_allocator {
     zone_status (*failure_cause)(size_t size);
 } live_allocator;
 
+/* Declares the functions of a z_zone.c that is linked under other names. */
+#define DECLARE_ZONE_CALLS(prefix)                                                                 \
+    void prefix##Z_Init(void);                                                                     \
+    void *prefix##Z_Malloc(int size, int tag, void *user);                                         \
+    void prefix##Z_Free(void *ptr);                                                                \
+    void prefix##Z_FreeTags(int lowtag, int hightag);                                              \
+    void prefix##Z_ChangeTag2(void *ptr, int tag, const char *file, int line);                     \
+    void prefix##Z_ChangeUser(void *ptr, void **user);                                             \
+    void prefix##Z_CheckHeap(void)
+
 extern const live_allocator dropin_allocator;
 extern const live_allocator classic_allocator;
 extern const live_allocator engine_allocator;

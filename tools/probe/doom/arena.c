@@ -17,7 +17,7 @@ static size_t used;
 
 void arena_open(void)
 {
-    base = must_map(ARENA_BYTES);
+    base = probe_map(ARENA_BYTES);
 }
 
 void arena_check_request(const block_request *request)
@@ -38,7 +38,7 @@ void *arena_take(size_t size)
     const size_t span =
         (size + ARENA_PADDING + ACCESS_GRANULE - 1) / ACCESS_GRANULE * ACCESS_GRANULE;
     if (span > arena_free_bytes()) {
-        channel_abort("the scenario allocates more than %d bytes in all", ARENA_BYTES);
+        probe_abort("the scenario allocates more than %d bytes in all", ARENA_BYTES);
     }
     unsigned char *block = base + used;
     used += span;

@@ -13,7 +13,7 @@ enum { ARENA_PADDING = 128 };
 
 void arena_open(void);
 
-/* Stops the engine, as its own zone would, on a request that makes no sense. */
+/* Stops the engine, as its own zone would, on a request that is invalid. */
 void arena_check_request(const block_request *request);
 
 /* `size` zeroed bytes, followed by ARENA_PADDING. */

@@ -11,20 +11,20 @@
 
 bool attempt_map(const char *map)
 {
-    channel_flush();
+    probe_flush();
     fflush(stdout);
     const pid_t copy = fork();
     if (copy == 0) {
-        channel_hold();
+        probe_hold();
         return true;
     }
     int status = 0;
     if (copy < 0 || waitpid(copy, &status, 0) < 0) {
-        channel_abort("cannot start a process for %s: %s", map, strerror(errno));
+        probe_abort("cannot start a process for %s: %s", map, strerror(errno));
     }
     if (status == 0) {
-        _exit(EXIT_SUCCESS); /* the copy saw the run to its end */
+        _exit(EXIT_SUCCESS); /* the copy has finished the run */
     }
-    channel_interject(WIRE_SKIPPED, WIFSIGNALED(status) ? (uint32_t)WTERMSIG(status) : 0, map);
+    probe_interject(WIRE_SKIPPED, WIFSIGNALED(status) ? (uint32_t)WTERMSIG(status) : 0, map);
     return false;
 }

@@ -1,6 +1,5 @@
 /* Intercepts the engine's calls to its zone, its WAD cache and its renderer, works out what each
  * allocation is for, and hands it to the mode that zonetrace has chosen. */
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,15 +10,14 @@
 #include "probe/channel.h"
 #include "probe/doom/map.h"
 #include "probe/doom/mode.h"
-#include "probe/doom/port.h"
+#include "probe/doom/observer.h"
 #include "probe/wrap.h"
 
 #define CALL_SITE ((uint32_t)(uintptr_t)__builtin_return_address(0))
 
 enum { NO_TEXTURE = -1 };
 
-static hook_mode mode;
-static bool counting;
+static probe_mode mode;
 static map level;
 
 /* The call into w_wad.c that is under way; `site` is 0 if there is none. */
@@ -40,43 +38,31 @@ static bool engine_counts_accesses(void)
     return counts.of[ACCESS_READ_8] > 0;
 }
 
-bool hook_counts_accesses(void)
+void observe_start(void)
 {
-    return counting;
-}
-
-void hook_start(void)
-{
-    const char *name = engine_argument("-zonetrace", NULL);
+    const char *name = probe_connect();
     if (name == NULL) {
-        channel_abort("This engine is built for zonetrace: zonetrace record --engine %s WAD",
-                      myargv[0]);
+        probe_abort("This engine is built for zonetrace: zonetrace record --engine %s WAD",
+                    myargv[0]);
     }
     mode = strcmp(name, "run") == 0     ? live_mode
            : strcmp(name, "check") == 0 ? checking_mode
                                         : recording_mode;
-    char executable[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", executable, sizeof executable - 1) < 0) {
-        snprintf(executable, sizeof executable, "%s", myargv[0]);
-    }
-    counting = M_CheckParmWithArgs("-nocounts", 0) == 0 && engine_counts_accesses();
-    channel_open();
-    channel_send_text(WIRE_HELLO, counting, WIRE_VERSION, executable);
-    channel_flush();
+    probe_greet(M_CheckParmWithArgs("-nocounts", 0) == 0 && engine_counts_accesses());
 }
 
 static void enter_level(map next)
 {
     if (strcmp(next.name, level.name) != 0) {
         level = next;
-        channel_send_text(WIRE_LEVEL, 0, 0, level.name);
+        probe_send_text(WIRE_LEVEL, 0, 0, level.name);
         if (mode.enter_level != NULL) {
             mode.enter_level();
         }
     }
 }
 
-void hook_end_frame(void)
+void observe_end_frame(void)
 {
     if (gamestate == GAME_IN_TITLE) {
         enter_level((map){0});
@@ -84,10 +70,9 @@ void hook_end_frame(void)
     if (mode.end_frame != NULL) {
         mode.end_frame();
     }
-    channel_send(WIRE_FRAME, gamestate == GAME_IN_LEVEL, 0);
 }
 
-void hook_finish(void)
+void observe_finish(void)
 {
     if (mode.finish != NULL) {
         mode.finish();
@@ -110,7 +95,7 @@ WRAP(void, I_Error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    channel_interject(WIRE_ERROR, 0, text);
+    probe_interject(WIRE_ERROR, 0, text);
     _exit(EXIT_FAILURE);
 }
 

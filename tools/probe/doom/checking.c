@@ -1,8 +1,8 @@
-/* Finds the accesses that only a roomy heap forgives.
+/* Finds accesses that work on a roomy heap, but would go wrong on a small one.
  *
  * Nothing is ever purged. Instead, each call that could allocate on a small heap, and the end of
  * each frame, makes all purgeable blocks stale until the engine looks them up again. Only valid
- * memory has an access counter, so the watcher hears of every access to the rest.
+ * memory has an access counter; every access to the rest calls watch().
  *
  * A block that is looked up again moves to another of its few copies. A pointer that was kept is
  * then still stale, although other code has fetched the same block since. */
@@ -133,13 +133,13 @@ static void watch(uintptr_t address, size_t size, access_kind kind, const void *
 
 static void start(void)
 {
-    if (!hook_counts_accesses()) {
-        channel_abort("a check needs an engine that is built to count accesses");
+    if (!probe_counts_accesses()) {
+        probe_abort("a check needs an engine that is built to count accesses");
     }
     arena_open();
-    blocks = must_map(ARENA_BLOCKS_MAX * sizeof *blocks);
-    copies = must_map(COPIES_MAX * sizeof *copies);
-    lumps = must_map(ARENA_BLOCKS_MAX * sizeof(block *));
+    blocks = probe_map(ARENA_BLOCKS_MAX * sizeof *blocks);
+    copies = probe_map(COPIES_MAX * sizeof *copies);
+    lumps = probe_map(ARENA_BLOCKS_MAX * sizeof(block *));
     access_watch(watch);
 }
 
@@ -169,7 +169,7 @@ static void set_tag(block *it, int tag)
 static copy *new_copy(block *it)
 {
     if (copy_count == COPIES_MAX) {
-        channel_abort("the scenario allocates too many blocks to check");
+        probe_abort("the scenario allocates too many blocks to check");
     }
     copies[copy_count] = (copy){.bytes = arena_take(it->object.size), .block = it};
     access_assign(copies[copy_count].bytes, it->object.size + ARENA_PADDING, ACCESS_WATCHED);
@@ -242,7 +242,7 @@ static void *allocate(const block_request *request)
 {
     arena_check_request(request);
     if (block_count == ARENA_BLOCKS_MAX || request->number >= ARENA_BLOCKS_MAX) {
-        channel_abort("the scenario allocates too many blocks to check");
+        probe_abort("the scenario allocates too many blocks to check");
     }
     make_all_stale(request->object.site);
     block *it = &blocks[block_count++];
@@ -322,7 +322,7 @@ static void end_frame(void)
     make_all_stale(0);
 }
 
-const hook_mode checking_mode = {
+const probe_mode checking_mode = {
     .start = start,
     .allocate = allocate,
     .release = release,

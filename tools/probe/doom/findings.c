@@ -1,7 +1,6 @@
 #include "probe/doom/findings.h"
 
 #include "probe/channel.h"
-#include "probe/doom/port.h"
 #include "probe/memory.h"
 
 static wire_finding *findings;
@@ -20,9 +19,9 @@ void findings_add(const wire_finding *seen)
         index++;
     }
     if (index == count) {
-        findings = must_reallocate(findings, ++count, sizeof *findings);
+        findings = probe_reallocate(findings, ++count, sizeof *findings);
         findings[index] = *seen;
-        findings[index].first_frame = port_frames();
+        findings[index].first_frame = probe_frames();
     }
     wire_finding *merged = &findings[index];
     merged->count += merged->count < UINT32_MAX;
@@ -34,6 +33,6 @@ void findings_add(const wire_finding *seen)
 void findings_send(void)
 {
     for (size_t i = 0; i < count; i++) {
-        channel_send_data(WIRE_FINDING, 0, 0, &findings[i], sizeof *findings);
+        probe_send_data(WIRE_FINDING, 0, 0, &findings[i], sizeof *findings);
     }
 }

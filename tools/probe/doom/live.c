@@ -1,5 +1,7 @@
 /* Plays the engine on real pools with a real allocator, and reports what happens. */
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "doom/engine/state_hash.h"
 #include "doom/engine/symbols.h"
@@ -7,7 +9,6 @@
 #include "probe/channel.h"
 #include "probe/doom/allocators.h"
 #include "probe/doom/mode.h"
-#include "probe/doom/port.h"
 #include "probe/memory.h"
 
 /* Each pool starts on a page, as in a replay. The gap after it takes the renderer's overreads. */
@@ -58,7 +59,7 @@ static void pin(const asked *it)
         pinned += it->size;
         if (pinned > reported_peak) {
             reported_peak = pinned;
-            channel_send(WIRE_PINNED, 0, pinned);
+            probe_send(WIRE_PINNED, 0, pinned);
         }
     }
 }
@@ -84,18 +85,18 @@ static void on_evict(void *context, const zone_block_info *from, const zone_bloc
         eviction.to = place_of(to);
         *asked_of(to->payload) = *asked_of(from->payload);
     }
-    channel_send_data(WIRE_EVICTION, 0, 0, &eviction, sizeof eviction);
+    probe_send_data(WIRE_EVICTION, 0, 0, &eviction, sizeof eviction);
 }
 
 static const zone_hint *read_settings(void)
 {
     FILE *file = fopen(WIRE_HEAP_FILE, "rb");
     if (file == NULL || fread(&settings, sizeof settings, 1, file) != 1) {
-        channel_abort("cannot read the description of the heap");
+        probe_abort("cannot read the description of the heap");
     }
-    zone_hint *hints = must_reallocate(NULL, settings.hint_count + 1, sizeof *hints);
+    zone_hint *hints = probe_reallocate(NULL, settings.hint_count + 1, sizeof *hints);
     if (fread(hints, sizeof *hints, settings.hint_count, file) != settings.hint_count) {
-        channel_abort("cannot read the hints");
+        probe_abort("cannot read the hints");
     }
     fclose(file);
     return hints;
@@ -112,8 +113,8 @@ static void map_pools(void)
     for (size_t i = 0; i < settings.pool_count; i++) {
         total += span_of_pool(i);
     }
-    char *base = must_map(total);
-    requests = must_map(total / SMALLEST_BLOCK_SPACING * sizeof *requests);
+    char *base = probe_map(total);
+    requests = probe_map(total / SMALLEST_BLOCK_SPACING * sizeof *requests);
     for (size_t i = 0; i < settings.pool_count; i++) {
         pools[i] = (zone_pool_config){base, settings.pools[i].size, settings.pools[i].caps,
                                       settings.pools[i].reserve, settings.pools[i].exclusive != 0};
@@ -139,22 +140,22 @@ static void start(void)
 
 static void report_accesses(void)
 {
-    for (uint32_t i = 0; hook_counts_accesses() && i < settings.pool_count; i++) {
-        channel_send_data(WIRE_POOL_ACCESS, 0, i, &pool_counts[i], sizeof(trace_counts));
+    for (uint32_t i = 0; probe_counts_accesses() && i < settings.pool_count; i++) {
+        probe_send_data(WIRE_POOL_ACCESS, 0, i, &pool_counts[i], sizeof(trace_counts));
         pool_counts[i] = (trace_counts){0};
     }
 }
 
 static void report_pools(void)
 {
-    wire_pool_stats all[WIRE_POOLS_MAX];
+    wire_pool_stats all[WIRE_POOLS_MAX] = {0};
     for (size_t i = 0; i < settings.pool_count; i++) {
         const zone_stats it = allocator->stats(i);
         all[i] = (wire_pool_stats){it.size,          it.pinned_bytes,  it.cached_bytes,
                                    it.free_bytes,    it.control_bytes, it.pinned_blocks,
                                    it.cached_blocks, it.largest_free,  it.largest_possible};
     }
-    channel_send_data(WIRE_POOL_STATS, 0, 0, all, settings.pool_count * sizeof *all);
+    probe_send_data(WIRE_POOL_STATS, 0, 0, all, sizeof all);
 }
 
 static void finish(void)
@@ -172,8 +173,10 @@ static void on_error(void)
     leave_allocator();
     const wire_failure failure = {pending->object, allocator->failure_cause(pending->object.size)};
     if (failure.cause >= ZONE_FULL && failure.cause <= ZONE_NO_POOL) {
-        channel_send_data(WIRE_NO_MEMORY, pending->tag, pinned, &failure, sizeof failure);
-        port_finish();
+        probe_send_data(WIRE_NO_MEMORY, pending->tag, pinned, &failure, sizeof failure);
+        finish();
+        probe_end();
+        _exit(EXIT_SUCCESS);
     }
 }
 
@@ -188,7 +191,7 @@ static void *allocate(const block_request *request)
     pin(asked_of(block));
     if (request->origin == ORIGIN_COMPOSITE ||
         (request->origin == ORIGIN_PLAIN && request->tag >= ZONE_TAG_PURGE_LEVEL)) {
-        channel_send(WIRE_REBUILD, 0, 0);
+        probe_send(WIRE_REBUILD, 0, 0);
     }
     return block;
 }
@@ -266,33 +269,33 @@ static size_t free_bytes(void)
 static void after_read(void *buffer, size_t size, bool into_lump)
 {
     (void)into_lump;
-    channel_send(WIRE_LOAD, 0, size);
+    probe_send(WIRE_LOAD, 0, size);
     access_count_bulk(buffer, size, true);
 }
 
 static void enter_level(void)
 {
     reported_peak = pinned;
-    channel_send(WIRE_PINNED, 0, pinned);
+    probe_send(WIRE_PINNED, 0, pinned);
 }
 
 static void end_frame(void)
 {
     const uint64_t hash = state_hash_update();
     const wire_state state = {(uint32_t)hash, (uint32_t)(hash >> 32)};
-    channel_send_data(WIRE_STATE, 0, (uint32_t)gametic, &state, sizeof state);
+    probe_send_data(WIRE_STATE, 0, (uint32_t)gametic, &state, sizeof state);
     report_accesses();
     if (allocator->upkeep != NULL && settings.upkeep_bytes > 0) {
         enter_allocator();
         allocator->upkeep(settings.upkeep_bytes);
         leave_allocator();
     }
-    if (port_frames() % FRAMES_BETWEEN_SAMPLES == 0) {
+    if (probe_frames() % FRAMES_BETWEEN_SAMPLES == 0) {
         report_pools();
     }
 }
 
-const hook_mode live_mode = {
+const probe_mode live_mode = {
     .start = start,
     .allocate = allocate,
     .release = release,

@@ -21,7 +21,7 @@ typedef struct block_request {
 } block_request;
 
 /* A site is a return address in the engine. Members after `free_bytes` are optional. */
-typedef struct hook_mode {
+typedef struct probe_mode {
     void (*start)(void);
     void *(*allocate)(const block_request *request);
     void (*release)(void *block, uint32_t site);
@@ -45,13 +45,10 @@ typedef struct hook_mode {
     /* The engine is stopping with an error. */
     void (*on_error)(void);
     void (*finish)(void);
-} hook_mode;
+} probe_mode;
 
-/* False if the engine was built without the counts, or zonetrace does not want them. */
-bool hook_counts_accesses(void);
-
-extern const hook_mode recording_mode;
-extern const hook_mode live_mode;
-extern const hook_mode checking_mode;
+extern const probe_mode recording_mode;
+extern const probe_mode live_mode;
+extern const probe_mode checking_mode;
 
 #endif

@@ -3,13 +3,7 @@
 #include "probe/doom/dropin_names.h"
 #include "zonekit/doom.h"
 
-void Z_Init(void);
-void *Z_Malloc(int size, int tag, void *user);
-void Z_Free(void *ptr);
-void Z_FreeTags(int lowtag, int hightag);
-void Z_ChangeTag2(void *ptr, int tag, const char *file, int line);
-void Z_ChangeUser(void *ptr, void **user);
-void Z_CheckHeap(void);
+DECLARE_ZONE_CALLS(dropin_);
 
 static void start(const zone_config *config)
 {

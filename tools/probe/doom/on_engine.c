@@ -4,15 +4,8 @@
 #include "probe/doom/allocators.h"
 #include "probe/wrap.h"
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
-void REAL(Z_Init)(void);
-void *REAL(Z_Malloc)(int size, int tag, void *user);
-void REAL(Z_Free)(void *ptr);
-void REAL(Z_FreeTags)(int lowtag, int hightag);
-void REAL(Z_ChangeTag2)(void *ptr, int tag, const char *file, int line);
-void REAL(Z_ChangeUser)(void *ptr, void **user);
-void REAL(Z_CheckHeap)(void);
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+DECLARE_ZONE_CALLS(__real_);
 
 enum { STOCK_TAG_FREE = 4 };
 
@@ -36,39 +29,20 @@ static void start(const zone_config *config)
     REAL(Z_Init)();
 }
 
-static void note_gap(size_t *largest, size_t span)
-{
-    if (span > *largest + CLASSIC_HEADER_BYTES) {
-        *largest = span - CLASSIC_HEADER_BYTES;
-    }
-}
-
 static zone_stats stats(size_t index)
 {
     (void)index;
-    zone_stats sum = {.size = pool.size};
+    zone_stats sum = {.size = pool.size, .control_bytes = pool.size};
     size_t gap = 0;
     for (size_t offset = CLASSIC_CONTROL_BYTES; offset < pool.size;) {
         const stock_header *block = (const stock_header *)((const char *)pool.base + offset);
         if (block->span < CLASSIC_HEADER_BYTES || block->span > pool.size - offset) {
             break; /* the port has changed the layout */
         }
-        gap += block->span;
-        if (block->tag == STOCK_TAG_FREE) {
-            sum.free_bytes += block->span;
-            note_gap(&sum.largest_free, block->span);
-        } else if (block->tag >= ZONE_TAG_PURGE_LEVEL) {
-            sum.cached_bytes += block->span;
-            sum.cached_blocks++;
-        } else {
-            sum.pinned_bytes += block->span;
-            sum.pinned_blocks++;
-            gap = 0;
-        }
-        note_gap(&sum.largest_possible, gap);
+        classic_count_block(&sum, &gap, block->span,
+                            block->tag == STOCK_TAG_FREE ? ZONE_TAG_FREE : block->tag);
         offset += block->span;
     }
-    sum.control_bytes = pool.size - sum.free_bytes - sum.cached_bytes - sum.pinned_bytes;
     return sum;
 }
 

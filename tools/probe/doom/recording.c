@@ -10,23 +10,21 @@
 #include "probe/channel.h"
 #include "probe/doom/arena.h"
 #include "probe/memory.h"
+#include "trace/ids.h"
 #include "zonekit/zone.h"
 
 typedef struct entry {
-    trace_counts counts;    /* since they were last taken. First, so that a counter is its entry */
-    trace_counts reported;  /* what the trace now says of each frame */
-    trace_counts set_aside; /* the frame's counts, during a build */
-    void *block;            /* NULL if the id is free, or the object is not resident */
+    frame_accesses accesses; /* first, so that a counter is its entry */
+    trace_counts set_aside;  /* the frame's counts, during a build */
+    void *block;             /* NULL if the id is free, or the object is not resident */
     void **owner;
     uint32_t size;
-    uint32_t next_free_id;
     uint8_t tag;
     bool cached;
 } entry;
 
 static entry *entries; /* by id */
-static uint32_t id_limit = 1;
-static uint32_t first_free_id;
+static id_pool ids;
 
 typedef struct id_table {
     uint32_t *ids;
@@ -43,32 +41,17 @@ static struct {
     int patch_tag;
 } build;
 
-static const trace_counts no_counts;
-
-static bool same_counts(const trace_counts *a, const trace_counts *b)
-{
-    uint32_t difference = 0;
-    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
-        difference |= a->of[kind] ^ b->of[kind];
-    }
-    return difference == 0;
-}
-
 static void start(void)
 {
     arena_open();
-    entries = must_map(ARENA_BLOCKS_MAX * sizeof *entries);
+    entries = probe_map((TRACE_ID_MAX + 1) * sizeof *entries);
 }
 
 static uint32_t new_id(void)
 {
-    uint32_t id = first_free_id;
-    if (id != 0) {
-        first_free_id = entries[id].next_free_id;
-    } else if (id_limit < ARENA_BLOCKS_MAX) {
-        id = id_limit++;
-    } else {
-        channel_abort("the scenario holds more than %d blocks at once", ARENA_BLOCKS_MAX);
+    const uint32_t id = id_take(&ids);
+    if (id > TRACE_ID_MAX) {
+        probe_abort("the scenario holds more than %d blocks at once", TRACE_ID_MAX);
     }
     return id;
 }
@@ -91,7 +74,7 @@ static uint32_t *id_slot(id_table *table, uint32_t number)
 {
     if (number >= table->count) {
         const uint32_t count = 2 * number + 1;
-        table->ids = must_reallocate(table->ids, count, sizeof *table->ids);
+        table->ids = probe_reallocate(table->ids, count, sizeof *table->ids);
         memset(table->ids + table->count, 0, (count - table->count) * sizeof *table->ids);
         table->count = count;
     }
@@ -100,20 +83,19 @@ static uint32_t *id_slot(id_table *table, uint32_t number)
 
 static inline void report_accesses(entry *it)
 {
-    if (!same_counts(&it->counts, &it->reported) && hook_counts_accesses()) {
-        channel_send_data(WIRE_ACCESS, 0, id_of(it), &it->counts, sizeof it->counts);
-        it->reported = it->counts;
+    if (accesses_end_frame(&it->accesses) && probe_counts_accesses()) {
+        probe_send_data(WIRE_ACCESS, 0, id_of(it), &it->accesses.stated, sizeof(trace_counts));
     }
-    it->counts = no_counts;
 }
 
 static void send_step(uint32_t id, int tag)
 {
-    if (tag != 0 || hook_counts_accesses()) {
-        const trace_counts *counts = hook_counts_accesses() ? &entries[id].counts : &no_counts;
-        channel_send_data(WIRE_STEP, tag, id, counts, sizeof *counts);
+    if (tag != 0 || probe_counts_accesses()) {
+        const trace_counts *counts =
+            probe_counts_accesses() ? &entries[id].accesses.counted : &no_counts;
+        probe_send_data(WIRE_STEP, tag, id, counts, sizeof *counts);
     }
-    entries[id].counts = no_counts;
+    entries[id].accesses.counted = no_counts;
 }
 
 static void end_patch_step(void)
@@ -130,9 +112,9 @@ static void begin_build(uint32_t id, const block_request *request)
     build.object = request->object;
     build.object.rebuilt = true;
     build.object.fill_tag = (uint8_t)request->tag;
-    for (entry *it = &entries[1]; it < &entries[id_limit]; it++) {
-        it->set_aside = it->counts;
-        it->counts = no_counts;
+    for (entry *it = &entries[1]; it <= &entries[ids.highest]; it++) {
+        it->set_aside = it->accesses.counted;
+        it->accesses.counted = no_counts;
     }
 }
 
@@ -141,23 +123,23 @@ static void after_build(void *block)
     const uint32_t id = id_of(entry_of(block));
     if (build.id == id) {
         end_patch_step();
-        for (entry *it = &entries[1]; it < &entries[id_limit]; it++) {
-            if (!same_counts(&it->counts, &no_counts)) {
+        for (entry *it = &entries[1]; it <= &entries[ids.highest]; it++) {
+            if (!same_counts(&it->accesses.counted, &no_counts)) {
                 send_step(id_of(it), 0);
             }
-            it->counts = it->set_aside;
+            it->accesses.counted = it->set_aside;
             it->set_aside = no_counts;
         }
-        channel_send_data(WIRE_DEFINE, 0, id, &build.object, sizeof build.object);
+        probe_send_data(WIRE_DEFINE, 0, id, &build.object, sizeof build.object);
         build.id = 0;
     }
-    channel_send_use(0, id);
+    probe_send_use(0, id);
 }
 
 static void use(uint32_t id, int tag)
 {
     if (build.id == 0) {
-        channel_send_use(tag, id);
+        probe_send_use(tag, id);
     } else if (id == build.id) {
         build.object.rest_tag = (uint8_t)tag;
     } else {
@@ -175,7 +157,7 @@ static entry *place(uint32_t id, const block_request *request, bool cached)
     it->size = request->object.size;
     it->tag = (uint8_t)request->tag;
     it->cached = cached;
-    access_assign(it->block, it->size + ARENA_PADDING, &it->counts);
+    access_assign(it->block, it->size + ARENA_PADDING, &it->accesses.counted);
     if (it->owner != NULL) {
         *it->owner = it->block;
     }
@@ -186,7 +168,7 @@ static entry *place(uint32_t id, const block_request *request, bool cached)
 static void define_unknown_cache(uint32_t id, wire_object object)
 {
     object.rebuilt = true;
-    channel_send_data(WIRE_DEFINE, 0, id, &object, sizeof object);
+    probe_send_data(WIRE_DEFINE, 0, id, &object, sizeof object);
 }
 
 static uint32_t lump_id(const block_request *request)
@@ -196,7 +178,7 @@ static uint32_t lump_id(const block_request *request)
         *id = new_id();
         wire_object object = request->object;
         object.load_bytes = object.size;
-        channel_send_data(WIRE_DEFINE, 0, *id, &object, sizeof object);
+        probe_send_data(WIRE_DEFINE, 0, *id, &object, sizeof object);
     }
     return *id;
 }
@@ -219,7 +201,7 @@ static void *allocate(const block_request *request)
     }
     if (request->origin == ORIGIN_PLAIN && request->tag < ZONE_TAG_PURGE_LEVEL) {
         const uint32_t id = new_id();
-        channel_send_data(WIRE_ALLOC, request->tag, id, &request->object, sizeof request->object);
+        probe_send_data(WIRE_ALLOC, request->tag, id, &request->object, sizeof request->object);
         return place(id, request, false)->block;
     }
     const uint32_t id = request->origin == ORIGIN_LUMP ? lump_id(request) : new_id();
@@ -230,23 +212,19 @@ static void *allocate(const block_request *request)
     return place(id, request, true)->block;
 }
 
-/* The trace must still be told. A cached object keeps its id and its counts. */
+/* The caller sends the message that says so. A cached object keeps its id and its counts. */
 static void drop(entry *it)
 {
+    if (it->owner != NULL) {
+        *it->owner = NULL;
+    }
     access_assign(it->block, it->size + ARENA_PADDING, NULL);
     arena_discard(it->block, it->size);
     it->block = NULL;
     if (!it->cached) {
         report_accesses(it);
-        *it = (entry){.next_free_id = first_free_id};
-        first_free_id = id_of(it);
-    }
-}
-
-static void clear_owner(const entry *it)
-{
-    if (it->owner != NULL) {
-        *it->owner = NULL;
+        *it = (entry){0};
+        id_give_back(&ids, id_of(it));
     }
 }
 
@@ -254,34 +232,33 @@ static void release(void *block, uint32_t site)
 {
     (void)site;
     entry *it = entry_of(block);
-    clear_owner(it);
     drop(it);
-    channel_send(WIRE_FREE, 0, id_of(it));
+    probe_send(WIRE_FREE, 0, id_of(it));
 }
 
 static void release_tags(int low, int high, uint32_t site)
 {
     (void)site;
     /* Downwards, so that the lowest ids are the first to be used again. */
-    for (entry *it = &entries[id_limit - 1]; it > entries; it--) {
+    for (entry *it = &entries[ids.highest]; it > entries; it--) {
         if (it->block != NULL && it->tag >= low && it->tag <= high) {
-            clear_owner(it);
             drop(it);
         }
     }
-    channel_send(WIRE_FREE_TAGS, low, (uint32_t)high);
+    probe_send(WIRE_FREE_TAGS, low, (uint32_t)high);
 }
 
-/* A trace's blocks are always pinned, so one that a port makes purgeable is reborn as cache. */
+/* A trace's blocks are always pinned, so one that a port makes purgeable ends, and its id is
+ * defined again as a cached object. */
 static void become_cache(entry *it)
 {
     if (it->owner == NULL) {
         I_Error("Z_ChangeTag: a purgeable block needs an owner");
     }
     report_accesses(it);
-    channel_send(WIRE_FREE, 0, id_of(it));
+    probe_send(WIRE_FREE, 0, id_of(it));
     define_unknown_cache(id_of(it), (wire_object){.size = it->size, .owned = true});
-    it->reported = no_counts;
+    it->accesses.stated = no_counts;
     it->cached = true;
 }
 
@@ -296,7 +273,7 @@ static void change_tag(void *block, int tag, uint32_t site)
     if (it->cached) {
         use(id_of(it), tag);
     } else {
-        channel_send(WIRE_RETAG, tag, id_of(it));
+        probe_send(WIRE_RETAG, tag, id_of(it));
     }
 }
 
@@ -309,28 +286,28 @@ static void change_owner(void *block, void **owner)
 static void before_composite(void *block, uint32_t site)
 {
     (void)site;
-    channel_send_use(0, id_of(entry_of(block)));
+    probe_send_use(0, id_of(entry_of(block)));
 }
 
 static void after_read(void *buffer, size_t size, bool into_lump)
 {
     if (!into_lump) {
-        channel_send(WIRE_LOAD, 0, size);
+        probe_send(WIRE_LOAD, 0, size);
         access_count_bulk(buffer, size, true);
     }
 }
 
 static void end_frame(void)
 {
-    if (!hook_counts_accesses()) {
+    if (!probe_counts_accesses()) {
         return;
     }
-    for (entry *it = &entries[1]; it < &entries[id_limit]; it++) {
+    for (entry *it = &entries[1]; it <= &entries[ids.highest]; it++) {
         report_accesses(it);
     }
 }
 
-const hook_mode recording_mode = {
+const probe_mode recording_mode = {
     .start = start,
     .allocate = allocate,
     .release = release,

@@ -24,7 +24,7 @@ static double share_of_tics(void)
     return gametic < expected_tics ? (double)gametic / expected_tics : 1;
 }
 
-static void attract_start_tic(void)
+static bool attract_start_tic(void)
 {
     for (int number = 1; gametic == 0 && number <= ATTRACT_DEMOS_MAX; number++) {
         char name[GAME_NAME_LENGTH + 1];
@@ -32,6 +32,7 @@ static void attract_start_tic(void)
         const int tics = tics_of_demo(name);
         expected_tics += tics == 0 ? 0 : tics + TITLE_PAGE_TICS;
     }
+    return true;
 }
 
 static bool attract_is_over(void)
@@ -41,17 +42,18 @@ static bool attract_is_over(void)
     return left_title && demosequence == 0;
 }
 
-static void demo_start_tic(void)
+static bool demo_start_tic(void)
 {
     if (gametic != 0) {
-        return;
+        return true;
     }
     if (W_CheckNumForName(demo_lump) < 0) {
-        channel_abort("there is no demo file or lump named %s", demo_lump);
+        probe_abort("there is no demo file or lump named %s", demo_lump);
     }
     expected_tics += tics_of_demo(demo_lump);
     advancedemo = false;
     G_DeferedPlayDemo(demo_lump);
+    return true;
 }
 
 static bool demo_is_over(void)

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 
 typedef struct scenario {
-    void (*start_tic)(void);
+    bool (*start_tic)(void);  /* false ends the run before that tic */
     bool (*is_over)(void);    /* asked after each frame */
     double (*progress)(void); /* 0 to 1 */
 } scenario;

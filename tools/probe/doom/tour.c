@@ -5,7 +5,6 @@
 #include "probe/channel.h"
 #include "probe/doom/attempt.h"
 #include "probe/doom/map.h"
-#include "probe/doom/port.h"
 #include "probe/doom/scenario.h"
 #include "probe/doom/visit.h"
 #include "probe/memory.h"
@@ -35,7 +34,7 @@ static size_t list_game_maps(map maps[GAME_MAPS_MAX])
 
 static void add_to_route(const map *stop)
 {
-    route.maps = must_reallocate(route.maps, route.count + 1, sizeof *route.maps);
+    route.maps = probe_reallocate(route.maps, route.count + 1, sizeof *route.maps);
     route.maps[route.count++] = *stop;
 }
 
@@ -44,7 +43,7 @@ static void plan_route(void)
     map maps[GAME_MAPS_MAX];
     const size_t count = list_game_maps(maps);
     if (count == 0) {
-        channel_abort("this game has no maps");
+        probe_abort("this game has no maps");
     }
     const char *chosen = engine_argument("-maps", NULL);
     for (size_t i = 0; chosen == NULL && i < count; i++) {
@@ -55,8 +54,8 @@ static void plan_route(void)
         size_t i = 0;
         while (strlen(maps[i].name) != length || strncasecmp(maps[i].name, chosen, length) != 0) {
             if (++i == count) {
-                channel_abort("this game has no map %.*s; its maps run from %s to %s", (int)length,
-                              chosen, maps[0].name, maps[count - 1].name);
+                probe_abort("this game has no map %.*s; its maps run from %s to %s", (int)length,
+                            chosen, maps[0].name, maps[count - 1].name);
             }
         }
         add_to_route(&maps[i]);
@@ -64,7 +63,7 @@ static void plan_route(void)
     }
 }
 
-/* Where the game is about to load its next map, it is only told which. */
+/* If the game is about to load its next map anyway, this only changes which map that is. */
 static void enter(const map *next)
 {
     if (gameaction == GAME_ACTION_WORLD_DONE && gameepisode == next->episode) {
@@ -76,26 +75,26 @@ static void enter(const map *next)
     visit_begin();
 }
 
-static void start_tic(void)
+static bool start_tic(void)
 {
     if (gametic == 0) {
         plan_route();
     }
     if (gametic < TITLE_TICS || (gametic > TITLE_TICS && visit_continue())) {
-        return;
+        return true;
     }
     while (route.begun < route.count) {
         const map *next = &route.maps[route.begun++];
         if (attempt_map(next->name)) {
             route.visited++;
             enter(next);
-            return;
+            return true;
         }
     }
     if (route.visited == 0) {
-        channel_abort("none of the maps can be played");
+        probe_abort("none of the maps can be played");
     }
-    port_finish();
+    return false;
 }
 
 /* The tour ends between two tics, before the game can load another map. */

@@ -1,14 +1,14 @@
 /* Plays a scenario and observes nothing: the baseline against which recording is timed. */
-#include "probe/doom/port.h"
+#include "probe/doom/observer.h"
 
-void hook_start(void)
+void observe_start(void)
 {
 }
 
-void hook_end_frame(void)
+void observe_end_frame(void)
 {
 }
 
-void hook_finish(void)
+void observe_finish(void)
 {
 }

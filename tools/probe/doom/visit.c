@@ -5,7 +5,7 @@
 
 #include "doom/engine/symbols.h"
 #include "probe/channel.h"
-#include "probe/doom/port.h"
+#include "probe/doom/keyboard.h"
 #include "probe/wrap.h"
 
 enum { KEY_TAB = 9, KEY_ENTER = 13, KEY_ESCAPE = 27, KEY_HELP = 0xbb, KEY_SAVE, KEY_LOAD };
@@ -73,7 +73,7 @@ static bool look_around(int tic)
 {
     game_object *body = players[0].body;
     if (body->player != &players[0]) {
-        channel_abort("this engine's map objects are not laid out as doomgeneric's");
+        probe_abort("this engine's map objects are not laid out as doomgeneric's");
     }
     const int direction = tic % DIRECTIONS;
     if (direction == 0) {
@@ -100,7 +100,7 @@ static bool show_automap_and_menus(int tic)
         return false;
     }
     if (tic % TICS_PER_KEY < 2) {
-        port_queue_key(keys[index], tic % TICS_PER_KEY == 0);
+        keyboard_queue(keys[index], tic % TICS_PER_KEY == 0);
     }
     return true;
 }
@@ -120,7 +120,7 @@ static bool load_game(int tic)
         /* The engine would blame a half-written file on the map. */
         struct statvfs disk;
         if (statvfs(".", &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail == 0) {
-            channel_abort("no space left in TMPDIR for the tour's saved game");
+            probe_abort("no space left in TMPDIR for the tour's saved game");
         }
         G_LoadGame(P_SaveGameFile(SAVE_SLOT));
     }
@@ -134,11 +134,11 @@ static bool leave(int tic)
         G_ExitLevel();
     }
     if (gameaction == GAME_ACTION_WORLD_DONE || tic == EXIT_TICS_MAX) {
-        port_queue_key(key_use, false);
+        keyboard_queue(key_use, false);
         return false;
     }
     if (tic > 0 && tic % TICS_PER_SCREEN < 2) {
-        port_queue_key(key_use, tic % TICS_PER_SCREEN == 0);
+        keyboard_queue(key_use, tic % TICS_PER_SCREEN == 0);
     }
     if (gamestate == GAME_IN_FINALE && finalestage == FINALE_SHOWS_TEXT &&
         finalecount == FINALE_TEXT_TICS) {

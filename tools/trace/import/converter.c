@@ -1,13 +1,12 @@
 #include "trace/import/converter.h"
 
 #include <inttypes.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
 
 #include "common/support/memory.h"
-#include "trace/names.h"
+#include "trace/ids.h"
 
 /* What makes two allocations the same cached object. It has no padding, as it is compared whole. */
 typedef struct identity {
@@ -26,7 +25,8 @@ typedef struct family {
     struct tracked_list absent;
 } family;
 
-/* One for each id. It is on its tag's list while in the heap, and otherwise waits to be reused. */
+/* One for each id. It is on its tag's list while in the heap; a cached object is otherwise on its
+ * family's. */
 typedef struct tracked {
     uint64_t address;
     LIST_ENTRY(tracked) link;
@@ -36,8 +36,7 @@ typedef struct tracked {
     uint32_t site;
     uint8_t tag;
     bool is_counted; /* it is in `counted` */
-    trace_counts this_frame;
-    trace_counts written;
+    frame_accesses accesses;
 } tracked;
 
 /* An allocation waits here for the notes that follow it. */
@@ -51,35 +50,27 @@ typedef struct allocation {
 
 struct converter {
     trace_writer *writer;
-    name_table names;
-    void *by_address;
-    void *families;
-    ARRAY_OF(tracked *) by_id;
+    GTree *by_address; /* of what is in the heap */
+    GTree *families;   /* by identity */
+    id_pool ids;
+    GPtrArray *by_id;            /* id 1 is the first */
     ARRAY_OF(tracked *) counted; /* those with accesses in this frame or the last */
     struct tracked_list by_tag[ZONE_TAG_MAX + 1];
-    struct tracked_list spare_blocks;
     allocation held;
     bool outside_level;
     bool frame_is_open;
 };
 
-static const trace_counts no_counts;
-
-int compare_addresses(const void *a, const void *b)
+int compare_addresses(const void *a, const void *b, void *unused)
 {
-    const uint64_t left = *(const uint64_t *)a;
-    const uint64_t right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
+    (void)unused;
+    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-static int compare_identities(const void *a, const void *b)
+static int compare_identities(const void *a, const void *b, void *unused)
 {
+    (void)unused;
     return memcmp(a, b, sizeof(identity));
-}
-
-static bool same_counts(const trace_counts *a, const trace_counts *b)
-{
-    return memcmp(a, b, sizeof *a) == 0;
 }
 
 static bool emit(converter *self, trace_event event, failure *why)
@@ -90,77 +81,74 @@ static bool emit(converter *self, trace_event event, failure *why)
 
 static tracked *find(const converter *self, uint64_t address, failure *why)
 {
-    tracked *const *found = tfind(&address, &self->by_address, compare_addresses);
+    tracked *found = g_tree_lookup(self->by_address, &address);
     if (!found) {
         fail(why, "block %#" PRIx64 " was never allocated, or has already been freed", address);
     }
-    return found ? *found : NULL;
+    return found;
+}
+
+static bool check_unused(const converter *self, uint64_t address, failure *why)
+{
+    return !g_tree_lookup(self->by_address, &address) ||
+           fail(why, "block %#" PRIx64 " is allocated while still in use", address);
 }
 
 static bool set_address(converter *self, tracked *item, uint64_t address, failure *why)
 {
+    g_tree_remove(self->by_address, &item->address);
+    item->address = check_unused(self, address, why) ? address : 0;
     if (item->address != 0) {
-        tdelete(item, &self->by_address, compare_addresses);
+        g_tree_insert(self->by_address, &item->address, item);
     }
-    item->address = address;
-    if (address == 0 ||
-        *(tracked **)must_have(tsearch(item, &self->by_address, compare_addresses)) == item) {
-        return true;
-    }
-    item->address = 0;
-    return fail(why, "block %#" PRIx64 " is allocated while still in use", address);
+    return item->address == address;
 }
 
-static void move_to_list(tracked *item, struct tracked_list *list)
+static void set_tag(converter *self, tracked *item, uint8_t tag)
 {
-    LIST_REMOVE(item, link);
-    LIST_INSERT_HEAD(list, item, link);
+    item->tag = tag;
+    LIST_INSERT_HEAD(&self->by_tag[tag], item, link);
 }
 
-static tracked *first_or_new(converter *self, struct tracked_list *list, family *kin)
+/* A cached object is defined for good, so it gets an id that no block has had. */
+static tracked *take_id(converter *self, family *kin)
 {
-    if (LIST_EMPTY(list)) {
-        tracked *item = allocate(1, sizeof *item);
-        ARRAY_PUSH(&self->by_id, item);
-        item->id = (uint32_t)self->by_id.count;
-        item->family = kin;
-        LIST_INSERT_HEAD(list, item, link);
+    const uint32_t id = kin ? ++self->ids.highest : id_take(&self->ids);
+    if (id > self->by_id->len) {
+        g_ptr_array_add(self->by_id,
+                        g_memdup2(&(tracked){.id = id, .family = kin}, sizeof(tracked)));
     }
-    return LIST_FIRST(list);
+    return self->by_id->pdata[id - 1];
 }
 
 static family *family_of(converter *self, const identity *is)
 {
-    family *const *found = tfind(is, &self->families, compare_identities);
-    if (found) {
-        return *found;
+    family *kin = g_tree_lookup(self->families, is);
+    if (!kin) {
+        kin = g_memdup2(&(family){.is = *is}, sizeof *kin);
+        g_tree_insert(self->families, &kin->is, kin);
     }
-    family *kin = allocate(1, sizeof *kin);
-    kin->is = *is;
-    must_have(tsearch(kin, &self->families, compare_identities));
     return kin;
 }
 
 static bool write_accesses(converter *self, tracked *item, failure *why)
 {
-    const bool unchanged = same_counts(&item->this_frame, &item->written);
-    item->written = item->this_frame;
-    item->this_frame = no_counts;
-    return unchanged ||
-           emit(self, (trace_event){.kind = TRACE_ACCESS, .id = item->id, .counts = &item->written},
-                why);
+    const trace_event event = {TRACE_ACCESS, 0, item->id, .counts = &item->accesses.stated};
+    return !accesses_end_frame(&item->accesses) || emit(self, event, why);
 }
 
-/* The tracked leaves the heap. The caller writes the event that says so, if there is one. */
+/* The item leaves the heap. The caller writes the event that says so, if there is one. */
 static bool retire(converter *self, tracked *item, failure *why)
 {
     set_address(self, item, 0, why);
-    move_to_list(item, item->family ? &item->family->absent : &self->spare_blocks);
+    LIST_REMOVE(item, link);
     if (item->family) {
+        LIST_INSERT_HEAD(&item->family->absent, item, link);
         return true;
     }
+    id_give_back(&self->ids, item->id);
     const bool written = write_accesses(self, item, why);
-    item->written = no_counts;
+    item->accesses.stated = no_counts;
     return written;
 }
 
@@ -205,15 +193,17 @@ static tracked *enter(converter *self, const allocation *made, failure *why)
 {
     family *kin = made->is.owner ? family_of(self, &made->is) : NULL;
     const bool is_defined = kin && !LIST_EMPTY(&kin->absent);
-    tracked *item = first_or_new(self, kin ? &kin->absent : &self->spare_blocks, kin);
+    tracked *item = is_defined ? LIST_FIRST(&kin->absent) : take_id(self, kin);
     if (item->id > TRACE_ID_MAX) {
         fail(why, "more live blocks and cached objects than the limit of %d", TRACE_ID_MAX);
         return NULL;
     }
     item->is = made->is;
     item->site = made->site;
-    item->tag = made->tag;
-    move_to_list(item, &self->by_tag[made->tag]);
+    if (is_defined) {
+        LIST_REMOVE(item, link);
+    }
+    set_tag(self, item, made->tag);
     const trace_event use = {.kind = TRACE_USE, .tag = made->tag, .id = item->id};
     const bool written =
         kin ? (is_defined || write_definition(self, item->id, made, why)) && emit(self, use, why)
@@ -264,10 +254,8 @@ static bool take_allocation(converter *self, const heap_call *call, failure *why
     if (!sound) {
         return call->block == 0; /* then it was refused, as under any budget */
     }
-    if (converter_has_block(self, call->block)) {
-        return fail(why, "block %#" PRIx64 " is allocated while still in use", call->block);
-    }
-    if (!name_table_intern(&self->names, call->site, &made.site, why)) {
+    if (!check_unused(self, call->block, why) ||
+        !trace_write_name(self->writer, call->site, &made.site, why)) {
         return false;
     }
     if (call->block != 0) {
@@ -314,8 +302,8 @@ static bool retag(converter *self, tracked *item, uint8_t tag, failure *why)
     if (!item->family && tag >= ZONE_TAG_PURGE_LEVEL) {
         return replace(self, item, (allocation){item->address, item->is, .tag = tag}, why);
     }
-    item->tag = tag;
-    move_to_list(item, &self->by_tag[tag]);
+    LIST_REMOVE(item, link);
+    set_tag(self, item, tag);
     return emit(self, (trace_event){item->family ? TRACE_USE : TRACE_RETAG, tag, item->id, {0}},
                 why);
 }
@@ -342,7 +330,7 @@ static bool end_frame(converter *self, failure *why)
         if (!write_accesses(self, item, why)) {
             return false;
         }
-        item->is_counted = !same_counts(&item->written, &no_counts);
+        item->is_counted = !same_counts(&item->accesses.stated, &no_counts);
         if (item->is_counted) {
             self->counted.items[kept++] = item;
         }
@@ -374,14 +362,16 @@ converter *converter_open(trace_writer *writer)
 {
     converter *self = allocate(1, sizeof *self);
     self->writer = writer;
-    self->names.writer = writer;
+    self->by_address = g_tree_new_with_data(compare_addresses, NULL);
+    self->families = g_tree_new_full(compare_identities, NULL, NULL, free);
+    self->by_id = g_ptr_array_new_with_free_func(free);
     return self;
 }
 
 bool converter_call(converter *self, const heap_call *call, failure *why)
 {
     if (call->kind == ZONE_CALL_CHANGE_OWNER && is_held(self, call->block)) {
-        self->held.is.owner = call->owner; /* the first owner was only a way to receive it */
+        self->held.is.owner = call->owner; /* the first owner was a temporary */
         return true;
     }
     if (!enter_held(self, why)) {
@@ -415,13 +405,13 @@ bool converter_level(converter *self, const char *name, failure *why)
 {
     trace_event event = {.kind = TRACE_LEVEL};
     self->outside_level = !name || !*name;
-    return enter_held(self, why) && name_table_intern(&self->names, name, &event.id, why) &&
+    return enter_held(self, why) && trace_write_name(self->writer, name, &event.id, why) &&
            emit(self, event, why);
 }
 
 bool converter_note_name(converter *self, uint64_t block, const char *name, failure *why)
 {
-    return !is_held(self, block) || name_table_intern(&self->names, name, &self->held.is.name, why);
+    return !is_held(self, block) || trace_write_name(self->writer, name, &self->held.is.name, why);
 }
 
 bool converter_note_load(converter *self, uint64_t block, uint64_t bytes, failure *why)
@@ -453,7 +443,7 @@ bool converter_add_accesses(converter *self, uint64_t block, const trace_counts 
         return false;
     }
     for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
-        item->this_frame.of[kind] += counts->of[kind];
+        item->accesses.counted.of[kind] += counts->of[kind];
     }
     if (!item->is_counted) {
         item->is_counted = true;
@@ -465,7 +455,7 @@ bool converter_add_accesses(converter *self, uint64_t block, const trace_counts 
 
 bool converter_has_block(const converter *self, uint64_t block)
 {
-    return is_held(self, block) || tfind(&block, &self->by_address, compare_addresses);
+    return is_held(self, block) || g_tree_lookup(self->by_address, &block);
 }
 
 bool converter_finish(converter *self, failure *why)
@@ -473,23 +463,11 @@ bool converter_finish(converter *self, failure *why)
     return enter_held(self, why) && (!self->frame_is_open || end_frame(self, why));
 }
 
-static void leave_alone(void *item)
-{
-    (void)item;
-}
-
 void converter_free(converter *self)
 {
-    if (!self) {
-        return;
-    }
-    tdestroy(self->by_address, leave_alone);
-    tdestroy(self->families, free);
-    for (size_t i = 0; i < self->by_id.count; i++) {
-        free(self->by_id.items[i]);
-    }
-    free(self->by_id.items);
+    g_tree_destroy(self->by_address);
+    g_tree_destroy(self->families);
+    g_ptr_array_unref(self->by_id);
     free(self->counted.items);
-    name_table_free(&self->names);
     free(self);
 }

@@ -39,8 +39,8 @@ bool converter_evict(converter *self, uint64_t from, uint64_t to, failure *why);
 bool converter_level(converter *self, const char *name, failure *why);
 
 /* These three describe a block just allocated, and must come before the next call. A cached object
- * without a load counts as rebuilt, at the cost of its build's accesses. A load into any other
- * place is one that every budget pays; a late name or build is ignored. */
+ * without a load counts as rebuilt, at the cost of its build's accesses. A load that is noted
+ * later is charged under every budget; a late name or build is ignored. */
 bool converter_note_name(converter *self, uint64_t block, const char *name, failure *why);
 bool converter_note_load(converter *self, uint64_t block, uint64_t bytes, failure *why);
 void converter_note_build(converter *self, uint64_t block, const trace_counts *counts);
@@ -52,8 +52,8 @@ bool converter_add_accesses(converter *self, uint64_t block, const trace_counts 
 
 bool converter_has_block(const converter *self, uint64_t block);
 
-/* Orders things that start with a uint64_t address, for tsearch(). */
-int compare_addresses(const void *a, const void *b);
+/* Orders a GTree whose keys point to a uint64_t. */
+int compare_addresses(const void *a, const void *b, void *unused);
 
 /* Writes what is held back, and ends an open frame. The writer is the caller's to finish. */
 bool converter_finish(converter *self, failure *why);

@@ -1,4 +1,4 @@
-/* Makes traces of other forms. docs/importing.md describes them. */
+/* Makes traces of other forms. docs/recording.md describes them. */
 #ifndef ZONEKIT_IMPORT_IMPORT_H
 #define ZONEKIT_IMPORT_IMPORT_H
 
@@ -23,7 +23,7 @@ typedef struct import_options {
     uint32_t calls_per_frame; /* for forms without frames; at least 1 */
 } import_options;
 
-/* Nothing is written unless all of `input` makes sense. `warning` receives what the user should
+/* Nothing is written unless all of `input` is valid. `warning` receives what the user should
  * know of a successful import, such as a lost end, or "". */
 bool import_trace(FILE *input, FILE *trace, const import_options *options, failure *warning,
                   failure *why);

@@ -1,6 +1,5 @@
 /* Logs of glibc's mtrace(): "[@ CALLER] + ADDRESS SIZE", "- ADDRESS", "< OLD" then "> NEW SIZE",
  * and "! ADDRESS SIZE" for a realloc() that failed. */
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,8 +9,7 @@
 
 typedef struct mtrace_parser {
     import_job *job;
-    void *freed; /* the first addresses freed, to tell a double free from an older block's */
-    size_t freed_count;
+    GTree *freed; /* the first addresses freed, to tell a double free from an older block's */
     uint64_t moving_from;
     bool is_moving;
     bool has_wide_addresses;
@@ -21,16 +19,13 @@ typedef struct mtrace_parser {
 static bool is_known(const mtrace_parser *parser, uint64_t address)
 {
     return converter_has_block(parser->job->calls, address) ||
-           tfind(&address, &parser->freed, compare_addresses);
+           g_tree_lookup_node(parser->freed, &address);
 }
 
 static void remember_freed(mtrace_parser *parser, uint64_t address)
 {
-    if (parser->freed_count < TRACE_ID_MAX && !tfind(&address, &parser->freed, compare_addresses)) {
-        uint64_t *kept = allocate(1, sizeof *kept);
-        *kept = address;
-        must_have(tsearch(kept, &parser->freed, compare_addresses));
-        parser->freed_count++;
+    if (g_tree_nnodes(parser->freed) < TRACE_ID_MAX) {
+        g_tree_insert(parser->freed, g_memdup2(&address, sizeof address), NULL);
     }
 }
 
@@ -122,10 +117,10 @@ static bool read_lines(mtrace_parser *parser, failure *why)
 
 bool import_mtrace(import_job *job, failure *why)
 {
-    mtrace_parser parser = {.job = job};
+    mtrace_parser parser = {job, .freed = g_tree_new_full(compare_addresses, NULL, g_free, NULL)};
     snprintf(job->header.program, sizeof job->header.program, "glibc mtrace log");
     const bool understood = read_lines(&parser, why);
-    tdestroy(parser.freed, free);
+    g_tree_destroy(parser.freed);
     if (understood && job->header.incomplete) {
         fail(job->warning, "the log ends inside a call, so the trace is marked incomplete");
     } else if (understood && parser.has_wide_addresses) {

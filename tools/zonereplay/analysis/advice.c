@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/report/report.h"
+#include "common/support/units.h"
 #include "zonereplay/analysis/culprits.h"
 #include "zonereplay/analysis/fit_search.h"
 
@@ -13,7 +13,8 @@ static const double least_gain = 0.01;
 
 typedef struct adviser {
     advice_list *list;
-    const request *asked;
+    const sim_scope *scope;
+    const sim_config *config;
     const results *run;
     const results *floor;
 } adviser;
@@ -22,9 +23,9 @@ static advice *propose(const adviser *self, const char *kind)
 {
     advice_list *list = self->list;
     ARRAY_EXTEND(&list->entries, list->entries.count + 1);
-    advice *entry = &list->entries.items[list->entries.count - 1];
+    advice *entry = ARRAY_LAST(&list->entries);
     entry->kind = kind;
-    entry->config = self->asked->config;
+    entry->config = *self->config;
     entry->config.observer = NULL;
     entry->config.want_objects = false;
     return entry;
@@ -32,7 +33,7 @@ static advice *propose(const adviser *self, const char *kind)
 
 static void propose_allocator_changes(const adviser *self)
 {
-    const sim_config *config = &self->asked->config;
+    const sim_config *config = self->config;
     if (config->allocator == SIM_CLASSIC) {
         advice *entry = propose(self, "allocator");
         entry->config.allocator = SIM_ZONE;
@@ -60,12 +61,12 @@ static char *unused_hints_path(void)
 static bool propose_hints(const adviser *self, failure *why)
 {
     advice_list *list = self->list;
-    const sim_config *config = &self->asked->config;
+    const sim_config *config = self->config;
     if (!self->run->run.has_accesses || config->board.pool_count == 1 ||
         pool_bytes(&config->board) < self->floor->peak_pinned_bytes) {
         return true;
     }
-    if (!tune(&(sim_scope){.trace = self->asked->scope.trace}, 1, config, &list->learned, why)) {
+    if (!tune(&(sim_scope){.trace = self->scope->trace}, 1, config, &list->learned, why)) {
         return false;
     }
     if (list->learned.table.count > 0) {
@@ -84,7 +85,7 @@ static bool propose_hints(const adviser *self, failure *why)
 static void propose_growth(const adviser *self, sim_allocator allocator, size_t index,
                            uint64_t bytes)
 {
-    const board *target = &self->asked->config.board;
+    const board *target = &self->config->board;
     const uint64_t size = target->pools[index].size + bytes;
     if (size > BOARD_POOL_SIZE_MAX) {
         return;
@@ -94,14 +95,13 @@ static void propose_growth(const adviser *self, sim_allocator allocator, size_t 
     entry->config.board.pools[index].size = (uint32_t)size;
     entry->extra_bytes = bytes;
     append_text(&entry->action, "%s %s to pool '%s', making it %s",
-                allocator == self->asked->config.allocator ? "Add"
-                                                           : "Use zonekit's allocator and add",
+                allocator == self->config->allocator ? "Add" : "Use zonekit's allocator and add",
                 format_memory(bytes).text, target->pools[index].name, format_size(size).text);
 }
 
 static void propose_split(const adviser *self, size_t from, size_t to, uint64_t bytes)
 {
-    const board_pool *pools = self->asked->config.board.pools;
+    const board_pool *pools = self->config->board.pools;
     if (pools[from].size <= bytes || pools[to].size + bytes > BOARD_POOL_SIZE_MAX) {
         return;
     }
@@ -154,7 +154,7 @@ static void propose_sites(const adviser *self)
 {
     const object_ranking largest = rank_objects(self->floor, leavable_bytes);
     const object_ranking slowest = rank_objects(self->run, leavable_seconds);
-    if (self->asked->config.left_out_site != NULL) {
+    if (self->config->left_out_site != NULL) {
         return;
     }
     for (size_t i = 0; i < largest.count && i < SITES_TRIED; i++) {
@@ -169,7 +169,7 @@ static void propose_sites(const adviser *self)
 
 static void propose_budgets(const adviser *self)
 {
-    const sim_config *config = &self->asked->config;
+    const sim_config *config = self->config;
     const size_t last = config->board.pool_count - 1;
     const uint64_t increment =
         power_of_two_below(pool_bytes(&config->board) / INCREMENTS_PER_BUDGET, LEAST_INCREMENT);
@@ -188,10 +188,10 @@ static void propose_budgets(const adviser *self)
 
 static bool propose_enough(const adviser *self, sim_allocator allocator, failure *why)
 {
-    sim_config config = self->asked->config;
+    sim_config config = *self->config;
     const size_t last = config.board.pool_count - 1;
     config.allocator = allocator;
-    const fit_query query = {.scope = &self->asked->scope,
+    const fit_query query = {.scope = self->scope,
                              .config = &config,
                              .floor = self->floor,
                              .above = config.board.pools[last].size};
@@ -209,17 +209,15 @@ static bool check(const adviser *self, failure *why)
 {
     advice_list *list = self->list;
     const size_t count = list->entries.count - list->tried;
-    sim_config *configs = allocate(count + 1, sizeof *configs);
-    results *outcomes = allocate(count + 1, sizeof *outcomes);
+    g_autofree sim_config *configs = allocate(count + 1, sizeof *configs);
+    g_autofree results *outcomes = allocate(count + 1, sizeof *outcomes);
     for (size_t i = 0; i < count; i++) {
         configs[i] = list->entries.items[list->tried + i].config;
     }
-    const bool ok = sim_run(&self->asked->scope, configs, count, outcomes, why);
+    const bool ok = sim_run(self->scope, configs, count, outcomes, why);
     for (size_t i = 0; ok && i < count; i++) {
         list->entries.items[list->tried++].outcome = outcomes[i];
     }
-    free(configs);
-    free(outcomes);
     return ok;
 }
 
@@ -240,25 +238,21 @@ static double stall_of(const results *run)
 
 static int least_stall_first(const void *a, const void *b)
 {
-    const double left = stall_of(&((const advice *)a)->outcome);
-    const double right = stall_of(&((const advice *)b)->outcome);
-    return (left > right) - (left < right);
+    return COMPARE(stall_of(&((const advice *)a)->outcome),
+                   stall_of(&((const advice *)b)->outcome));
 }
 
 static int least_ram_first(const void *a, const void *b)
 {
     const uint64_t left = ((const advice *)a)->extra_bytes;
     const uint64_t right = ((const advice *)b)->extra_bytes;
-    return left != right ? (left > right) - (left < right) : least_stall_first(a, b);
+    return left != right ? COMPARE(left, right) : least_stall_first(a, b);
 }
 
 static void keep_the_best(advice_list *list, const results *run)
 {
     size_t kept = 0;
-    if (list->entries.count > 0) {
-        qsort(list->entries.items, list->entries.count, sizeof(advice),
-              run->fits ? least_stall_first : least_ram_first);
-    }
+    ARRAY_SORT(&list->entries, run->fits ? least_stall_first : least_ram_first);
     for (size_t i = 0; i < list->entries.count; i++) {
         advice *entry = &list->entries.items[i];
         const bool gains =
@@ -273,11 +267,11 @@ static void keep_the_best(advice_list *list, const results *run)
     list->entries.count = kept;
 }
 
-bool advise(advice_list *list, const request *asked, const results *run, const results *floor,
-            failure *why)
+bool advise(advice_list *list, const sim_scope *scope, const sim_config *config, const results *run,
+            const results *floor, failure *why)
 {
-    const adviser self = {list, asked, run, floor};
-    const sim_allocator allocator = asked->config.allocator;
+    const adviser self = {list, scope, config, run, floor};
+    const sim_allocator allocator = config->allocator;
     *list = (advice_list){0};
     propose_allocator_changes(&self);
     propose_budgets(&self);

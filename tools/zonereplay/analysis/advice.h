@@ -4,7 +4,6 @@
 
 #include "common/support/text.h"
 #include "zonereplay/analysis/tune.h"
-#include "zonereplay/commands/request.h"
 
 typedef struct advice {
     const char *kind; /* "allocator", "hints", "upkeep", "grow", "split" or "leave_out" */
@@ -23,9 +22,9 @@ typedef struct advice_list {
     char *hints_path;
 } advice_list;
 
-/* `run` is the request's replay and `floor` its unbounded one, both with results.objects. */
-bool advise(advice_list *list, const request *asked, const results *run, const results *floor,
-            failure *why);
+/* `run` is the replay of `config` and `floor` its unbounded one, both with results.objects. */
+bool advise(advice_list *list, const sim_scope *scope, const sim_config *config, const results *run,
+            const results *floor, failure *why);
 void advice_free(advice_list *list);
 
 #endif

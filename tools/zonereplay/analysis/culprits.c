@@ -6,12 +6,12 @@ const char *cost_kind_text(cost_kind kind)
     return texts[kind];
 }
 
-uint64_t reread_bytes_of(const object_result *object)
+static uint64_t reread_bytes_of(const object_result *object)
 {
     return object->loads > 0 ? object->load_bytes / object->loads * object->reloads : 0;
 }
 
-double reread_seconds_of(const results *run, const object_result *object)
+static double reread_seconds_of(const results *run, const object_result *object)
 {
     return storage_seconds(&run->board, object->reloads, reread_bytes_of(object));
 }
@@ -32,13 +32,15 @@ object_ranking rank_objects(const results *run, object_score *score)
             continue;
         }
         size_t place = top.count;
-        for (; place > 0 && score(run, top.items[place - 1]) < points; place--) {
+        for (; place > 0 && top.scores[place - 1] < points; place--) {
             if (place < CULPRITS_KEPT) {
                 top.items[place] = top.items[place - 1];
+                top.scores[place] = top.scores[place - 1];
             }
         }
         if (place < CULPRITS_KEPT) {
             top.items[place] = object;
+            top.scores[place] = points;
             top.count += top.count < CULPRITS_KEPT;
         }
     }

@@ -16,6 +16,7 @@ typedef enum cost_kind {
 
 typedef struct object_ranking {
     const object_result *items[CULPRITS_KEPT];
+    double scores[CULPRITS_KEPT];
     size_t count;
 } object_ranking;
 
@@ -24,17 +25,14 @@ typedef struct culprits {
     cost_kind main_cost;
     uint64_t rereads;
     uint64_t reread_bytes;
-    object_ranking reread; /* by time spent rereading */
-    object_ranking slow;   /* by time lost in slow RAM */
+    object_ranking reread; /* by seconds spent rereading */
+    object_ranking slow;   /* by seconds lost in slow RAM */
 } culprits;
 
 culprits find_culprits(const results *run);
 
 /* "rereads", "first reads", "slow RAM" or "moves". */
 const char *cost_kind_text(cost_kind kind);
-
-uint64_t reread_bytes_of(const object_result *object);
-double reread_seconds_of(const results *run, const object_result *object);
 
 /* The objects with the highest scores above 0, highest first. */
 typedef double object_score(const results *run, const object_result *object);

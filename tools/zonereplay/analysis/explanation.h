@@ -1,15 +1,14 @@
-/* What `zonereplay explain` finds, and its two renderings. */
+/* The whole analysis of one run: why it fails or stalls, and what to change. */
 #ifndef ZONEKIT_ANALYSIS_EXPLANATION_H
 #define ZONEKIT_ANALYSIS_EXPLANATION_H
-
-#include <jansson.h>
 
 #include "zonereplay/analysis/advice.h"
 #include "zonereplay/analysis/culprits.h"
 #include "zonereplay/analysis/postmortem.h"
 
 typedef struct explanation {
-    request asked;
+    const sim_scope *scope;
+    const sim_config *config;
     results run;
     results floor;
     postmortem heap; /* if it does not fit */
@@ -23,7 +22,8 @@ static inline bool is_below_floor(const explanation *found)
     return pool_bytes(&found->run.board) < found->floor.peak_pinned_bytes;
 }
 
-void explanation_print(const explanation *found);
-json_t *explanation_json(const explanation *found);
+/* `scope` and `config` must outlive it. Free it on failure too. */
+bool explain(explanation *found, const sim_scope *scope, const sim_config *config, failure *why);
+void explanation_free(explanation *found);
 
 #endif

@@ -1,7 +1,6 @@
-/* Sizes are counted in steps. Each bound starts at its floor and rises past every failure. */
+/* A bound is a size that the answer cannot be below. It starts at the peak of pinned bytes, and
+ * rises to just above each size that fails. */
 #include "zonereplay/analysis/fit_search.h"
-
-#include <stdlib.h>
 
 #include "common/support/units.h"
 
@@ -68,8 +67,8 @@ static void learn(search *state, uint64_t size, const results *run)
 
 static bool try_sizes(search *state, const uint64_t *sizes, size_t count, failure *why)
 {
-    sim_config *configs = allocate(count, sizeof *configs);
-    results *runs = allocate(count, sizeof *runs);
+    g_autofree sim_config *configs = allocate(count, sizeof *configs);
+    g_autofree results *runs = allocate(count, sizeof *runs);
     for (size_t i = 0; i < count; i++) {
         configs[i] = *state->query->config;
         configs[i].board.pools[configs[i].board.pool_count - 1].size = (uint32_t)sizes[i];
@@ -83,8 +82,6 @@ static bool try_sizes(search *state, const uint64_t *sizes, size_t count, failur
         learn(state, sizes[i], &runs[i]);
         results_free(&runs[i]);
     }
-    free(configs);
-    free(runs);
     return ok;
 }
 
@@ -100,12 +97,11 @@ static bool try_steps(search *state, uint64_t low, uint64_t *high, failure *why)
     return try_sizes(state, sizes, count, why);
 }
 
-/* Raises the bound quickly, and leaves a fitting size tried unless none fits. */
+/* Tries ever larger multiples of the bound, until one fits or it is hopeless. */
 static bool probe(search *state, failure *why)
 {
     static const double multiples[] = {1.125, 1.25, 1.5, 2};
-    uint64_t base = state->bound + state->fixed_bytes;
-    raise_to(&base, LEAST_PROBE);
+    uint64_t base = MAX(state->bound + state->fixed_bytes, LEAST_PROBE);
     const uint64_t hopeless = within_pool_limit(state, HOPELESS_MULTIPLE * base);
     uint64_t sizes[COUNT_OF(multiples)];
     do {
@@ -126,11 +122,8 @@ static bool probe(search *state, failure *why)
 static uint64_t wanted_top(const search *state)
 {
     const uint64_t floor = less_fixed(state, state->query->floor->peak_pinned_bytes);
-    uint64_t margin = LEAST_MARGIN * state->answer->step;
-    raise_to(&margin, (state->bound - floor) / 2);
-    uint64_t top = state->bound + margin;
-    raise_to(&top, state->query->up_to);
-    return within_pool_limit(state, top);
+    const uint64_t margin = MAX(LEAST_MARGIN * state->answer->step, (state->bound - floor) / 2);
+    return within_pool_limit(state, MAX(state->bound + margin, state->query->up_to));
 }
 
 static uint64_t lowest_bound(const search *state)

@@ -28,6 +28,15 @@ typedef struct fit_answer {
     size_t replays;
 } fit_answer;
 
+/* A search with what it was asked of. */
+typedef struct fit_outcome {
+    board target; /* its last pool has size 0 */
+    results floor;
+    run_description run;
+    fit_answer answer;
+    int status; /* to exit with */
+} fit_outcome;
+
 /* A replay with all the memory that it could want. Its peaks are the floors. */
 bool replay_unbounded(const sim_scope *scope, const sim_config *config, results *floor,
                       failure *why);

@@ -1,7 +1,5 @@
 #include "zonereplay/analysis/postmortem.h"
 
-#include <stdlib.h>
-
 /* More than any allocator here adds to a payload, so that a stretch found is surely enough. */
 enum { HEADER_ALLOWANCE = 32 };
 
@@ -14,20 +12,17 @@ typedef struct stretch {
     uint64_t pinned_bytes;
 } stretch;
 
-typedef struct site_total {
-    uint32_t site;
-    uint64_t bytes;
-    uint64_t blocks;
-} site_total;
+static holder holder_of(const sim_block *block)
+{
+    return (holder){block->site, block->name, block->size, .blocks = 1, .offset = block->offset};
+}
 
-static void keep(holder_list *list, const simulation *sim, const sim_block *block)
+static void keep(named_holders *list, const simulation *sim, holder kept)
 {
     if (list->count < HOLDERS_KEPT) {
-        list->items[list->count++] = (holder){.site = copy_text(sim_name(sim, block->site)),
-                                              .name = copy_text(sim_name(sim, block->name)),
-                                              .bytes = block->size,
-                                              .blocks = 1,
-                                              .offset = block->offset};
+        list->sites[list->count] = sim_name(sim, kept.site);
+        list->names[list->count] = sim_name(sim, kept.name);
+        list->items[list->count++] = kept;
     }
 }
 
@@ -67,8 +62,7 @@ static void find_splitters(postmortem *report, simulation *sim, const sim_block 
         while (past < count && pinned[past].pool == pinned[first].pool) {
             past++;
         }
-        const uint64_t start =
-            pool->control_bytes < pinned[first].offset ? pool->control_bytes : pinned[first].offset;
+        const uint64_t start = MIN(pool->control_bytes, pinned[first].offset);
         find_stretch(&pinned[first], past - first, start, pool->size,
                      run->failure.size + HEADER_ALLOWANCE, &best);
     }
@@ -77,47 +71,28 @@ static void find_splitters(postmortem *report, simulation *sim, const sim_block 
     report->splitter_count = best.count;
     for (size_t i = 0; i < best.count; i++) {
         report->gap_pool = best.first[i].pool;
-        keep(&report->splitters, sim, &best.first[i]);
+        keep(&report->splitters, sim, holder_of(&best.first[i]));
     }
 }
 
-static int falling(uint64_t left, uint64_t right)
+static void find_holders(postmortem *report, simulation *sim, const sim_block *pinned, size_t count)
 {
-    return (left < right) - (left > right);
-}
-
-static int largest_block_first(const void *a, const void *b)
-{
-    return falling(((const sim_block *)a)->size, ((const sim_block *)b)->size);
-}
-
-static int largest_site_first(const void *a, const void *b)
-{
-    return falling(((const site_total *)a)->bytes, ((const site_total *)b)->bytes);
-}
-
-static void find_holders(postmortem *report, simulation *sim, sim_block *pinned, size_t count)
-{
-    ARRAY_OF(site_total) sites = {0};
-    ARRAY_EXTEND(&sites, 1);
-    qsort(pinned, count, sizeof *pinned, largest_block_first);
-    for (const sim_block *block = pinned; block < pinned + count; block++) {
-        ARRAY_EXTEND(&sites, (size_t)block->site + 1);
-        site_total *total = &sites.items[block->site];
-        *total = (site_total){block->site, total->bytes + block->size, total->blocks + 1};
-        if (block->name != 0) {
-            keep(&report->lumps, sim, block);
+    holder_list blocks = {0};
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_PUSH(&blocks, holder_of(&pinned[i]));
+    }
+    ARRAY_SORT(&blocks, largest_holder_first);
+    for (size_t i = 0; i < count; i++) {
+        if (blocks.items[i].name != 0) {
+            keep(&report->lumps, sim, blocks.items[i]);
         }
     }
-    qsort(sites.items, sites.count, sizeof(site_total), largest_site_first);
-    for (size_t i = 0; i < sites.count && i < HOLDERS_KEPT && sites.items[i].bytes > 0; i++) {
-        report->sites.items[report->sites.count++] =
-            (holder){.site = copy_text(sim_name(sim, sites.items[i].site)),
-                     .name = copy_text(""),
-                     .bytes = sites.items[i].bytes,
-                     .blocks = sites.items[i].blocks};
+    const holder_list sites = holders_by_site(&blocks);
+    for (size_t i = 0; i < sites.count && sites.items[i].bytes > 0; i++) {
+        keep(&report->sites, sim, sites.items[i]);
     }
     free(sites.items);
+    free(blocks.items);
 }
 
 static void measure_shortfall(postmortem *report, const results *run)
@@ -142,7 +117,7 @@ static void examine(void *context, simulation *sim, const frame_record *tail, bo
     }
     size_t count;
     const sim_block *blocks = sim_blocks(sim, &count);
-    sim_block *pinned = allocate(count + 1, sizeof *pinned);
+    g_autofree sim_block *pinned = allocate(count + 1, sizeof *pinned);
     size_t pinned_count = 0;
     for (size_t i = 0; i < count; i++) {
         if (class_of_tag(blocks[i].tag) != CLASS_CACHE) {
@@ -154,21 +129,9 @@ static void examine(void *context, simulation *sim, const frame_record *tail, bo
         find_splitters(report, sim, pinned, pinned_count);
     }
     find_holders(report, sim, pinned, pinned_count);
-    free(pinned);
 }
 
 sim_observer postmortem_observer(postmortem *report)
 {
     return (sim_observer){.context = report, .on_end = examine};
-}
-
-void postmortem_free(postmortem *report)
-{
-    const holder_list *const lists[] = {&report->splitters, &report->sites, &report->lumps};
-    for (size_t list = 0; list < COUNT_OF(lists); list++) {
-        for (size_t i = 0; i < lists[list]->count; i++) {
-            free(lists[list]->items[i].site);
-            free(lists[list]->items[i].name);
-        }
-    }
 }

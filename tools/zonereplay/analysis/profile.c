@@ -1,9 +1,9 @@
 #include "zonereplay/analysis/profile.h"
 
-#include <search.h>
-#include <stdlib.h>
+#include "common/hints/hints.h"
 
-/* Prime, so that it keeps step with no animation; short enough to see a screen wipe. */
+/* Prime, so that samples do not fall in step with an animation; short enough to see a screen wipe.
+ */
 enum { FRAMES_PER_SAMPLE = 13 };
 
 /* No trace shows every use. Crediting each block with a few keeps small ones out of slow RAM,
@@ -15,30 +15,21 @@ typedef struct profiler {
     ARRAY_OF(block_kind *) kind_of; /* by block id; NULL if allocated as cache */
 } profiler;
 
-static uint64_t key_order(const zone_hint *key)
+profile profile_create(void)
 {
-    return (uint64_t)key->size << 16 | (uint64_t)key->tag << 8 | key->owned;
-}
-
-int compare_kinds(const void *left, const void *right)
-{
-    const uint64_t a = key_order(&((const block_kind *)left)->key);
-    const uint64_t b = key_order(&((const block_kind *)right)->key);
-    return (a > b) - (a < b);
+    return (profile){g_ptr_array_new_with_free_func(g_free), g_tree_new(compare_hints)};
 }
 
 static block_kind *find_kind(profile *kinds, const simulation *sim, const sim_block *block)
 {
     const block_kind wanted = {.key = {block->size, block->tag, block->owned, 0, 0}};
-    block_kind *const *const found = tfind(&wanted, &kinds->index, compare_kinds);
-    if (found != NULL) {
-        return *found;
+    block_kind *kind = g_tree_lookup(kinds->in_order, &wanted);
+    if (kind == NULL) {
+        kind = g_memdup2(&wanted, sizeof wanted);
+        kind->example = sim_name(sim, block->name ? block->name : block->site);
+        g_ptr_array_add(kinds->owned, kind);
+        g_tree_insert(kinds->in_order, kind, kind);
     }
-    block_kind *const kind = allocate(1, sizeof *kind);
-    *kind = wanted;
-    kind->example = copy_text(sim_name(sim, block->name ? block->name : block->site));
-    must_have(tsearch(kind, &kinds->index, compare_kinds));
-    ARRAY_PUSH(&kinds->kinds, kind);
     return kind;
 }
 
@@ -99,14 +90,8 @@ bool kind_is_brief(const block_kind *kind)
     return kind->key.owned && kind->held_bytes != 0 && kind->pinned_bytes == 0;
 }
 
-static void free_kind(void *kind)
-{
-    free(((block_kind *)kind)->example);
-    free(kind);
-}
-
 void profile_free(profile *kinds)
 {
-    tdestroy(kinds->index, free_kind);
-    free(kinds->kinds.items);
+    g_tree_destroy(kinds->in_order);
+    g_ptr_array_unref(kinds->owned);
 }

@@ -7,22 +7,21 @@
 /* All the requests that one hint would match. */
 typedef struct block_kind {
     zone_hint key;
-    char *example;       /* the name or call site of the first one */
+    const char *example; /* the name or call site of the first one */
     uint64_t accesses;   /* this and the next two are summed over the frames sampled */
     uint64_t held_bytes; /* while in the heap, pinned or not */
     uint64_t pinned_bytes;
 } block_kind;
 
 typedef struct profile {
-    ARRAY_OF(block_kind *) kinds; /* in order of first request */
-    void *index;
+    GPtrArray *owned;
+    GTree *in_order; /* of block_kind, as zone_config wants their hints */
 } profile;
 
-/* Adds one trace to a profile that starts out zeroed. */
-bool profile_add(profile *kinds, const sim_scope *scope, const board *target, failure *why);
+profile profile_create(void);
 
-/* Orders two kinds as zone_config wants their hints. */
-int compare_kinds(const void *left, const void *right);
+/* Adds one trace. */
+bool profile_add(profile *kinds, const sim_scope *scope, const board *target, failure *why);
 
 /* Accesses per pinned byte and frame. */
 double kind_density(const block_kind *kind);

@@ -32,19 +32,14 @@ static bool choose_pool(sweep_plan *plan, const char *wanted, const board *targe
            fail(why, "--split needs a pool after the one that it varies");
 }
 
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Around the size given, or from the floor to twice the floor, or over every split. */
-static bool default_ends(sweep_range *ends, uint64_t given, uint64_t most, const request *asked,
-                         failure *why)
+static bool default_ends(sweep_range *ends, uint64_t given, uint64_t most, const sim_scope *scope,
+                         const sim_config *config, failure *why)
 {
-    uint64_t total = pool_bytes(&asked->config.board);
+    uint64_t total = pool_bytes(&config->board);
     if (given == 0 && (ends->from == 0 || ends->to == 0)) {
         results floor;
-        if (!replay_unbounded(&asked->scope, &asked->config, &floor, why)) {
+        if (!replay_unbounded(scope, config, &floor, why)) {
             return false;
         }
         total = floor.peak_pinned_bytes;
@@ -56,7 +51,7 @@ static bool default_ends(sweep_range *ends, uint64_t given, uint64_t most, const
     uint64_t to = from + total;
     if (given > 0) {
         const uint64_t reach = ends->split ? most : DEFAULT_STEPS / 2 * step;
-        from = given - smaller(reach, given - 1) / step * step;
+        from = given - MIN(reach, given - 1) / step * step;
         to = given + reach;
     }
     if (ends->from == 0 && ends->to == 0 && ends->points == 0) {
@@ -66,7 +61,7 @@ static bool default_ends(sweep_range *ends, uint64_t given, uint64_t most, const
         ends->from = ends->to > 0 && from >= ends->to ? ends->to / 2 + 1 : from;
     }
     if (ends->to == 0) {
-        ends->to = smaller(to > ends->from ? to : 2 * ends->from, most);
+        ends->to = MIN(to > ends->from ? to : 2 * ends->from, most);
     }
     return true;
 }
@@ -100,9 +95,10 @@ static bool list_sizes(sweep_plan *plan, const sweep_range *ends, failure *why)
     return true;
 }
 
-bool sweep_plan_make(sweep_plan *plan, const sweep_range *range, request *asked, failure *why)
+bool sweep_plan_make(sweep_plan *plan, const sweep_range *range, const sim_scope *scope,
+                     sim_config *config, failure *why)
 {
-    board *target = &asked->config.board;
+    board *target = &config->board;
     const bool has_pools = target->pool_count > 0;
     sweep_range ends = *range;
     *plan = (sweep_plan){.split = range->split};
@@ -112,8 +108,8 @@ bool sweep_plan_make(sweep_plan *plan, const sweep_range *range, request *asked,
     }
     const uint64_t given = has_pools ? target->pools[plan->pool].size : 0;
     const uint64_t shared = given + target->pools[target->pool_count - 1].size;
-    const uint64_t most = smaller(plan->split ? shared - 1 : UINT64_MAX, BOARD_POOL_SIZE_MAX);
-    if (!default_ends(&ends, given, most, asked, why)) {
+    const uint64_t most = MIN(plan->split ? shared - 1 : UINT64_MAX, BOARD_POOL_SIZE_MAX);
+    if (!default_ends(&ends, given, most, scope, config, why)) {
         return false;
     }
     if (ends.to > most || ends.from > most) {

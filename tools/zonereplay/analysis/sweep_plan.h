@@ -2,7 +2,7 @@
 #ifndef ZONEKIT_ANALYSIS_SWEEP_PLAN_H
 #define ZONEKIT_ANALYSIS_SWEEP_PLAN_H
 
-#include "zonereplay/commands/request.h"
+#include "zonereplay/sim/sim.h"
 
 enum { SWEEP_POINTS_MAX = 250 };
 
@@ -21,10 +21,18 @@ typedef struct sweep_plan {
     size_t base; /* of the size that the pool was given; `count` if there is none */
 } sweep_plan;
 
-/* Gives the request a pool if it has none. */
-bool sweep_plan_make(sweep_plan *plan, const sweep_range *range, request *asked, failure *why);
+/* A plan that has been replayed. */
+typedef struct sweep {
+    sweep_plan plan;
+    results *runs; /* for each allocator, each point */
+    size_t count;
+} sweep;
 
-/* Sets the pools of `target`, the request's board, to those of a point. */
+/* Gives `config` a pool if it has none. */
+bool sweep_plan_make(sweep_plan *plan, const sweep_range *range, const sim_scope *scope,
+                     sim_config *config, failure *why);
+
+/* Sets the pools of `target`, the plan's board, to those of a point. */
 void sweep_plan_apply(const sweep_plan *plan, size_t point, board *target);
 
 #endif

@@ -1,4 +1,4 @@
-/* Learns hints from traces. Library: zonekit_tune. */
+/* Learns hints from traces. */
 #ifndef ZONEKIT_ANALYSIS_TUNE_H
 #define ZONEKIT_ANALYSIS_TUNE_H
 
@@ -6,9 +6,9 @@
 #include "zonereplay/sim/sim.h"
 
 typedef struct tuning {
-    hint_table table; /* empty if no hints beat the default policy */
-    char **notes;     /* for each hint, what it matched */
-    bool fits;        /* every trace fits with the hints */
+    hint_table table;  /* empty if no hints beat the default policy */
+    noted_hint *noted; /* the same hints, each with what it matched */
+    bool fits;         /* every trace fits with the hints */
     bool fitted_before;
     double stall_before, stall_after; /* seconds, summed over the traces */
 } tuning;

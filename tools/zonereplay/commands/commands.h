@@ -10,7 +10,4 @@ int deadlines_command(int argc, char **argv);
 int explain_command(int argc, char **argv);
 int tune_command(int argc, char **argv);
 
-/* The name of a command that is close to `word`, or NULL. */
-const char *nearest_command(const char *word);
-
 #endif

@@ -1,213 +1,116 @@
 #include "zonereplay/commands/request.h"
 
 #include <glob.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/report/report.h"
-#include "common/support/command.h"
 #include "common/support/output.h"
 #include "common/support/paths.h"
-#include "zonereplay/commands/commands.h"
+#include "common/support/text.h"
 
-enum {
-    KEY_HINTS = KEYS_OF_REQUEST,
-    KEY_UPKEEP,
-    KEY_LEAVE_OUT,
-    KEY_DEADLINE,
-    KEY_JSON,
-    KEY_LEVEL,
-    KEY_FRAMES,
-    KEY_REPEAT
-};
 enum { REPEATS_MAX = 100000 };
 #define FRAME_MAX ((uint64_t)1 << 48)
-#define SIZE_ARGUMENT_MAX ((uint64_t)1 << 50)
 
-static const struct argp_option options[] = {
-    {NULL, 0, NULL, 0, "Allocator:", 2},
-    {"allocator", 'a', "NAME", 0, "zone (the library; the default) or classic (stock DOOM's)", 0},
-    {"hints", KEY_HINTS, "FILE", 0, "Placement hints for zone, from 'zonereplay tune'", 0},
-    {"upkeep", KEY_UPKEEP, "SIZE", 0,
-     "Bytes that zone_upkeep() may move after each frame, by default ZONE_DEFAULT_UPKEEP_BYTES; 0 "
-     "for no call",
-     0},
-    {"leave-out", KEY_LEAVE_OUT, "SITE", 0,
-     "Suppose that the blocks from this call site lay outside the zone, in fast RAM", 0},
-    {NULL, 0, NULL, 0, "What to count:", 3},
-    {"level", KEY_LEVEL, "NAME", 0, "Only this level, even if another does not fit", 0},
-    {"frames", KEY_FRAMES, "FIRST-LAST", 0, "Only these frames, counted from 0; LAST is optional",
-     0},
-    {"repeat", KEY_REPEAT, "N", 0, "Play the trace's levels N times, as a long game would", 0},
-    {"deadline", KEY_DEADLINE, "TIME", 0,
-     "Stall that a frame can bear, such as 3.7ms, in place of the board's frame budget", 0},
-    {"json", KEY_JSON, NULL, 0, "Print one JSON object", -1},
-    {0}};
-
-static _Noreturn void refuse_argument(const char *option, failure *why)
-{
-    fail_within(why, "%s", option);
-    exit_with_failure(why);
-}
-
-uint64_t size_argument(const char *option, const char *text)
-{
-    failure why;
-    uint64_t bytes;
-    if (!parse_size(text, SIZE_ARGUMENT_MAX, &bytes, &why)) {
-        refuse_argument(option, &why);
-    }
-    return bytes;
-}
-
-uint64_t count_argument(const char *option, const char *text, uint64_t low, uint64_t high)
-{
-    failure why;
-    uint64_t count;
-    if (!parse_count(text, high, &count, &why)) {
-        refuse_argument(option, &why);
-    }
-    if (count < low) {
-        exit_with_usage_error("%s must be at least %s", option, format_count(low).text);
-    }
-    return count;
-}
-
-double seconds_argument(const char *option, const char *text)
-{
-    failure why;
-    double seconds;
-    if (!parse_seconds(text, 0, &seconds, &why)) {
-        refuse_argument(option, &why);
-    }
-    return seconds;
-}
-
-static void add_allocator(request *asked, const char *name)
+static bool add_allocator(request *asked, const char *name, failure *why)
 {
     const char *const names[] = {sim_allocator_name(SIM_ZONE), sim_allocator_name(SIM_CLASSIC)};
-    failure why;
     size_t index;
-    if (!choose_word("allocator", name, names, COUNT_OF(names), &index, &why)) {
-        exit_with_failure(&why);
+    if (!choose_word("allocator", name, names, COUNT_OF(names), &index, why)) {
+        return false;
     }
     for (size_t i = 0; i < asked->allocator_count; i++) {
         if (asked->allocators[i] == (sim_allocator)index) {
-            return;
+            return true;
         }
     }
-    if (asked->allocator_count > 0 && !asked->takes_many_allocators) {
-        exit_with_usage_error("this takes one allocator; 'zonereplay compare' takes several");
-    }
     asked->allocators[asked->allocator_count++] = (sim_allocator)index;
+    return asked->allocator_count == 1 || asked->takes_many_allocators ||
+           fail(why, "this takes one allocator; 'zonereplay compare' takes several");
 }
 
-static void parse_allocators(request *asked, const char *list)
+static bool read_allocators(void *asked, const char *list, failure *why)
 {
-    char *copy = copy_text(list);
-    for (char *rest = copy; rest != NULL;) {
-        add_allocator(asked, trim(strsep(&rest, ",")));
+    g_autofree char *copy = copy_text(list);
+    bool valid = true;
+    for (char *rest = copy; valid && rest != NULL;) {
+        valid = add_allocator(asked, trim(strsep(&rest, ",")), why);
     }
-    free(copy);
+    return valid;
 }
 
 /* "7", "7-9", "7..9", "7:9" or "7-". */
-static void parse_frames(sim_scope *scope, const char *text)
+static bool read_frames(void *context, const char *text, failure *why)
 {
+    sim_scope *scope = context;
     const size_t length = strcspn(text, "-:.");
     const char *last = text + length + (strncmp(text + length, "..", 2) == 0 ? 2 : 1);
-    char *first = format_text("%.*s", (int)length, text);
+    g_autofree char *first = g_strndup(text, length);
     if (text[length] == '.' && last == text + length + 1) {
-        exit_with_usage_error("--frames: '%s' is not a range such as 100-200", text);
+        return fail(why, "--frames: '%s' is not a range such as 100-200", text);
     }
-    scope->first_frame = count_argument("--frames", first, 0, FRAME_MAX);
-    free(first);
-    if (text[length] == '\0') {
-        scope->frame_count = 1;
-    } else if (*last == '\0') {
-        scope->frame_count = 0;
-    } else {
-        scope->frame_count =
-            count_argument("the end of --frames", last, scope->first_frame, FRAME_MAX) -
-            scope->first_frame + 1;
+    if (!parse_count_of("--frames", first, 0, FRAME_MAX, &scope->first_frame, why)) {
+        return false;
     }
+    if (text[length] == '\0' || *last == '\0') {
+        scope->frame_count = text[length] == '\0' ? 1 : 0;
+        return true;
+    }
+    uint64_t end = 0;
+    const bool valid =
+        parse_count_of("the end of --frames", last, scope->first_frame, FRAME_MAX, &end, why);
+    scope->frame_count = end - scope->first_frame + 1;
+    return valid;
 }
 
-static void add_trace(request *asked, const char *path)
+static bool read_trace(void *context, const char *path, failure *why)
 {
+    request *asked = context;
     if (asked->trace_count > 0 && !asked->takes_many_traces) {
-        exit_with_usage_error("'%s' and '%s': this takes one trace, and a command must come first",
-                              asked->traces[0], path);
+        return fail(why, "'%s' and '%s': this takes one trace, and a command must come first",
+                    asked->traces[0], path);
     }
     if (asked->trace_count == REQUEST_TRACES_MAX) {
-        exit_with_usage_error("more than %d traces", REQUEST_TRACES_MAX);
+        return fail(why, "more than %d traces", REQUEST_TRACES_MAX);
     }
     asked->traces[asked->trace_count++] = path;
+    return true;
 }
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
+void add_request_options(command_line *line, request *asked)
 {
-    request *asked = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        asked->config.upkeep_bytes = ZONE_DEFAULT_UPKEEP_BYTES;
-        break;
-    case ARGP_KEY_ARG:
-        add_trace(asked, text);
-        break;
-    case 'a':
-        parse_allocators(asked, text);
-        break;
-    case KEY_HINTS:
-        asked->config.hints_path = text;
-        break;
-    case KEY_UPKEEP:
-        asked->config.upkeep_bytes = size_argument("--upkeep", text);
-        break;
-    case KEY_LEAVE_OUT:
-        if (asked->config.left_out_site != NULL) {
-            exit_with_usage_error("--leave-out takes one call site");
-        }
-        asked->config.left_out_site = text;
-        break;
-    case KEY_LEVEL:
-        asked->scope.level = trim(text);
-        break;
-    case KEY_FRAMES:
-        parse_frames(&asked->scope, text);
-        break;
-    case KEY_REPEAT:
-        asked->scope.repeats = (uint32_t)count_argument("--repeat", text, 1, REPEATS_MAX);
-        break;
-    case KEY_DEADLINE:
-        asked->deadline = seconds_argument("--deadline", text);
-        if (asked->deadline == 0) {
-            exit_with_usage_error("--deadline must be more than 0");
-        }
-        break;
-    case KEY_JSON:
-        asked->json = true;
-        break;
-    default:
-        return ARGP_ERR_UNKNOWN;
+    sim_config *config = &asked->config;
+    const option_spec table[] = {
+        {.help = "Allocator:", .group = 2},
+        {"allocator", "NAME", "zone (the library; the default) or classic (stock DOOM's)", 'a',
+         .read = read_allocators, .context = asked},
+        {"hints", "FILE", "Placement hints for zone, from 'zonereplay tune'",
+         .text = &config->hints_path},
+        {"upkeep", "SIZE",
+         "Bytes that zone_upkeep() may move after each frame, by default "
+         "ZONE_DEFAULT_UPKEEP_BYTES; 0 for no call",
+         .size = &config->upkeep_bytes},
+        {"leave-out", "SITE",
+         "Suppose that the blocks from this call site lay outside the zone, in fast RAM",
+         .text = &config->left_out_site, .if_twice = "takes one call site"},
+        {.help = "What to count:", .group = 3},
+        {"level", "NAME", "Only this level, even if another does not fit",
+         .word = &asked->scope.level},
+        {"frames", "FIRST-LAST", "Only these frames, counted from 0; LAST is optional",
+         .read = read_frames, .context = &asked->scope},
+        {"repeat", "N", "Play the trace's levels N times, as a long game would",
+         .count = &asked->repeats, .least = 1, .most = REPEATS_MAX},
+        {"deadline", "TIME",
+         "Stall that a frame can bear, such as 3.7ms, in place of the board's frame budget",
+         .seconds = &asked->deadline, .positive = true},
+        {"json", NULL, JSON_HELP, .group = -1, .given = &asked->json},
+        {.read = read_trace, .context = asked}};
+    config->upkeep_bytes = ZONE_DEFAULT_UPKEEP_BYTES;
+    if (!asked->takes_many_budgets) {
+        add_board_options(line, &asked->board);
     }
-    return 0;
+    ADD_OPTIONS(line, table);
 }
-
-static error_t parse_with_pools(int key, char *text, struct argp_state *state)
-{
-    if (key == ARGP_KEY_INIT) {
-        state->child_inputs[0] = &((request *)state->input)->board;
-    }
-    return parse_option(key, text, state);
-}
-
-static const struct argp_child pool_children[] = {{&board_argp, 0, NULL, 0}, {0}};
-const struct argp request_argp = {
-    .options = options, .parser = parse_with_pools, .children = pool_children};
-const struct argp request_argp_without_pools = {.options = options, .parser = parse_option};
 
 static char *shipped_trace(failure *why)
 {
@@ -307,6 +210,7 @@ bool request_resolve(request *asked, failure *why)
         asked->traces[asked->trace_count++] = asked->default_trace;
     }
     asked->scope.trace = asked->traces[0];
+    asked->scope.repeats = (uint32_t)asked->repeats;
     return true;
 }
 

@@ -68,7 +68,7 @@ bool joiner_read(batch_joiner *joiner, feed *source, trace_batch *batch, bool *m
         for (size_t i = 0; i < batch->count; i++) {
             keep(joiner, source, batch->events[i]);
         }
-        id_limit = batch->id_limit > id_limit ? batch->id_limit : id_limit;
+        id_limit = MAX(id_limit, batch->id_limit);
     } while (*more && joiner->events.count < EVENTS_JOINED);
     link_copies(joiner);
     *batch = (trace_batch){joiner->events.items, joiner->events.count, id_limit};

@@ -3,6 +3,7 @@
 #ifndef ZONEKIT_SIM_COUNTERS_H
 #define ZONEKIT_SIM_COUNTERS_H
 
+#include "trace/ids.h"
 #include "zonereplay/sim/object_totals.h"
 #include "zonereplay/sim/pool_shares.h"
 
@@ -28,14 +29,13 @@ static inline void counters_set_rate(simulation *sim, uint32_t id, const trace_c
 /* From now on, charges the id's accesses to the pool in which it lies. */
 static inline void counters_follow_pool(simulation *sim, uint32_t id)
 {
-    static const trace_counts none;
     slot *item = &sim->slots.items[id];
     const trace_counts rate = item->rate;
     if (item->charged_pool == item->pool) {
         return;
     }
     shares_note_departure(sim, id);
-    counters_set_rate(sim, id, &none);
+    counters_set_rate(sim, id, &no_counts);
     item->charged_pool = item->pool;
     counters_set_rate(sim, id, &rate);
 }

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#include "trace/ids.h"
+
 typedef struct live_block {
     uint64_t ordinal;  /* among the allocations of a pass, from 1 */
     uint32_t id;       /* as the simulation knows it */
@@ -120,7 +122,7 @@ static void track_first_pass(feed *source, const trace_batch *batch)
 static uint32_t take_survivor(feed *source)
 {
     if (source->survivors.count == 0 ||
-        source->survivors.items[source->survivors.count - 1].ordinal != source->allocations) {
+        ARRAY_LAST(&source->survivors)->ordinal != source->allocations) {
         return 0;
     }
     const live_block *now =
@@ -174,18 +176,13 @@ static bool rewrite(feed *source, trace_event *event)
 
 static int by_falling_ordinal(const void *a, const void *b)
 {
-    const uint64_t left = ((const live_block *)a)->ordinal;
-    const uint64_t right = ((const live_block *)b)->ordinal;
-    return (left < right) - (left > right);
+    return COMPARE(((const live_block *)b)->ordinal, ((const live_block *)a)->ordinal);
 }
 
-/* Leaves in `rewritten` the events that silence the last frame's access counts. */
+/* Leaves in `rewritten` the events that set every id's access counts to zero. */
 static bool begin_pass(feed *source, failure *why)
 {
-    static const trace_counts none;
-    if (source->later != NULL) {
-        trace_reader_free(source->later);
-    }
+    trace_reader_free(source->later);
     source->later = open_reader(source, why);
     source->passes_left--;
     source->allocations = 0;
@@ -196,12 +193,9 @@ static bool begin_pass(feed *source, failure *why)
             ARRAY_PUSH(&source->survivors, source->blocks.items[id]);
         }
         ARRAY_PUSH(&source->rewritten,
-                   (trace_event){.kind = TRACE_ACCESS, .id = id, .counts = &none});
+                   (trace_event){.kind = TRACE_ACCESS, .id = id, .counts = &no_counts});
     }
-    if (source->survivors.count > 0) {
-        qsort(source->survivors.items, source->survivors.count, sizeof(live_block),
-              by_falling_ordinal);
-    }
+    ARRAY_SORT(&source->survivors, by_falling_ordinal);
     return source->later != NULL;
 }
 
@@ -255,9 +249,7 @@ bool feed_check_rest(feed *source, failure *why)
 void feed_free(feed *source)
 {
     trace_reader_free(source->first);
-    if (source->later != NULL) {
-        trace_reader_free(source->later);
-    }
+    trace_reader_free(source->later);
     free(source->blocks.items);
     free(source->ids.items);
     free(source->spare_ids.items);

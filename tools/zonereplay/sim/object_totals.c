@@ -1,22 +1,17 @@
 #include "zonereplay/sim/object_totals.h"
 
-#include <search.h>
 #include <stdlib.h>
-
-typedef struct site_entry {
-    uint64_t site_and_name;
-    size_t row;
-} site_entry;
 
 struct object_totals {
     double access_seconds[BOARD_POOLS_MAX][ACCESS_KINDS];
-    void *block_rows;
+    GHashTable *block_rows;    /* by site and name */
     ARRAY_OF(uint64_t) pinned; /* by row */
 };
 
 object_totals *totals_create(const board *target)
 {
     object_totals *totals = allocate(1, sizeof *totals);
+    totals->block_rows = g_hash_table_new(NULL, NULL);
     for (size_t pool = 0; pool < target->pool_count; pool++) {
         for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
             activity one = {0};
@@ -27,34 +22,24 @@ object_totals *totals_create(const board *target)
     return totals;
 }
 
-static int compare_sites(const void *a, const void *b)
-{
-    const uint64_t left = ((const site_entry *)a)->site_and_name;
-    const uint64_t right = ((const site_entry *)b)->site_and_name;
-    return (left > right) - (left < right);
-}
-
 static size_t add_row(simulation *sim, const trace_object *object, bool cached)
 {
     ARRAY_PUSH(&sim->totals->pinned, 0);
-    ARRAY_PUSH(&sim->out->objects, (object_result){.site = copy_text(sim_name(sim, object->site)),
-                                                   .name = copy_text(sim_name(sim, object->name)),
+    ARRAY_PUSH(&sim->out->objects, (object_result){.site = sim_name(sim, object->site),
+                                                   .name = sim_name(sim, object->name),
                                                    .cached = cached});
     return sim->out->objects.count - 1;
 }
 
 static size_t row_of_block(simulation *sim, const trace_object *object)
 {
-    const site_entry wanted = {.site_and_name = (uint64_t)object->site << 32 | object->name};
-    site_entry *const *found = tfind(&wanted, &sim->totals->block_rows, compare_sites);
-    if (found != NULL) {
-        return (*found)->row;
+    void *key = GSIZE_TO_POINTER((size_t)object->site * (TRACE_NAMES_MAX + 1) + object->name);
+    void *row = NULL;
+    if (!g_hash_table_lookup_extended(sim->totals->block_rows, key, NULL, &row)) {
+        row = GSIZE_TO_POINTER(add_row(sim, object, false));
+        g_hash_table_insert(sim->totals->block_rows, key, row);
     }
-    const size_t row = add_row(sim, object, false);
-    site_entry *entry = allocate(1, sizeof *entry);
-    *entry = (site_entry){wanted.site_and_name, row};
-    must_have(tsearch(entry, &sim->totals->block_rows, compare_sites));
-    return row;
+    return GPOINTER_TO_SIZE(row);
 }
 
 void totals_add_id(simulation *sim, uint32_t id)
@@ -141,7 +126,7 @@ void totals_finish(simulation *sim)
 void totals_free(object_totals *totals)
 {
     if (totals != NULL) {
-        tdestroy(totals->block_rows, free);
+        g_hash_table_destroy(totals->block_rows);
         free(totals->pinned.items);
         free(totals);
     }

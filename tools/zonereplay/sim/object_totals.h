@@ -11,10 +11,11 @@ object_totals *totals_create(const board *target);
 /* Finds or makes the row of an id that has just been described. */
 void totals_add_id(simulation *sim, uint32_t id);
 
-/* NULL if there is no totals, or outside the scope. */
+/* NULL if no totals are kept, or outside the scope. */
 object_result *totals_row(simulation *sim, uint32_t id);
 
-/* Books the frames since the last call. Call before the id's rate or charged pool changes. */
+/* Adds the id's accesses in the frames since the last call. Call before the id's rate or charged
+ * pool changes. */
 void totals_settle(simulation *sim, uint32_t id);
 
 /* A negative `times` takes accesses back. */

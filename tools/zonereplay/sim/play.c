@@ -86,14 +86,13 @@ void simulation_on_evict(void *context, uint32_t id, const zone_block_info *from
 /* The heap has freed the id, or is about to. */
 static void forget(simulation *sim, uint32_t id)
 {
-    static const trace_counts none;
     slot *item = &sim->slots.items[id];
     if (item->payload != NULL) {
         depart(sim, id, false);
     }
     if (!item->cached && item->rate_total > 0) {
         counters_charge(sim, id, &item->rate);
-        counters_set_rate(sim, id, &none);
+        counters_set_rate(sim, id, &no_counts);
     }
     item->tag = 0;
 }
@@ -118,7 +117,7 @@ static void free_one(simulation *sim, uint32_t id)
     }
 }
 
-/* If the run goes on, the level's own blocks make way for whatever must outlive it. */
+/* If the run goes on, the failed level's blocks are freed, to make room for static ones. */
 static void refuse(simulation *sim, const trace_object *object, int tag, zone_status cause)
 {
     timeline_fail(sim, object, tag, cause);
@@ -286,7 +285,8 @@ static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
     }
 }
 
-/* A pass without a miss leaves the heap as every later one would. */
+/* Once a pass over the uses has no miss, later passes would change nothing, and are only counted.
+ */
 static void repeat_uses(simulation *sim, const trace_event *repeat, bool missed)
 {
     uint32_t pass = 0;

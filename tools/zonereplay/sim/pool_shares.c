@@ -2,7 +2,7 @@
 
 #include "zonereplay/sim/object_totals.h"
 
-/* Bounds memory on a trace without frames; later stays go to the pool of the latest use. */
+/* Bounds memory on a trace without frames; later uses count for the pool of the latest use. */
 enum { SHARES_MAX = 16384 };
 
 void shares_note_departure(simulation *sim, uint32_t id)

@@ -34,18 +34,14 @@ typedef struct cohort {
     simulation **sims;
 } cohort;
 
-static size_t at_most(uint64_t value, size_t limit)
-{
-    return value < limit ? (size_t)value : limit;
-}
-
 static size_t index_of(const cohort *members, size_t member)
 {
     return members->first + member * members->work->groups;
 }
 
-/* How many ids a trace has shows only as it plays. Those for whom there turns out to be no room
- * start again later, unless an observer has already heard from them. */
+/* A trace's number of ids is known only as it plays. If their tables outgrow the group's memory,
+ * the last simulations are dropped and run again later; but not one whose observer has been called.
+ */
 static void shed_members(cohort *members, uint32_t id_limit)
 {
     const uint64_t each = (uint64_t)id_limit * (sizeof(slot) + sizeof(slot_detail));
@@ -110,7 +106,7 @@ static bool run_group(const job *work, size_t group, failure *why)
     cohort members = {.work = work, .first = group, .count = work->count};
     for (; members.first < work->count; members.first = index_of(&members, members.count)) {
         members.count =
-            at_most((work->count - members.first + work->groups - 1) / work->groups, members.count);
+            MIN((work->count - members.first + work->groups - 1) / work->groups, members.count);
         if (!run_cohort(&members, why)) {
             return false;
         }
@@ -144,10 +140,10 @@ static size_t plan(job *work)
     cpu_set_t cores;
     uint64_t threads =
         sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
-    threads = at_most(ADDRESS_SPACE_BYTES / largest, at_most(threads, work->count));
-    raise_to(&threads, 1);
+    threads = MIN(threads, work->count);
+    threads = CLAMP(ADDRESS_SPACE_BYTES / largest, 1, MAX(threads, 1));
     const uint64_t rounds = (total + threads * GROUP_BYTES - 1) / (threads * GROUP_BYTES);
-    work->groups = at_most(rounds * threads, work->count);
+    work->groups = MIN(rounds * threads, work->count);
     return (size_t)threads;
 }
 
@@ -157,7 +153,7 @@ bool sim_run(const sim_scope *scope, const sim_config *configs, size_t count, re
     job work = {.scope = scope, .configs = configs, .out = out, .count = count, .why = why};
     memset(out, 0, count * sizeof *out);
     const size_t threads = plan(&work);
-    pthread_t *helpers = allocate(threads, sizeof *helpers);
+    g_autofree pthread_t *helpers = allocate(threads, sizeof *helpers);
     size_t started = 0;
     while (started + 1 < threads &&
            pthread_create(&helpers[started], NULL, run_groups, &work) == 0) {
@@ -167,7 +163,6 @@ bool sim_run(const sim_scope *scope, const sim_config *configs, size_t count, re
     while (started > 0) {
         pthread_join(helpers[--started], NULL);
     }
-    free(helpers);
     for (size_t i = 0; work.failed && i < count; i++) {
         results_free(&out[i]);
     }

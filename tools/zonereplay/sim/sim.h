@@ -1,4 +1,4 @@
-/* Replays a trace on the real allocators. Library: zonekit_sim. */
+/* Replays a trace on the real allocators. */
 #ifndef ZONEKIT_SIM_SIM_H
 #define ZONEKIT_SIM_SIM_H
 
@@ -80,7 +80,7 @@ void sim_describe_allocator(const sim_config *config, run_description *run);
 /* The results so far; totals are not yet finished. */
 const results *sim_results(const simulation *sim);
 
-/* "" for 0. Valid until the run ends. */
+/* "" for 0. Interned, as the texts of results are. */
 const char *sim_name(const simulation *sim, uint32_t name);
 
 /* Walks the pool. */

@@ -1,7 +1,8 @@
-/* The life of one simulation, and what observers may ask of it. */
+/* The life of one simulation. */
 #include <stdlib.h>
 
-#include "common/report/report.h"
+#include "common/support/printable.h"
+#include "common/support/units.h"
 #include "zonereplay/sim/object_totals.h"
 #include "zonereplay/sim/timeline.h"
 
@@ -100,61 +101,4 @@ void simulation_free(simulation *sim)
     free(sim->listing.items);
     free(sim->shares.items);
     free(sim);
-}
-
-const results *sim_results(const simulation *sim)
-{
-    return sim->out;
-}
-
-const char *sim_name(const simulation *sim, uint32_t name)
-{
-    return trace_reader_name(sim->names, name);
-}
-
-zone_stats sim_pool_stats(simulation *sim, size_t pool)
-{
-    return heap_stats(&sim->heap, pool);
-}
-
-sim_block describe_block(const simulation *sim, uint32_t id)
-{
-    const slot *item = &sim->slots.items[id];
-    const slot_detail *detail = &sim->details.items[id];
-    return (sim_block){.id = id,
-                       .site = detail->object.site,
-                       .name = detail->object.name,
-                       .size = item->size,
-                       .offset = detail->offset,
-                       .span = item->span,
-                       .pool = item->pool,
-                       .tag = item->tag,
-                       .cached = item->cached,
-                       .owned = detail->object.owned,
-                       .frame_accesses = item->rate_total};
-}
-
-static int by_address(const void *a, const void *b)
-{
-    const sim_block *left = a;
-    const sim_block *right = b;
-    if (left->pool != right->pool) {
-        return left->pool - right->pool;
-    }
-    return (left->offset > right->offset) - (left->offset < right->offset);
-}
-
-const sim_block *sim_blocks(simulation *sim, size_t *count)
-{
-    sim->listing.count = 0;
-    for (uint32_t id = 1; id < sim->slots.count; id++) {
-        if (sim->slots.items[id].payload != NULL) {
-            ARRAY_PUSH(&sim->listing, describe_block(sim, id));
-        }
-    }
-    if (sim->listing.count > 0) {
-        qsort(sim->listing.items, sim->listing.count, sizeof(sim_block), by_address);
-    }
-    *count = sim->listing.count;
-    return sim->listing.items;
 }

@@ -1,4 +1,4 @@
-/* The state of one simulation, shared by the files of tools/sim/ and by nobody else. */
+/* The state of one simulation, shared by the files of this folder and by nobody else. */
 #ifndef ZONEKIT_SIM_STATE_H
 #define ZONEKIT_SIM_STATE_H
 
@@ -26,7 +26,7 @@ typedef struct slot {
 typedef struct slot_detail {
     trace_object object; /* owns its steps */
     uint32_t offset;
-    uint32_t uses_elsewhere; /* of this frame's uses, those that its stays hold */
+    uint32_t uses_elsewhere; /* of this frame's uses, those that are in `shares` */
     size_t row;              /* in results.objects */
     uint64_t settled_frame;  /* the row has its accesses up to this many counted frames */
 } slot_detail;
@@ -47,7 +47,8 @@ typedef struct pool_share {
 typedef enum sim_phase {
     PHASE_PLAYING,
     PHASE_ABANDONED, /* this level has failed, and goes on without its blocks */
-    PHASE_STUCK,     /* no later level can be reached; only their names are followed */
+    PHASE_STUCK,     /* a static block failed too, so no later level can play; only their names are
+                        followed */
     PHASE_ENDED
 } sim_phase;
 

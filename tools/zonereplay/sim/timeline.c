@@ -7,7 +7,8 @@
 #include "common/support/units.h"
 #include "zonereplay/sim/counters.h"
 
-/* A sample walks every block, so it waits until as much credit has come in as there are blocks. */
+/* Sampling the pools walks every block. To bound that cost, frames and allocations earn credit,
+ * and a sample is taken when the credit passes the number of blocks. */
 enum { CREDIT_PER_FRAME = 16, CREDIT_PER_ALLOCATION = 1 };
 
 static void sample_pools(simulation *sim)
@@ -148,8 +149,8 @@ void timeline_fail(simulation *sim, const trace_object *object, int tag, zone_st
                                     .cause = cause,
                                     .tag = tag,
                                     .level = sim->out->levels.items[sim->out->level].name,
-                                    .site = (char *)sim_name(sim, object->site),
-                                    .name = (char *)sim_name(sim, object->name),
+                                    .site = sim_name(sim, object->site),
+                                    .name = sim_name(sim, object->name),
                                     .pinned_bytes = sim->pinned_payload};
     const bool first_in_level = sim->phase == PHASE_PLAYING;
     sim->phase = first_in_level ? PHASE_ABANDONED : PHASE_STUCK;
@@ -164,7 +165,7 @@ void timeline_fail(simulation *sim, const trace_object *object, int tag, zone_st
 static bool fail_for_level(const simulation *sim, failure *why)
 {
     const size_t count = sim->out->levels.count - 1;
-    const char **names = (const char **)allocate(count + 1, sizeof *names);
+    g_autofree const char **names = (const char **)allocate(count + 1, sizeof *names);
     for (size_t i = 0; i < count; i++) {
         names[i] = sim->out->levels.items[i + 1].name;
     }
@@ -174,7 +175,6 @@ static bool fail_for_level(const simulation *sim, failure *why)
     } else if (choose_word("level", sim->scope->level, names, count, &index, why)) {
         fail(why, "level '%s' has none of those frames", sim->scope->level);
     }
-    free((void *)names);
     return false;
 }
 

@@ -1,16 +1,7 @@
 #include "zonereplay/view/captions.h"
 
-#include <stdlib.h>
-
 #include "common/report/report.h"
 #include "common/support/paths.h"
-
-static printable_text finish(char *text)
-{
-    const printable_text shown = printable(text);
-    free(text);
-    return shown;
-}
 
 static short_text size_of(const board_pool *pool)
 {
@@ -38,23 +29,21 @@ printable_text caption_outcome(const results *run)
 {
     const char *hints = run->run.hints ? " with hints" : "";
     if (!run->fits) {
-        return finish(format_text("%s%s: fails in frame %s, %s", run->run.allocator, hints,
-                                  format_count(run->failure.frame).text,
-                                  zone_status_text(run->failure.cause)));
+        return printable_format("%s%s: fails in frame %s, %s", run->run.allocator, hints,
+                                format_count(run->failure.frame).text,
+                                zone_status_text(run->failure.cause));
     }
-    const short_text stalled =
-        format_seconds_range(stall_total(&run->stall.low), stall_total(&run->stall.high));
-    return finish(format_text("%s%s: %s%s, %s read%s", run->run.allocator, hints,
-                              run->run.has_accesses ? stalled.text : "",
-                              run->run.has_accesses ? " of modelled stall" : "stall unknown",
-                              format_traffic(run->total.load_bytes).text,
-                              run->run.incomplete ? ", cut short" : ""));
+    return printable_format("%s%s: %s%s, %s read%s", run->run.allocator, hints,
+                            run->run.has_accesses ? format_stall(&run->stall).text : "",
+                            run->run.has_accesses ? " of modelled stall" : "stall unknown",
+                            format_traffic(run->total.load_bytes).text,
+                            run->run.incomplete ? ", cut short" : "");
 }
 
 printable_text caption_pool(const board *target, size_t pool)
 {
-    return finish(format_text("Pool %zu (%s), %s", pool + 1, target->pools[pool].name,
-                              size_of(&target->pools[pool]).text));
+    return printable_format("Pool %zu (%s), %s", pool + 1, target->pools[pool].name,
+                            size_of(&target->pools[pool]).text);
 }
 
 const char *caption_stall_caveat(const results *run)

@@ -1,6 +1,4 @@
-#include "common/report/report.h"
-#include "zonereplay/analysis/explanation.h"
-#include "zonereplay/view/command_line.h"
+#include "zonereplay/view/reports.h"
 
 static json_t *origin_json(const char *site, const char *name)
 {
@@ -10,11 +8,12 @@ static json_t *origin_json(const char *site, const char *name)
     return out;
 }
 
-static json_t *holders_json(const holder_list *list, bool with_offsets)
+static json_t *holders_json(const named_holders *list, bool with_offsets)
 {
     json_t *out = json_array();
-    for (const holder *item = list->items; item < list->items + list->count; item++) {
-        json_t *entry = origin_json(item->site, item->name);
+    for (size_t i = 0; i < list->count; i++) {
+        const holder *item = &list->items[i];
+        json_t *entry = origin_json(list->sites[i], list->names[i]);
         json_put(entry, "bytes", json_count(item->bytes));
         json_put(entry, with_offsets ? "offset" : "blocks",
                  json_count(with_offsets ? item->offset : item->blocks));
@@ -51,7 +50,7 @@ static json_t *postmortem_json(const explanation *found)
     return out;
 }
 
-static json_t *ranking_json(const results *run, const object_ranking *ranking, bool rereads)
+static json_t *ranking_json(const object_ranking *ranking, bool rereads)
 {
     json_t *out = json_array();
     for (size_t i = 0; i < ranking->count; i++) {
@@ -60,8 +59,7 @@ static json_t *ranking_json(const results *run, const object_ranking *ranking, b
         json_put(entry, "size", json_count(object->size));
         json_put(entry, rereads ? "rereads" : "slow_accesses",
                  json_count(rereads ? object->reloads : object->slow_accesses));
-        json_put(entry, "seconds",
-                 json_real(rereads ? reread_seconds_of(run, object) : object->stall.slow_tier));
+        json_put(entry, "seconds", json_real(ranking->scores[i]));
         json_array_append_new(out, entry);
     }
     return out;
@@ -76,12 +74,13 @@ static json_t *culprits_json(const explanation *found)
     json_put(out, "rereads", json_count(cost->rereads));
     json_put(out, "reread_bytes", json_count(cost->reread_bytes));
     json_put(out, "reread_seconds", json_real(cost->seconds[COST_REREADS]));
-    json_put(out, "most_reloaded", ranking_json(&found->run, &cost->reread, true));
-    json_put(out, "hottest_in_slow_ram", ranking_json(&found->run, &cost->slow, false));
+    json_put(out, "most_reloaded", ranking_json(&cost->reread, true));
+    json_put(out, "hottest_in_slow_ram", ranking_json(&cost->slow, false));
     return out;
 }
 
-static json_t *advice_json(const explanation *found, const advice *entry)
+static json_t *advice_json(const explanation *found, const board_options *typed,
+                           const advice *entry)
 {
     const results *outcome = &entry->outcome;
     const double seconds = stall_total(&outcome->stall.low);
@@ -94,11 +93,11 @@ static json_t *advice_json(const explanation *found, const advice *entry)
     json_put(out, "loads", json_count(outcome->total.loads));
     json_put(out, "stall_seconds", outcome->run.has_accesses ? json_real(seconds) : NULL);
     json_put(out, "gain_seconds", found->run.fits ? json_real(gain) : NULL);
-    json_put(out, "commands", advice_commands(&found->asked, entry));
+    json_put(out, "commands", advice_commands(found, typed, entry));
     return out;
 }
 
-json_t *explanation_json(const explanation *found)
+json_t *explanation_json(const explanation *found, const board_options *typed)
 {
     json_t *out = report_json(&found->run);
     json_t *list = json_array();
@@ -106,7 +105,7 @@ json_t *explanation_json(const explanation *found)
     json_put(out, "postmortem", found->run.fits ? NULL : postmortem_json(found));
     json_put(out, "culprits", found->run.fits ? culprits_json(found) : NULL);
     for (size_t i = 0; i < found->advice.entries.count; i++) {
-        json_array_append_new(list, advice_json(found, &found->advice.entries.items[i]));
+        json_array_append_new(list, advice_json(found, typed, &found->advice.entries.items[i]));
     }
     json_put(out, "advice", list);
     return out;

@@ -1,7 +1,5 @@
-#include "common/report/report.h"
 #include "common/report/table.h"
-#include "zonereplay/analysis/explanation.h"
-#include "zonereplay/view/command_line.h"
+#include "zonereplay/view/reports.h"
 
 enum { WORST_FRAMES_SHOWN = 5 };
 
@@ -14,7 +12,7 @@ static void print_moment(const explanation *found)
            format_count(heap->largest_possible).text);
     if (heap->shortfall > 0) {
         printf("Shortfall: %s bytes for this request.\n", format_count(heap->shortfall).text);
-    } else if (found->asked.config.allocator == SIM_CLASSIC) {
+    } else if (found->config->allocator == SIM_CLASSIC) {
         puts("That gap was large enough, but the classic zone's lap started inside it.");
     } else {
         puts("That gap was large enough, but the request's alignment, pool or capabilities, or a "
@@ -42,7 +40,7 @@ static void print_cause(const explanation *found)
            format_memory(budget - floor).text, format_count(floor).text);
 }
 
-static void print_holders(const char *title, const holder_list *list, bool with_offsets)
+static void print_holders(const char *title, const named_holders *list, bool with_offsets)
 {
     table grid = {.layout = "rrl"};
     if (list->count == 0) {
@@ -50,10 +48,11 @@ static void print_holders(const char *title, const holder_list *list, bool with_
     }
     printf("\n%s\n", title);
     table_titles(&grid, with_offsets ? "Offset|bytes|allocated by" : "Bytes|blocks|allocated by");
-    for (const holder *item = list->items; item < list->items + list->count; item++) {
+    for (size_t i = 0; i < list->count; i++) {
+        const holder *item = &list->items[i];
         table_cell(&grid, "%s", format_count(with_offsets ? item->offset : item->bytes).text);
         table_cell(&grid, "%s", format_count(with_offsets ? item->bytes : item->blocks).text);
-        table_cell(&grid, "%s", report_origin(item->site, item->name).text);
+        table_cell(&grid, "%s", report_origin(list->sites[i], list->names[i]).text);
     }
     table_print(&grid, stdout, "  ");
 }
@@ -62,15 +61,14 @@ static void print_failure(const explanation *found)
 {
     const postmortem *heap = &found->heap;
     const bool one = heap->splitter_count == 1;
-    printable_text title = {""};
     print_cause(found);
     print_moment(found);
-    append_text(&title,
-                "%zu pinned block%s a stretch of %s in pool '%s' that would have held it%s:",
-                heap->splitter_count, one ? " splits" : "s split",
-                format_memory(heap->gap_bytes).text, found->run.board.pools[heap->gap_pool].name,
-                heap->splitter_count > heap->splitters.count ? "; the first are" : "");
-    print_holders(printable(title.text).text, &heap->splitters, true);
+    const printable_text title = printable_format(
+        "%zu pinned block%s a stretch of %s in pool '%s' that would have held it%s:",
+        heap->splitter_count, one ? " splits" : "s split", format_memory(heap->gap_bytes).text,
+        found->run.board.pools[heap->gap_pool].name,
+        heap->splitter_count > heap->splitters.count ? "; the first are" : "");
+    print_holders(title.text, &heap->splitters, true);
     print_holders("Largest holders by call site:", &heap->sites, false);
     print_holders("Largest pinned lumps:", &heap->lumps, false);
 }
@@ -135,7 +133,7 @@ static void print_worst_frames(const results *run)
     table_print(&grid, stdout, "  ");
 }
 
-static void print_ranking(const results *run, const object_ranking *ranking, bool rereads)
+static void print_ranking(const object_ranking *ranking, bool rereads)
 {
     table grid = {.layout = "rrrl"};
     if (ranking->count == 0) {
@@ -145,8 +143,7 @@ static void print_ranking(const results *run, const object_ranking *ranking, boo
     table_titles(&grid, rereads ? "Stall|rereads|size|lump" : "Stall|slow accesses|size|block");
     for (size_t i = 0; i < ranking->count; i++) {
         const object_result *object = ranking->items[i];
-        const double seconds = rereads ? reread_seconds_of(run, object) : object->stall.slow_tier;
-        table_cell(&grid, "%s", format_seconds(seconds).text);
+        table_cell(&grid, "%s", format_seconds(ranking->scores[i]).text);
         table_cell(&grid, "%s",
                    format_count(rereads ? object->reloads : object->slow_accesses).text);
         table_cell(&grid, "%s", format_memory(object->size).text);
@@ -171,7 +168,18 @@ static void print_gain(const results *run, const results *outcome)
     }
 }
 
-static void print_advice(const explanation *found)
+static void print_command(const json_t *arguments)
+{
+    fputs("     $ zonereplay", stdout);
+    for (size_t i = 0; i < json_array_size(arguments); i++) {
+        g_autofree char *word =
+            shell_quote(json_string_value(json_array_get(arguments, i)), "_-+.,:/=@");
+        printf(" %s", word);
+    }
+    putchar('\n');
+}
+
+static void print_advice(const explanation *found, const board_options *typed)
 {
     const advice_list *list = &found->advice;
     if (list->entries.count == 0) {
@@ -182,17 +190,17 @@ static void print_advice(const explanation *found)
     puts("\nAdvice, best first; each was checked by replaying:");
     for (size_t i = 0; i < list->entries.count; i++) {
         const advice *entry = &list->entries.items[i];
-        json_t *commands = advice_commands(&found->asked, entry);
+        json_t *commands = advice_commands(found, typed, entry);
         printf("  %zu. %s.\n", i + 1, entry->action.text);
         print_gain(&found->run, &entry->outcome);
         for (size_t line = 0; line < json_array_size(commands); line++) {
-            print_command(stdout, "     $ ", json_array_get(commands, line));
+            print_command(json_array_get(commands, line));
         }
         json_decref(commands);
     }
 }
 
-void explanation_print(const explanation *found)
+void explanation_print(const explanation *found, const board_options *typed)
 {
     const results *run = &found->run;
     report_heading(stdout, run);
@@ -201,10 +209,10 @@ void explanation_print(const explanation *found)
     if (run->fits) {
         print_costs(found);
         print_worst_frames(run);
-        print_ranking(run, &found->cost.reread, true);
-        print_ranking(run, &found->cost.slow, false);
+        print_ranking(&found->cost.reread, true);
+        print_ranking(&found->cost.slow, false);
     } else {
         print_failure(found);
     }
-    print_advice(found);
+    print_advice(found, typed);
 }

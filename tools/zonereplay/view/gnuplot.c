@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common/support/lines.h"
 #include "common/support/memory.h"
 #include "common/support/paths.h"
 #include "common/support/process.h"
@@ -30,7 +31,7 @@ bool picture_format_of(const char *path, picture_format *format, failure *why)
            fail(why, "%s: the name of a picture must end in .png or .svg", path);
 }
 
-/* gnuplot ignores write errors, so all that it reads and writes placements in memory. */
+/* gnuplot ignores write errors, so all that it reads and writes stays in memory. */
 static FILE *memory_file(failure *why)
 {
     const int descriptor = memfd_create("gnuplot", MFD_CLOEXEC);
@@ -81,8 +82,7 @@ static bool add_complaint(FILE *log, failure *why)
             snprintf(last, sizeof last, "%s", trim(line));
         }
     }
-    const failure cause = *why;
-    return *last && fail(why, "%s: %s", cause.text, last);
+    return *last && fail(why, "%s: %s", why->text, last);
 }
 
 static bool run_script(FILE *script, FILE *picture, FILE *log, failure *why)
@@ -118,17 +118,11 @@ static bool copy_picture(FILE *picture, FILE *target, failure *why)
 bool gnuplot_finish(gnuplot *plot, FILE *target, failure *why)
 {
     gnuplot_command(plot, "unset multiplot");
-    FILE *picture = memory_file(why);
-    FILE *log = memory_file(why);
-    const bool drawn = picture && log && run_script(plot->script, picture, log, why) &&
-                       copy_picture(picture, target, why);
-    FILE *const files[] = {plot->script, picture, log};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        if (files[i]) {
-            fclose(files[i]);
-        }
-    }
-    return drawn;
+    g_autoptr(FILE) script = plot->script;
+    g_autoptr(FILE) picture = memory_file(why);
+    g_autoptr(FILE) log = memory_file(why);
+    return picture && log && run_script(script, picture, log, why) &&
+           copy_picture(picture, target, why);
 }
 
 static double screen_x(const gnuplot *plot, int x)

@@ -24,7 +24,7 @@ static bool is_same(const placed_block *a, const placed_block *b)
 /* Keeps the odd snapshots. Their count is even, so the last one is among them. */
 static void halve(heap_history *history)
 {
-    size_t *new_index = allocate(history->placements.count + 1, sizeof *new_index);
+    g_autofree size_t *new_index = allocate(history->placements.count + 1, sizeof *new_index);
     size_t kept = 0;
     history->cost = 0;
     for (size_t i = 0; i < history->placements.count; i++) {
@@ -48,7 +48,6 @@ static void halve(heap_history *history)
     for (size_t i = 0; i < history->latest.count; i++) {
         history->latest.items[i] = new_index[history->latest.items[i]];
     }
-    free(new_index);
 
     history->frames.count /= 2;
     for (size_t i = 0; i < history->frames.count; i++) {
@@ -68,7 +67,7 @@ static void prolong(placement *held, uint8_t heat)
 
 void heap_history_add(heap_history *history, uint64_t frame, const sim_block *blocks, size_t count)
 {
-    size_t *previous = history->latest.items;
+    g_autofree size_t *previous = history->latest.items;
     const size_t previous_count = history->latest.count;
     history->latest = (__typeof__(history->latest)){0};
 
@@ -93,7 +92,6 @@ void heap_history_add(heap_history *history, uint64_t frame, const sim_block *bl
         prolong(&history->placements.items[index], heat);
         ARRAY_PUSH(&history->latest, index);
     }
-    free(previous);
     history->cost += count;
     ARRAY_PUSH(&history->frames, frame);
 

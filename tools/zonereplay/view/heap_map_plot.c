@@ -60,7 +60,7 @@ static void paint_placement(const raster *image, const placement *painted)
     }
 }
 
-/* Row by row, from the lowest address. Time after the sampled's end placements white. */
+/* Row by row, from the lowest address. Time after the run's end stays white. */
 static void write_pixels(const gnuplot *plot, const raster *image, const run_samples *sampled,
                          int width, uint64_t frames)
 {
@@ -119,10 +119,7 @@ static void draw_pool(const gnuplot *plot, box area, const run_samples *sampled,
 /* In proportion to its size, so that equal blocks look equal in every pool. */
 static int pool_height(const board *target, size_t pool)
 {
-    double total = 0;
-    for (size_t i = 0; i < target->pool_count; i++) {
-        total += target->pools[i].size;
-    }
+    const double total = (double)pool_bytes(target);
     return (int)fmax(POOL_HEIGHT_MIN, POOLS_HEIGHT * (target->pools[pool].size / total));
 }
 

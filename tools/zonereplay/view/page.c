@@ -9,11 +9,6 @@
 /* The files of page/, which the build turns into arrays. */
 extern const unsigned char embedded_page_css[], embedded_body_html[], embedded_page_js[];
 
-static json_t *whole(uint64_t value)
-{
-    return json_integer((json_int_t)value);
-}
-
 static json_t *colour_of(uint32_t rgb)
 {
     return json_sprintf("#%06x", rgb);
@@ -37,9 +32,10 @@ static void append_to(json_t *object, const char *key, json_t *value)
 static json_t *placement_of(const placement *held)
 {
     const placed_block *block = &held->block;
-    return json_pack("[i o o i i o o o s%]", block->pool, whole(block->offset), whole(block->span),
-                     (int)class_of_tag(block->tag), block->tag, whole(block->name),
-                     whole(block->site), whole(held->first), held->heats, (size_t)held->count);
+    return json_pack("[i o o i i o o o s%]", block->pool, json_count(block->offset),
+                     json_count(block->span), (int)class_of_tag(block->tag), block->tag,
+                     json_count(block->name), json_count(block->site), json_count(held->first),
+                     held->heats, (size_t)held->count);
 }
 
 static json_t *pool_of(const run_samples *sampled, size_t pool)
@@ -48,10 +44,10 @@ static json_t *pool_of(const run_samples *sampled, size_t pool)
         json_pack("{s[] s[] s[] s[] s[]}", "pinned", "cached", "free", "largest", "fragmentation");
     for (size_t i = 0; i < sampled->samples.count; i++) {
         const pool_sample *at = &sampled->samples.items[i].pools[pool];
-        append_to(data, "pinned", whole(at->bytes[USE_PINNED]));
-        append_to(data, "cached", whole(at->bytes[USE_CACHED]));
-        append_to(data, "free", whole(at->bytes[USE_FREE]));
-        append_to(data, "largest", whole(at->largest_possible));
+        append_to(data, "pinned", json_count(at->bytes[USE_PINNED]));
+        append_to(data, "cached", json_count(at->bytes[USE_CACHED]));
+        append_to(data, "free", json_count(at->bytes[USE_FREE]));
+        append_to(data, "largest", json_count(at->largest_possible));
         append_to(data, "fragmentation", json_integer(lroundf(100 * at->fragmentation)));
     }
     return data;
@@ -66,10 +62,11 @@ static json_t *run_of(const run_samples *sampled)
                                        "snapshots", "levels", "pools", "stall"));
     for (size_t i = 0; i < sampled->samples.count; i++) {
         const sample *at = &sampled->samples.items[i];
-        append_to(data, "samples", whole(at->frame));
+        append_to(data, "samples", json_count(at->frame));
         if (sample_starts_level(sampled, i)) {
-            append_to(data, "levels",
-                      json_pack("[o o]", whole(sample_start(sampled, i)), json_text(at->level)));
+            append_to(
+                data, "levels",
+                json_pack("[o o]", json_count(sample_start(sampled, i)), json_text(at->level)));
         }
         for (stall_cause cause = 0; cause < STALL_CAUSES; cause++) {
             json_array_append_new(json_array_get(json_object_get(data, "stall"), cause),
@@ -77,7 +74,7 @@ static json_t *run_of(const run_samples *sampled)
         }
     }
     for (size_t i = 0; i < sampled->history.frames.count; i++) {
-        append_to(data, "snapshots", whole(sampled->history.frames.items[i]));
+        append_to(data, "snapshots", json_count(sampled->history.frames.items[i]));
     }
     for (size_t pool = 0; pool < sampled->run->board.pool_count; pool++) {
         append_to(data, "pools", pool_of(sampled, pool));
@@ -92,9 +89,8 @@ static json_t *names_of(const run_samples *runs, size_t count)
     for (size_t f = 0; f < count; f++) {
         for (size_t id = 0; id < runs[f].names.count; id++) {
             if (runs[f].names.items[id]) {
-                char *key = format_text("%zu", id);
-                json_object_set_new(names, key, json_text(runs[f].names.items[id]));
-                free(key);
+                json_put(names, printable_format("%zu", id).text,
+                         json_text(runs[f].names.items[id]));
             }
         }
     }
@@ -103,14 +99,12 @@ static json_t *names_of(const run_samples *runs, size_t count)
 
 static json_t *assumptions_of(const results *run)
 {
-    char *text = NULL;
+    g_autofree char *text = NULL;
     size_t length = 0;
     FILE *stream = must_have(open_memstream(&text, &length));
     report_assumptions(stream, run);
     fclose(stream);
-    json_t *assumptions = json_string(text);
-    free(text);
-    return assumptions;
+    return json_string(text);
 }
 
 /* The failure, or else the frame of play that stalled most. */
@@ -129,29 +123,28 @@ static json_t *overview_of(const run_samples *runs, size_t count)
     for (size_t pool = 0; pool < run->board.pool_count; pool++) {
         json_array_append_new(pools, json_pack("{so so}", "label",
                                                json_text(caption_pool(&run->board, pool).text),
-                                               "size", whole(run->board.pools[pool].size)));
+                                               "size", json_count(run->board.pools[pool].size)));
     }
     json_t *palettes = json_pack(
         "{so so so so so}", "use", swatches_of(use_palette), "stall", swatches_of(stall_palette),
         "tag", swatches_of(block_palettes[COLOUR_BY_TAG]), "heat",
         swatches_of(block_palettes[COLOUR_BY_HEAT]), "failure", colour_of(RGB_FAILURE));
     json_t *data = json_object();
-    json_object_set_new(data, "title", json_text(caption_workload(run).text));
-    json_object_set_new(
-        data, "subtitle",
-        json_sprintf("A replay of %s. Times are modelled.", printable(run->run.source).text));
-    json_object_set_new(data, "verdict", json_text(report_verdict(run).text));
-    json_object_set_new(data, "assumptions", assumptions_of(run));
-    json_object_set_new(data, "summary", summary_table(runs, count));
-    json_object_set_new(data, "palette", palettes);
-    json_object_set_new(data, "pools", pools);
-    json_object_set_new(data, "names", names_of(runs, count));
-    json_object_set_new(data, "hasHeat", json_boolean(run->run.has_accesses));
-    json_object_set_new(data, "origin", whole(runs[0].origin));
-    json_object_set_new(data, "frames", whole(longest_of(runs, count)));
-    json_object_set_new(data, "firstShown", whole(first_shown(&runs[0])));
-    json_object_set_new(data, "stallTop", json_real(stall_axis_top(runs, count)));
-    json_object_set_new(data, "stallTitle", json_sprintf("Stall%s", caption_stall_caveat(run)));
+    json_put(data, "title", json_text(caption_workload(run).text));
+    json_put(data, "subtitle",
+             json_sprintf("A replay of %s. Times are modelled.", printable(run->run.source).text));
+    json_put(data, "verdict", json_text(report_verdict(run).text));
+    json_put(data, "assumptions", assumptions_of(run));
+    json_put(data, "summary", summary_table(runs, count));
+    json_put(data, "palette", palettes);
+    json_put(data, "pools", pools);
+    json_put(data, "names", names_of(runs, count));
+    json_put(data, "hasHeat", json_boolean(run->run.has_accesses));
+    json_put(data, "origin", json_count(runs[0].origin));
+    json_put(data, "frames", json_count(longest_of(runs, count)));
+    json_put(data, "firstShown", json_count(first_shown(&runs[0])));
+    json_put(data, "stallTop", json_real(stall_axis_top(runs, count)));
+    json_put(data, "stallTitle", json_sprintf("Stall%s", caption_stall_caveat(run)));
     return data;
 }
 

@@ -1,9 +1,9 @@
 #include "zonereplay/view/page_tables.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "common/report/report.h"
+#include "zonereplay/analysis/holders.h"
 
 /* More rows would make the page large and slow. */
 enum { ROWS_MAX = 2000 };
@@ -12,8 +12,6 @@ typedef struct column {
     const char *label;
     int digits; /* after the point */
 } column;
-
-typedef ARRAY_OF(object_result) object_rows;
 
 static json_t *table_of(const column *columns, size_t count, json_t *rows)
 {
@@ -73,11 +71,6 @@ json_t *summary_table(const run_samples *runs, size_t count)
     return table_of(columns, COUNT_OF(columns), rows);
 }
 
-static int by_site(const void *left, const void *right)
-{
-    return strcmp(((const object_result *)left)->site, ((const object_result *)right)->site);
-}
-
 static int most_stall_first(const void *left, const void *right)
 {
     const object_result *a = left;
@@ -86,35 +79,11 @@ static int most_stall_first(const void *left, const void *right)
     if (difference != 0) {
         return difference > 0 ? 1 : -1;
     }
-    return a->size != b->size ? (b->size > a->size) - (b->size < a->size)
-                              : strcmp(a->name, b->name);
-}
-
-static object_rows copy_objects(const results *run, bool cached_only)
-{
-    object_rows rows = {0};
-    ARRAY_RESERVE(&rows, run->objects.count + 1);
-    for (size_t i = 0; i < run->objects.count; i++) {
-        if (!cached_only || run->objects.items[i].cached) {
-            ARRAY_PUSH(&rows, run->objects.items[i]);
-        }
-    }
-    return rows;
-}
-
-static void add_to_site(object_result *site, const object_result *part)
-{
-    site->size = part->size > site->size ? part->size : site->size;
-    site->allocations += part->allocations;
-    site->load_bytes += part->load_bytes;
-    site->slow_accesses += part->slow_accesses;
-    site->stall.slow_tier += part->stall.slow_tier;
-    site->stall.storage += part->stall.storage;
-    site->stall.moves += part->stall.moves;
+    return a->size != b->size ? COMPARE(b->size, a->size) : strcmp(a->name, b->name);
 }
 
 /* Releases `objects`. */
-static json_t *object_rows_table(const results *run, object_rows objects, bool of_sites)
+static json_t *object_rows_table(const results *run, object_list objects, bool of_sites)
 {
     const column columns[] = {{of_sites ? "Call site" : "Name", 0},
                               {of_sites ? "Largest" : "Bytes", 0},
@@ -122,7 +91,7 @@ static json_t *object_rows_table(const results *run, object_rows objects, bool o
                               {"Read, kB", 0},
                               {"Slow accesses", 0},
                               {"Stall, ms", 1}};
-    qsort(objects.items, objects.count, sizeof *objects.items, most_stall_first);
+    ARRAY_SORT(&objects, most_stall_first);
     json_t *rows = json_array();
     for (size_t i = 0; i < objects.count && i < ROWS_MAX; i++) {
         const object_result *row = &objects.items[i];
@@ -140,21 +109,16 @@ static json_t *object_rows_table(const results *run, object_rows objects, bool o
 
 json_t *site_table(const results *run)
 {
-    object_rows sites = copy_objects(run, false);
-    qsort(sites.items, sites.count, sizeof *sites.items, by_site);
-    size_t merged = 0;
-    for (size_t i = 0; i < sites.count; i++) {
-        if (merged > 0 && by_site(&sites.items[merged - 1], &sites.items[i]) == 0) {
-            add_to_site(&sites.items[merged - 1], &sites.items[i]);
-        } else {
-            sites.items[merged++] = sites.items[i];
-        }
-    }
-    sites.count = merged;
-    return object_rows_table(run, sites, true);
+    return object_rows_table(run, objects_by_site(run), true);
 }
 
 json_t *object_table(const results *run)
 {
-    return object_rows_table(run, copy_objects(run, true), false);
+    object_list cached = {0};
+    for (size_t i = 0; i < run->objects.count; i++) {
+        if (run->objects.items[i].cached) {
+            ARRAY_PUSH(&cached, run->objects.items[i]);
+        }
+    }
+    return object_rows_table(run, cached, false);
 }

@@ -6,7 +6,7 @@
 
 #include "zonereplay/view/samples.h"
 
-/* The headline figures, with a row for each sampled. */
+/* The headline figures, with a row for each run. */
 json_t *summary_table(const run_samples *runs, size_t count);
 
 /* Call sites, and cached objects, those that caused the most stall first. */

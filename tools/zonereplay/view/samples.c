@@ -53,8 +53,9 @@ static bool sample_due(const run_samples *sampled)
     return sampled->frames % (UINT64_C(1) << sampled->halvings) == 0;
 }
 
-void samples_add_frame(run_samples *sampled, simulation *sim, const frame_record *frame)
+void samples_add_frame(void *context, simulation *sim, const frame_record *frame)
 {
+    run_samples *sampled = context;
     if (sampled->frames == 0) {
         sampled->origin = frame->number;
     } else if (frame->number != sampled->origin + sampled->frames) {
@@ -76,20 +77,21 @@ static void keep_name(run_samples *sampled, const simulation *sim, uint32_t id)
 {
     ARRAY_EXTEND(&sampled->names, (size_t)id + 1);
     if (!sampled->names.items[id]) {
-        sampled->names.items[id] = copy_text(sim_name(sim, id));
+        sampled->names.items[id] = sim_name(sim, id);
     }
 }
 
 /* Lets the last sample stand for the frames after it too. */
 static void stretch_last_sample(run_samples *sampled)
 {
-    sample *last = &sampled->samples.items[sampled->samples.count - 1];
+    sample *last = ARRAY_LAST(&sampled->samples);
     last->frame = sampled->frames - 1;
     keep_worse(last, &sampled->pending.worst);
 }
 
-void samples_end(run_samples *sampled, simulation *sim, const frame_record *tail, bool failed)
+void samples_end(void *context, simulation *sim, const frame_record *tail, bool failed)
 {
+    run_samples *sampled = context;
     const heap_history *history = &sampled->history;
     /* A replay that is confined to a level plays on after it, so its heap is of a later time. */
     const bool heap_is_current = failed || sampled->frames == 0 || !sim_results(sim)->run.scope;
@@ -102,7 +104,7 @@ void samples_end(run_samples *sampled, simulation *sim, const frame_record *tail
         take_sample(sampled, sim);
     }
     if (heap_is_current && history->frames.count > 0 &&
-        history->frames.items[history->frames.count - 1] != sampled->frames - 1) {
+        *ARRAY_LAST(&history->frames) != sampled->frames - 1) {
         take_snapshot(sampled, sim);
     }
     for (size_t i = 0; i < history->placements.count; i++) {
@@ -113,9 +115,6 @@ void samples_end(run_samples *sampled, simulation *sim, const frame_record *tail
 
 void samples_free(run_samples *sampled)
 {
-    for (size_t id = 0; id < sampled->names.count; id++) {
-        free(sampled->names.items[id]);
-    }
     free(sampled->names.items);
     free(sampled->samples.items);
     heap_history_free(&sampled->history);
@@ -134,12 +133,10 @@ bool sample_starts_level(const run_samples *sampled, size_t index)
 
 static int by_value(const void *left, const void *right)
 {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
+    return COMPARE(*(const double *)left, *(const double *)right);
 }
 
-/* The stall that all but 3% of the samples keep to, or the most if that is none. */
+/* The 97th percentile of the samples' stall, or the largest if that is 0. */
 static double usual_stall(const run_samples *sampled)
 {
     double stalls[SAMPLES_MAX];
@@ -169,14 +166,7 @@ uint64_t longest_of(const run_samples *runs, size_t count)
 {
     uint64_t longest = 0;
     for (size_t f = 0; f < count; f++) {
-        longest = runs[f].frames > longest ? runs[f].frames : longest;
+        longest = MAX(longest, runs[f].frames);
     }
     return longest;
-}
-
-double stall_part(const stall *parts, stall_cause cause)
-{
-    return cause == STALL_SLOW_TIER ? parts->slow_tier
-           : cause == STALL_STORAGE ? parts->storage
-                                    : parts->moves;
 }

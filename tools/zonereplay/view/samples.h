@@ -30,14 +30,15 @@ typedef struct run_samples {
     bool has_gaps;
     ARRAY_OF(sample) samples;
     heap_history history;
-    ARRAY_OF(char *) names; /* by id; NULL for those that the history does not use */
+    ARRAY_OF(const char *) names; /* by id; NULL for those that the history does not use */
 
     unsigned halvings;
     sample pending;
 } run_samples;
 
-void samples_add_frame(run_samples *sampled, simulation *sim, const frame_record *frame);
-void samples_end(run_samples *sampled, simulation *sim, const frame_record *tail, bool failed);
+/* An observer's on_frame and on_end, whose context is a run_samples. */
+void samples_add_frame(void *context, simulation *sim, const frame_record *frame);
+void samples_end(void *context, simulation *sim, const frame_record *tail, bool failed);
 void samples_free(run_samples *sampled);
 
 /* The first frame that sample `index` stands for. */
@@ -47,12 +48,10 @@ uint64_t sample_start(const run_samples *sampled, size_t index);
 bool sample_starts_level(const run_samples *sampled, size_t index);
 
 /* The top of an axis for stall, in milliseconds. Loading a level would dwarf the frames of play,
- * so the tallest few samples pass it. It takes in a frame budget that is near. */
+ * so the tallest few samples are cut off. A frame budget that is not far above is included. */
 double stall_axis_top(const run_samples *runs, size_t count);
 
-/* The frames of the longest sampled. */
+/* The frames of the longest run. */
 uint64_t longest_of(const run_samples *runs, size_t count);
-
-double stall_part(const stall *parts, stall_cause cause);
 
 #endif

@@ -5,8 +5,7 @@
 #include "zonereplay/view/gnuplot.h"
 #include "zonereplay/view/samples.h"
 
-/* Places the next `plot` command in `area`, with x from the sampled's origin over `frames` frames.
- */
+/* Places the next `plot` command in `area`, with x from the run's origin over `frames` frames. */
 void time_axis_panel(const gnuplot *plot, box area, const run_samples *sampled, uint64_t frames);
 
 /* Numbers the frames below that panel. */

@@ -25,7 +25,7 @@ typedef struct viewing {
     size_t run_count;
     bool one_level;
     chrome_trace chrome;
-    char *map; /* held back until the replay has proved the trace sound */
+    char *map; /* held back until the replay has found no damage in the trace */
 } viewing;
 
 static void keep_map(viewing *view, simulation *sim, const frame_record *frame)
@@ -55,7 +55,7 @@ static void on_frame(void *context, simulation *sim, const frame_record *frame)
     viewing *view = context;
     samples_add_frame(&view->sampled[ASKED], sim, frame);
     export_frame(view, sim, frame, frame->playing ? "play" : "other");
-    /* The replay goes on after a level that it is confined to, so any frame may prove the last. */
+    /* The replay goes on after a level that it is confined to, so any frame may be its last. */
     const uint64_t wanted = view->options->map_frame;
     if (view->options->map &&
         (wanted == frame->number || (wanted == VIEW_LAST_FRAME && view->one_level))) {
@@ -77,51 +77,18 @@ static void on_end(void *context, simulation *sim, const frame_record *tail, boo
     }
 }
 
-static void on_rival_frame(void *sampled, simulation *sim, const frame_record *frame)
-{
-    samples_add_frame(sampled, sim, frame);
-}
-
-static void on_rival_end(void *sampled, simulation *sim, const frame_record *tail, bool failed)
-{
-    samples_end(sampled, sim, tail, failed);
-}
-
 static bool open_outputs(viewing *view, failure *why)
 {
     for (size_t file = 0; file < VIEW_FILES; file++) {
         const char *path = view->options->paths[file];
-        if (!path) {
-            continue;
-        }
-        if ((file == VIEW_PLOT || file == VIEW_HEAP_MAP) &&
-            !picture_format_of(path, &view->formats[file], why)) {
-            return false;
-        }
-        view->outputs[file] = output_open(path, why);
-        if (!view->outputs[file]) {
+        const bool is_picture = path && (file == VIEW_PLOT || file == VIEW_HEAP_MAP);
+        if ((is_picture && !picture_format_of(path, &view->formats[file], why)) ||
+            !output_open_if_named(&view->outputs[file], path, why)) {
             return false;
         }
         view->files[file] = output_stream(view->outputs[file]);
     }
     return true;
-}
-
-/* Every file is written out before any is put in place, so that a full disk replaces none. */
-static bool close_outputs(viewing *view, bool succeeded, failure *why)
-{
-    for (size_t file = 0; succeeded && file < VIEW_FILES; file++) {
-        if (view->files[file] && (fflush(view->files[file]) != 0 || ferror(view->files[file]))) {
-            succeeded = output_commit(view->outputs[file], why);
-            view->outputs[file] = NULL;
-        }
-    }
-    for (size_t file = 0; file < VIEW_FILES; file++) {
-        if (view->outputs[file]) {
-            succeeded = output_close(view->outputs[file], succeeded, why);
-        }
-    }
-    return succeeded;
 }
 
 static sim_config rival_of(const sim_config *config)
@@ -140,7 +107,7 @@ static bool replay_and_sample(viewing *view, const sim_scope *scope, const sim_c
     FILE *const *files = view->files;
     const sim_observer observers[RUNS_MAX] = {
         {.context = view, .on_frame = on_frame, .on_end = on_end},
-        {.context = &view->sampled[RIVAL], .on_frame = on_rival_frame, .on_end = on_rival_end}};
+        {.context = &view->sampled[RIVAL], .on_frame = samples_add_frame, .on_end = samples_end}};
     sim_config configs[RUNS_MAX] = {*config};
     configs[ASKED].want_objects |= files[VIEW_HTML] != NULL;
     configs[RIVAL] = rival_of(&configs[ASKED]);
@@ -214,11 +181,11 @@ bool view_replay(const view_options *options, const sim_scope *scope, const sim_
         return sim_run(scope, config, 1, out, why);
     }
     viewing view = {.options = options, .one_level = scope->level != NULL};
-    results *runs = allocate(RUNS_MAX, sizeof *runs);
+    g_autofree results *runs = allocate(RUNS_MAX, sizeof *runs);
     const bool rendered = open_outputs(&view, why) &&
                           replay_and_sample(&view, scope, config, runs, why) &&
                           can_show(&view, &runs[ASKED], why) && render(&view, why);
-    const bool written = close_outputs(&view, rendered, why);
+    const bool written = output_close_all(view.outputs, VIEW_FILES, rendered, why);
     if (written && view.map) {
         printf("%s\n\n%s", report_verdict(&runs[ASKED]).text, view.map);
     }
@@ -232,6 +199,5 @@ bool view_replay(const view_options *options, const sim_scope *scope, const sim_
         samples_free(&view.sampled[i]);
     }
     free(view.map);
-    free(runs);
     return written;
 }

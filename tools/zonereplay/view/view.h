@@ -1,9 +1,6 @@
-/* The pictures and exports of one replay. docs/pictures.md describes them. Library: zonekit_view.
- */
+/* The pictures and exports of one replay. docs/pictures.md describes them. */
 #ifndef ZONEKIT_VIEW_VIEW_H
 #define ZONEKIT_VIEW_VIEW_H
-
-#include <argp.h>
 
 #include "zonereplay/sim/sim.h"
 #include "zonereplay/view/palette.h"
@@ -27,12 +24,6 @@ typedef struct view_options {
     bool map;
     uint64_t map_frame; /* or VIEW_LAST_FRAME, which is where a run fails */
 } view_options;
-
-/* An argp child whose input is a zeroed view_options. It takes keys from 0x7800 up. */
-extern const struct argp view_argp;
-
-/* Whether stdout gets the terminal map or an export, and so must get no report. */
-bool view_takes_stdout(const view_options *options);
 
 /* sim_run() on one configuration without an observer, and every output that is wanted, if any. On
  * failure no file is replaced and `out` needs no release. */

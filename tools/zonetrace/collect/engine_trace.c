@@ -1,50 +1,13 @@
-#include "zonetrace/collect/engine_trace.h"
-
-#include <search.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "trace/trace.h"
-
-typedef struct name {
-    char text[TRACE_TEXT_MAX + 1]; /* first, so that strcmp() orders names */
-    uint32_t id;
-} name;
+#include "common/support/memory.h"
+#include "zonetrace/collect/traces.h"
 
 typedef struct recording {
     session *run;
     trace_writer *writer;
-    void *names; /* a tsearch() tree */
-    uint32_t name_count;
+    recorded_totals *totals;
     ARRAY_OF(trace_step) steps;
     trace_event last_use;
-    engine_totals totals;
 } recording;
-
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(left, right);
-}
-
-/* Finds the id of at most `length` bytes of text, and defines it in the trace if it is new. */
-static bool name_id(recording *out, const char *text, int length, uint32_t *id, failure *why)
-{
-    *id = 0;
-    if (text[0] == '\0') {
-        return true;
-    }
-    name *wanted = allocate(1, sizeof *wanted);
-    snprintf(wanted->text, sizeof wanted->text, "%.*s", length, text);
-    name *found = *(name **)must_have(tsearch(wanted, &out->names, compare_names));
-    if (found != wanted) {
-        free(wanted);
-        *id = found->id;
-        return true;
-    }
-    *id = found->id = ++out->name_count;
-    const trace_event event = {.kind = TRACE_NAME, .id = *id, .text = found->text};
-    return trace_write(out->writer, &event, why);
-}
 
 static bool write_object(recording *out, trace_kind kind, const message *next, failure *why)
 {
@@ -62,8 +25,10 @@ static bool write_object(recording *out, trace_kind kind, const message *next, f
     }
     const trace_event event = {
         .kind = (uint8_t)kind, .tag = next->header.tag, .id = next->header.id, .object = &object};
-    return name_id(out, session_site(out->run, given->site), TRACE_TEXT_MAX, &object.site, why) &&
-           name_id(out, given->name, WIRE_NAME_SIZE, &object.name, why) &&
+    char name[WIRE_NAME_SIZE + 1];
+    snprintf(name, sizeof name, "%.*s", WIRE_NAME_SIZE, given->name);
+    return trace_write_name(out->writer, session_site(out->run, given->site), &object.site, why) &&
+           trace_write_name(out->writer, name, &object.name, why) &&
            trace_write(out->writer, &event, why);
 }
 
@@ -77,8 +42,9 @@ static bool repeat_use(recording *out, uint32_t times, failure *why)
     return written;
 }
 
-static bool write_message(recording *out, const message *next, failure *why)
+static bool write_message(void *context, const message *next, failure *why)
 {
+    recording *out = context;
     const wire_header header = next->header;
     trace_event event = {.tag = header.tag, .id = header.id};
     switch (header.kind) {
@@ -106,14 +72,14 @@ static bool write_message(recording *out, const message *next, failure *why)
         break;
     case WIRE_FRAME:
         event = (trace_event){.kind = TRACE_FRAME, .value = header.tag};
-        out->totals.frames++;
+        out->totals->frames++;
         break;
     case WIRE_LEVEL:
         event.kind = TRACE_LEVEL;
-        if (!name_id(out, next->payload, TRACE_TEXT_MAX, &event.id, why)) {
+        if (!trace_write_name(out->writer, next->payload, &event.id, why)) {
             return false;
         }
-        out->totals.levels += event.id != 0;
+        out->totals->levels += event.id != 0;
         break;
     case WIRE_ALLOC:
         return write_object(out, TRACE_ALLOC, next, why);
@@ -124,32 +90,17 @@ static bool write_message(recording *out, const message *next, failure *why)
                    (trace_step){header.id, header.tag, *(const trace_counts *)next->payload});
         return true;
     case WIRE_END:
-        return trace_writer_finish(out->writer, why);
+        return true;
     default:
         return fail(why, "the engine sent a message that is no part of a recording");
     }
     return trace_write(out->writer, &event, why);
 }
 
-bool write_engine_trace(session *run, const char *description, FILE *file, engine_totals *totals,
-                        failure *why)
+bool collect_engine_trace(session *run, trace_writer *writer, recorded_totals *totals, failure *why)
 {
-    trace_header header = {.pointer_size = WIRE_POINTER_SIZE,
-                           .has_accesses = session_counts_accesses(run)};
-    snprintf(header.program, sizeof header.program, "%s", session_program(run));
-    snprintf(header.description, sizeof header.description, "%s", description);
-    recording out = {.run = run, .writer = trace_writer_open(file, &header, why)};
-    if (out.writer == NULL) {
-        return false;
-    }
-    message next;
-    bool written = false;
-    do {
-        written = session_read(run, &next, why) && write_message(&out, &next, why);
-    } while (written && next.header.kind != WIRE_END);
-    *totals = out.totals;
-    trace_writer_free(out.writer);
-    tdestroy(out.names, free);
+    recording out = {run, writer, .totals = totals};
+    const bool written = session_read_all(run, write_message, &out, why);
     free(out.steps.items);
     return written;
 }

@@ -89,21 +89,20 @@ static void sample_pools(tally *sum, const wire_pool_stats *given)
 static void note_failure(tally *sum, const message *next)
 {
     const wire_failure *given = next->payload;
+    g_autofree char *name = g_strndup(given->request.name, WIRE_NAME_SIZE);
     const failure_result details = {.frame = sum->frame,
                                     .size = given->request.size,
                                     .cause = (zone_status)given->cause,
                                     .tag = next->header.tag,
-                                    .site = copy_text(session_site(sum->run, given->request.site)),
-                                    .name =
-                                        format_text("%.*s", WIRE_NAME_SIZE, given->request.name),
+                                    .site = session_site(sum->run, given->request.site),
+                                    .name = name,
                                     .pinned_bytes = next->header.id};
     results_fail(&sum->outcome->results, &details);
-    free(details.site);
-    free(details.name);
 }
 
-static bool add_message(tally *sum, const message *next, failure *why)
+static bool add_message(void *context, const message *next, failure *why)
 {
+    tally *sum = context;
     results *out = &sum->outcome->results;
     bool understood = true;
     switch (next->header.kind) {
@@ -151,11 +150,11 @@ static bool add_message(tally *sum, const message *next, failure *why)
 
 static void start_results(const live_request *request, const tally *sum)
 {
-    const run_description description = {.source = request->session.play->wad_name,
-                                         .description = request->session.play->description,
+    const run_description description = {.source = request->engine.play->wad_name,
+                                         .description = request->engine.play->description,
                                          .allocator = request->allocator,
                                          .hints = request->hints_path,
-                                         .upkeep_bytes = request->session.heap->upkeep_bytes,
+                                         .upkeep_bytes = request->engine.heap->upkeep_bytes,
                                          .has_accesses = session_counts_accesses(sum->run),
                                          .live = true};
     results_init(&sum->outcome->results, request->board, &description);
@@ -165,32 +164,22 @@ bool live_play(const live_request *request, live_outcome *outcome, failure *why)
 {
     static const wire_heap roomy = {
         .allocator = WIRE_ENGINE, .pool_count = 1, .pools = {{.size = REFERENCE_BYTES}}};
-    const session_options reference = {
-        .play = request->session.play, .mode = "run", .heap = &roomy};
-    tally sum = {.run = session_start(&request->session, why),
+    const engine_options reference = {.play = request->engine.play, .mode = "run", .heap = &roomy};
+    tally sum = {.run = engine_start(&request->engine, why),
                  .outcome = outcome,
                  .pool_count = request->board->pool_count};
     if (sum.run != NULL && request->compare) {
-        sum.reference = session_start(&reference, why);
+        sum.reference = engine_start(&reference, why);
     }
     bool played = sum.run != NULL && (!request->compare || sum.reference != NULL);
     if (played) {
         outcome->compared = request->compare;
         outcome->reference_bytes = REFERENCE_BYTES;
         start_results(request, &sum);
-        message next;
-        do {
-            played = session_read(sum.run, &next, why) && add_message(&sum, &next, why);
-        } while (played && next.header.kind != WIRE_END);
-        outcome->skipped_maps = copy_text(session_skipped_maps(sum.run));
+        played = session_read_all(sum.run, add_message, &sum, why);
+        outcome->skipped_maps = g_intern_string(session_skipped_maps(sum.run));
     }
     session_end(sum.reference);
     session_end(sum.run);
     return played;
-}
-
-void live_outcome_free(live_outcome *outcome)
-{
-    results_free(&outcome->results);
-    free(outcome->skipped_maps);
 }

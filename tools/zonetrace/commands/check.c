@@ -5,16 +5,11 @@
 
 #include "common/report/report.h"
 #include "zonetrace/commands/commands.h"
+#include "zonetrace/launch/engine.h"
 #include "zonetrace/launch/progress.h"
-#include "zonetrace/launch/session.h"
 
 /* A texture column is read with a mask of 127, whatever its height. */
 enum { COLUMN_OVERREAD_MAX = 128 };
-
-typedef struct check_options {
-    game play;
-    bool json;
-} check_options;
 
 typedef struct finding {
     wire_finding seen;
@@ -22,41 +17,12 @@ typedef struct finding {
     const char *excuse;               /* NULL unless it is known to be harmless */
 } finding;
 
-typedef ARRAY_OF(finding) finding_list;
-
-enum { KEY_JSON = 0x100 };
-
-static const struct argp_option option_list[] = {
-    {"json", KEY_JSON, NULL, 0, "Print one JSON object", 0}, {0}};
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): argp's signature */
-static error_t parse_option(int key, char *text, struct argp_state *state)
-{
-    (void)text;
-    check_options *options = state->input;
-    if (key == ARGP_KEY_INIT) {
-        state->child_inputs[0] = &options->play;
-    } else if (key == KEY_JSON) {
-        options->json = true;
-    } else {
-        return ARGP_ERR_UNKNOWN;
-    }
-    return 0;
-}
-
-static const struct argp_child children[] = {{&game_argp, 0, "What to play:", 1}, {0}};
-
-static const struct argp parser = {
-    .options = option_list,
-    .parser = parse_option,
-    .args_doc = "WAD",
-    .doc =
-        "Play DOOM and find what would crash only on a small heap: a purgeable block used through "
-        "a pointer kept across an allocation, or a static lump that a second user has demoted. "
-        "Also "
-        "finds overruns and uses after free.\vExit status: 0 if there is no fault, 1 if there is, "
-        "2 for bad usage or input.",
-    .children = children};
+typedef struct finding_list {
+    session *run;
+    uint64_t frames;
+    finding *items; /* with the next two, as in an ARRAY_OF */
+    size_t count, capacity;
+} finding_list;
 
 static const struct {
     const char *key;
@@ -68,31 +34,27 @@ static const struct {
     [FAULT_FREED] = {"freed", "block used after it was freed", "freed at"},
     [FAULT_OVERRUN] = {"overrun", "access past the end of a block", NULL}};
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static const char *excuse_for(const finding *it)
 {
     if (it->seen.write) {
         return NULL;
     }
     if (it->seen.fault == FAULT_OVERRUN && it->seen.cached &&
-        it->seen.reach <= COLUMN_OVERREAD_MAX && starts_with(it->use, "R_Draw") &&
+        it->seen.reach <= COLUMN_OVERREAD_MAX && g_str_has_prefix(it->use, "R_Draw") &&
         strstr(it->use, "Column") != NULL) {
         return "the renderer reads past a short texture, which changes only pixels";
     }
     if (it->seen.fault == FAULT_OVERRUN && it->seen.reach == 1 &&
-        starts_with(it->use, "M_StringCopy") && starts_with(it->origin, "R_InitTextures")) {
+        g_str_has_prefix(it->use, "M_StringCopy") &&
+        g_str_has_prefix(it->origin, "R_InitTextures")) {
         return "a copy of the last patch name tests the byte after it, and the answer is not used";
     }
-    if (it->seen.fault == FAULT_FREED && starts_with(it->use, "P_RunThinkers")) {
+    if (it->seen.fault == FAULT_FREED && g_str_has_prefix(it->use, "P_RunThinkers")) {
         return "the thinker list is followed through a block that has just been freed";
     }
-    if (it->seen.fault == FAULT_FREED && starts_with(it->cause, "P_RunThinkers") &&
-        (starts_with(it->origin, "P_SpawnMobj") ||
-         starts_with(it->origin, "P_UnArchiveThinkers"))) {
+    if (it->seen.fault == FAULT_FREED && g_str_has_prefix(it->cause, "P_RunThinkers") &&
+        (g_str_has_prefix(it->origin, "P_SpawnMobj") ||
+         g_str_has_prefix(it->origin, "P_UnArchiveThinkers"))) {
         return "a removed map object is read through a pointer such as a monster's target";
     }
     return NULL;
@@ -106,37 +68,32 @@ static void add_finding(finding_list *findings, const finding *added)
             it->excuse == added->excuse && strcmp(it->use, added->use) == 0 &&
             (it->excuse != NULL || strcmp(it->origin, added->origin) == 0)) {
             const uint64_t count = (uint64_t)it->seen.count + added->seen.count;
-            it->seen.count = count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
-            it->seen.reach =
-                added->seen.reach > it->seen.reach ? added->seen.reach : it->seen.reach;
+            it->seen.count = (uint32_t)MIN(count, UINT32_MAX);
+            it->seen.reach = MAX(it->seen.reach, added->seen.reach);
             return;
         }
     }
     ARRAY_PUSH(findings, *added);
 }
 
-static bool collect(session *run, finding_list *findings, uint64_t *frames, failure *why)
+static bool collect(void *context, const message *next, failure *why)
 {
-    message next;
-    do {
-        if (!session_read(run, &next, why)) {
-            return false;
-        }
-        *frames += next.header.kind == WIRE_FRAME;
-        if (next.header.kind == WIRE_FINDING) {
-            finding it = {.seen = *(const wire_finding *)next.payload};
-            if (it.seen.fault >= FAULT_KINDS) {
-                return fail(why, "the engine sent a damaged message");
-            }
-            it.seen.name[WIRE_NAME_SIZE - 1] = '\0';
-            it.use = session_site(run, it.seen.use_site);
-            it.origin = session_site(run, it.seen.origin_site);
-            it.cause = it.seen.cause_site == 0 ? "the end of a frame"
-                                               : session_site(run, it.seen.cause_site);
-            it.excuse = excuse_for(&it);
-            add_finding(findings, &it);
-        }
-    } while (next.header.kind != WIRE_END);
+    finding_list *findings = context;
+    findings->frames += next->header.kind == WIRE_FRAME;
+    if (next->header.kind != WIRE_FINDING) {
+        return true;
+    }
+    finding it = {.seen = *(const wire_finding *)next->payload};
+    if (it.seen.fault >= FAULT_KINDS) {
+        return fail(why, "the engine sent a damaged message");
+    }
+    it.seen.name[WIRE_NAME_SIZE - 1] = '\0';
+    it.use = session_site(findings->run, it.seen.use_site);
+    it.origin = session_site(findings->run, it.seen.origin_site);
+    it.cause = it.seen.cause_site == 0 ? "the end of a frame"
+                                       : session_site(findings->run, it.seen.cause_site);
+    it.excuse = excuse_for(&it);
+    add_finding(findings, &it);
     return true;
 }
 
@@ -190,11 +147,11 @@ static void print_harmless(const finding_list *findings)
     }
 }
 
-static void print_text(const game *play, const finding_list *findings, uint64_t frames)
+static void print_text(const game *play, const finding_list *findings)
 {
     const size_t count = count_faults(findings);
     printf("Checked %s: %s frames, %s fault%s.\n", printable(play->description).text,
-           format_count(frames).text, count == 0 ? "no" : format_count(count).text,
+           format_count(findings->frames).text, count == 0 ? "no" : format_count(count).text,
            count == 1 ? "" : "s");
     for (size_t i = 0; i < findings->count; i++) {
         if (findings->items[i].excuse == NULL) {
@@ -215,7 +172,7 @@ static json_t *finding_json(const finding *it)
                      "reason", it->excuse);
 }
 
-static void print_json(const game *play, const finding_list *findings, uint64_t frames)
+static void print_json(const game *play, const finding_list *findings)
 {
     json_t *real = json_array();
     json_t *harmless = json_array();
@@ -223,29 +180,40 @@ static void print_json(const game *play, const finding_list *findings, uint64_t 
         const finding *it = &findings->items[i];
         json_array_append_new(it->excuse == NULL ? real : harmless, finding_json(it));
     }
-    report_print_json(stdout, json_pack("{so sI so so}", "description",
-                                        json_text(play->description), "frames", (json_int_t)frames,
-                                        "faults", real, "harmless", harmless));
+    report_print_json(
+        stdout, json_pack("{so sI so so}", "description", json_text(play->description), "frames",
+                          (json_int_t)findings->frames, "faults", real, "harmless", harmless));
 }
 
 int check_command(int argc, char **argv)
 {
-    check_options options = {0};
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
-    const session_options wanted = {
-        .play = &options.play, .mode = "check", .activity = "Checking", .count_accesses = true};
+    game play = {0};
+    bool json = false;
+    const option_spec own[] = {{"json", NULL, JSON_HELP, .given = &json}};
+    command_line line = {
+        "WAD",
+        .doc =
+            "Play DOOM and find what would crash only on a small heap: a purgeable block used "
+            "through a pointer kept across an allocation, or a static lump that a second user has "
+            "demoted. Also finds overruns and uses after free.\vExit status: 0 if there is no "
+            "fault, "
+            "1 if there is, 2 for bad usage or input."};
+    ADD_OPTIONS(&line, own);
+    add_game_options(&line, &play);
+    parse_command_line(&line, argc, argv);
+
+    const engine_options wanted = {&play, "check", "Checking", .count_accesses = true};
     failure why;
-    session *run = game_resolve(&options.play, &why) ? session_start(&wanted, &why) : NULL;
-    finding_list findings = {0};
-    uint64_t frames = 0;
-    const bool checked = run != NULL && collect(run, &findings, &frames, &why);
+    finding_list findings = {.run = game_resolve(&play, &why) ? engine_start(&wanted, &why) : NULL};
+    const bool checked =
+        findings.run != NULL && session_read_all(findings.run, collect, &findings, &why);
     progress_clear();
     if (checked) {
-        (options.json ? print_json : print_text)(&options.play, &findings, frames);
+        (json ? print_json : print_text)(&play, &findings);
     }
     const int status = count_faults(&findings) == 0 ? EXIT_FITS : EXIT_DOES_NOT_FIT;
     free(findings.items);
-    session_end(run);
-    game_free(&options.play);
+    session_end(findings.run);
+    game_free(&play);
     return checked ? status : report_failure(&why);
 }

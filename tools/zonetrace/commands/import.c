@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include "common/support/lines.h"
-#include "common/support/memory.h"
+#include "common/support/options.h"
 #include "common/support/output.h"
 #include "common/support/paths.h"
 #include "common/support/text.h"
-#include "zonetrace/commands/arguments.h"
+#include "common/support/units.h"
 #include "zonetrace/commands/commands.h"
 
 static char *default_output(const char *input)
@@ -20,60 +20,74 @@ static char *default_output(const char *input)
                        (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)), name);
 }
 
-static bool import_file(file_arguments *arguments, FILE *input, failure *why)
+static bool import_file(const import_options *options, const char *source, FILE *input,
+                        const char *target, failure *why)
 {
-    output *out = output_open(arguments->output, why);
+    output *out = output_open(target, why);
     if (!out) {
         return false;
     }
     FILE *trace = output_stream(out);
     failure warning = {""};
-    arguments->import.label = path_base_name(arguments->input);
-    const bool imported = isatty(fileno(trace))
-                              ? fail(why, "a trace is binary: it cannot go to a terminal")
-                              : import_trace(input, trace, &arguments->import, &warning, why) ||
-                                    fail_within(why, "%s", arguments->input);
+    const bool imported =
+        isatty(fileno(trace))
+            ? fail(why, "a trace is binary: it cannot go to a terminal")
+            : import_trace(input, trace, options, &warning, why) || fail_within(why, "%s", source);
     if (!output_close(out, imported, why)) {
         return false;
     }
     if (warning.text[0]) {
-        fail_within(&warning, "warning: %s", arguments->input);
+        fail_within(&warning, "warning: %s", source);
         report_failure(&warning);
     }
-    if (strcmp(arguments->output, "-") != 0) {
-        char *word = shell_word(arguments->output);
-        fprintf(stderr, "Wrote %s\nNext: zonereplay fit %s\n", printable(arguments->output).text,
-                word);
-        free(word);
+    if (strcmp(target, "-") != 0) {
+        g_autofree char *word = shell_word(target);
+        fprintf(stderr, "Wrote %s\nNext: zonereplay fit %s\n", printable(target).text, word);
     }
     return true;
 }
 
+static bool read_format(void *format, const char *text, failure *why)
+{
+    return parse_import_format(text, format, why);
+}
+
+static bool read_frame_calls(void *options, const char *text, failure *why)
+{
+    uint64_t count = 0;
+    const bool valid = parse_count(text, UINT32_MAX, &count, why) && count > 0;
+    ((import_options *)options)->calls_per_frame = (uint32_t)count;
+    return valid || fail(why, "--frame-calls: '%s' is not a count of 1 or more", text);
+}
+
 int import_command(int argc, char **argv)
 {
-    static const struct argp_option options[] = {
-        {"output", OPTION_OUTPUT, "TRACE", 0,
-         "Where to write (default: FILE's name with .ztrace, in the working folder)", 0},
-        {"format", OPTION_FORMAT, "FORMAT", 0,
-         "text, capture, rep or mtrace (default: judged by the first line)", 0},
-        {"frame-calls", OPTION_FRAME_CALLS, "N", 0,
-         "rep and mtrace have no frames: count N calls as one (default: 100)", 0},
-        {0},
-    };
-    file_arguments arguments = parse_file_arguments(
-        argc, argv, options, "FILE",
-        "Make a trace of the text that 'zonetrace export' writes, a console log with a device's "
-        "capture in it, a malloc-lab .rep file or a glibc mtrace log. FILE may be - for standard "
-        "input.\vAn input that has lost its end gives a warning and a trace marked incomplete, "
-        "which zonereplay never reports as fitting.");
-    char *fallback = default_output(arguments.input);
-    arguments.output = arguments.output ? arguments.output : fallback;
+    const char *target = NULL;
+    import_options options = {IMPORT_DETECT, .calls_per_frame = IMPORT_DEFAULT_CALLS_PER_FRAME};
+    const option_spec own[] = {
+        {"output", "TRACE",
+         "Where to write (default: FILE's name with .ztrace, in the working folder)", 'o',
+         .text = &target},
+        {"format", "FORMAT", "text, capture, rep or mtrace (default: judged by the first line)",
+         'f', .read = read_format, .context = &options.format},
+        {"frame-calls", "N", "rep and mtrace have no frames: count N calls as one (default: 100)",
+         .read = read_frame_calls, .context = &options}};
+    command_line line = {
+        "FILE",
+        .doc =
+            "Make a trace of the text that 'zonetrace export' writes, a console log with a "
+            "device's "
+            "capture in it, a malloc-lab .rep file or a glibc mtrace log. FILE may be - for "
+            "standard "
+            "input.\vAn input that has lost its end gives a warning and a trace marked incomplete, "
+            "which zonereplay never reports as fitting."};
+    ADD_OPTIONS(&line, own);
+    const char *source = parse_file_command(&line, argc, argv);
+    g_autofree char *fallback = default_output(source);
+    options.label = path_base_name(source);
     failure why;
-    FILE *input = input_open(arguments.input, &why);
-    const bool done = input && import_file(&arguments, input, &why);
-    if (input) {
-        fclose(input);
-    }
-    free(fallback);
+    g_autoptr(FILE) input = input_open(source, &why);
+    const bool done =
+        input && import_file(&options, source, input, target ? target : fallback, &why);
     return done ? EXIT_SUCCESS : report_failure(&why);
 }

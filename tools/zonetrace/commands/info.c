@@ -1,11 +1,8 @@
-#include <jansson.h>
 #include <stdlib.h>
 
-#include "common/support/memory.h"
-#include "common/support/text.h"
-#include "common/support/units.h"
+#include "common/report/report.h"
+#include "common/support/options.h"
 #include "trace/trace.h"
-#include "zonetrace/commands/arguments.h"
 #include "zonetrace/commands/commands.h"
 
 enum { LEVELS_LISTED_MAX = 100, SCREEN_WIDTH = 80, LABEL_WIDTH = 16 };
@@ -125,27 +122,24 @@ static void print_json(const trace_reader *reader, const trace_totals *totals)
                             "description", printable(header->description).text, "incomplete",
                             header->incomplete, "has_accesses", header->has_accesses));
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        json_object_set_new(root, numbers[i].key, json_integer((json_int_t)numbers[i].value));
+        json_put(root, numbers[i].key, json_count(numbers[i].value));
     }
-    json_dumpf(root, stdout, JSON_INDENT(2));
-    putchar('\n');
-    json_decref(root);
+    report_print_json(stdout, root);
 }
 
 int info_command(int argc, char **argv)
 {
-    static const struct argp_option options[] = {
-        {"json", OPTION_JSON, NULL, 0, "Print one JSON object", 0},
-        {0},
-    };
-    const file_arguments arguments = parse_file_arguments(
-        argc, argv, options, "TRACE", "Check every byte of a trace, and say what it holds.");
+    bool json = false;
+    const option_spec own[] = {{"json", NULL, JSON_HELP, .given = &json}};
+    command_line line = {"TRACE", .doc = "Check every byte of a trace, and say what it holds."};
+    ADD_OPTIONS(&line, own);
+    const char *input = parse_file_command(&line, argc, argv);
     failure why;
     trace_totals totals = {0};
-    trace_reader *reader = trace_reader_open(arguments.input, &why);
+    trace_reader *reader = trace_reader_open(input, &why);
     const bool sound = reader && add_up(reader, &totals, &why);
     if (sound) {
-        (arguments.json ? print_json : print_text)(reader, &totals);
+        (json ? print_json : print_text)(reader, &totals);
     }
     trace_reader_free(reader);
     return sound ? EXIT_SUCCESS : report_failure(&why);

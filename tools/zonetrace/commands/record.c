@@ -1,214 +1,154 @@
 /* zonetrace record */
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "common/support/command.h"
+#include "common/report/report.h"
 #include "common/support/output.h"
 #include "common/support/paths.h"
-#include "common/support/text.h"
-#include "common/support/units.h"
-#include "zonetrace/collect/engine_trace.h"
-#include "zonetrace/collect/program_trace.h"
+#include "zonetrace/collect/traces.h"
 #include "zonetrace/commands/commands.h"
+#include "zonetrace/launch/engine.h"
+#include "zonetrace/launch/program.h"
 #include "zonetrace/launch/progress.h"
 
 typedef struct record_options {
     game play;
     const char *output;
+    const char *program; /* NULL to record DOOM; otherwise the operands are its arguments */
     bool no_accesses;
-    ARRAY_OF(const char *) program; /* with its arguments; empty to record DOOM */
 } record_options;
 
-enum { KEY_OUTPUT = 'o', KEY_NO_ACCESSES = 0x100, KEY_PROGRAM };
-
-static const struct argp_option option_list[] = {
-    {"output", KEY_OUTPUT, "FILE", 0,
-     "Where to write the trace (default: doom1.ztrace for doom1.wad, doom1-tour.ztrace for its "
-     "tour, "
-     "and so on)",
-     0},
-    {"no-accesses", KEY_NO_ACCESSES, NULL, 0,
-     "Do not count memory accesses. This is faster, but leaves the cost of slow RAM unknown", 0},
-    {"program", KEY_PROGRAM, "EXE", 0,
-     "Record your own program, built with `pkg-config zonekit-recordable`, in place of DOOM", 0},
-    {0}};
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): argp's signature */
-static error_t parse_option(int key, char *text, struct argp_state *state)
-{
-    record_options *options = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &options->play;
-        return 0;
-    case KEY_OUTPUT:
-        options->output = text;
-        return 0;
-    case KEY_NO_ACCESSES:
-        options->no_accesses = true;
-        return 0;
-    case KEY_PROGRAM:
-        if (options->program.count > 0) {
-            exit_with_usage_error("--program can be given only once");
-        }
-        ARRAY_PUSH(&options->program, text);
-        return 0;
-    case ARGP_KEY_ARG: /* these come after all options */
-        if (options->program.count == 0) {
-            return ARGP_ERR_UNKNOWN;
-        }
-        ARRAY_PUSH(&options->program, text);
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
-
-static const struct argp_child children[] = {{&game_argp, 0, "What to play:", 1}, {0}};
-
-static const struct argp parser = {
-    .options = option_list,
-    .parser = parse_option,
-    .args_doc = "WAD\n--program EXE [-- ARGUMENT...]",
-    .doc = "Play DOOM without a display, and record how it uses its zone. The trace holds for any "
-           "memory budget.\vWAD is a path, or a name that is looked up in the working folder, "
-           "DOOMWADDIR, DOOMWADPATH and the usual folders.",
-    .children = children};
-
-static void put_stem(FILE *out, const char *separator, const char *path)
+static void add_stem(GString *out, const char *separator, const char *path)
 {
     const char *name = path_base_name(path);
     const char *dot = strrchr(name, '.');
-    fputs(separator, out);
-    for (const char *letter = name; *letter != '\0' && letter != dot; letter++) {
-        fputc(tolower((unsigned char)*letter), out);
-    }
+    g_autofree char *stem = g_ascii_strdown(name, dot != NULL ? dot - name : -1);
+    g_string_append_printf(out, "%s%s", separator, stem);
 }
 
 /* Another scenario gets another name, so that it does not replace the attract loop's trace. */
-static char *default_output(const game *play)
+static char *default_output(const record_options *options)
 {
-    char *name = NULL;
-    size_t size = 0;
-    FILE *out = must_have(open_memstream(&name, &size));
-    put_stem(out, "", play->wad_path);
+    const game *play = &options->play;
+    if (options->program != NULL) {
+        return format_text("%s.ztrace", path_base_name(options->program));
+    }
+    GString *name = g_string_new("");
+    add_stem(name, "", play->wad_path);
     for (size_t i = 0; i < play->pwad_paths.count; i++) {
-        put_stem(out, "-", play->pwad_paths.items[i]);
+        add_stem(name, "-", play->pwad_paths.items[i]);
     }
     if (play->scenario != SCENARIO_ATTRACT) {
-        put_stem(out, "-", play->scenario == SCENARIO_DEMO ? play->demo : "tour");
+        add_stem(name, "-", play->scenario == SCENARIO_DEMO ? play->demo : "tour");
     }
-    fputs(".ztrace", out);
-    fclose(out);
-    return name;
+    return g_string_free(g_string_append(name, ".ztrace"), false);
 }
 
-static FILE *stream_for_result(const char *path)
+static bool resolve_program(record_options *options, failure *why)
 {
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ? stderr : stdout;
+    game *play = &options->play;
+    GString *description = g_string_new(path_base_name(options->program));
+    for (size_t i = 0; i < play->operands.count; i++) {
+        g_string_append_printf(description, " %s", play->operands.items[i]);
+    }
+    play->description = g_string_free(description, false);
+    output_protect_input(options->program);
+    return (play->pwad_names.count == 0 && play->scenario_name == NULL && play->demo == NULL &&
+            play->engine == NULL && play->maps == NULL && play->skill == 0 && play->frames == 0) ||
+           fail(why, "the options for what to play are DOOM's, and do not go with --program");
 }
 
-static void print_next_step(FILE *out, const char *path, const char *options)
+static session *start(const record_options *options, failure *why)
 {
-    fprintf(out, "Wrote %s\n", printable(path).text);
-    char *word = shell_word(path);
-    fprintf(out, "Next: zonereplay %s %s\n", word, options);
-    free(word);
+    const game *play = &options->play;
+    const engine_options wanted = {play, "record", "Recording",
+                                   .count_accesses = !options->no_accesses};
+    return options->program == NULL ? engine_start(&wanted, why)
+                                    : program_start(options->program, &play->operands,
+                                                    wanted.count_accesses, play->timeout, why);
 }
 
-static void print_result(const session *run, const game *play, const char *path,
-                         const engine_totals *totals)
+static bool write_trace(const record_options *options, session *run, FILE *file,
+                        recorded_totals *totals, failure *why)
 {
-    FILE *out = stream_for_result(path);
-    fprintf(out, "Recorded %s: %s frames, %s level%s%s.\n", printable(play->description).text,
-            format_count(totals->frames).text, format_count(totals->levels).text,
-            totals->levels == 1 ? "" : "s",
-            session_counts_accesses(run) ? "" : ", without access counts");
+    trace_header header = {WIRE_POINTER_SIZE, .has_accesses = session_counts_accesses(run)};
+    g_strlcpy(header.program, session_program(run), sizeof header.program);
+    g_strlcpy(header.description, options->play.description, sizeof header.description);
+    trace_writer *writer = trace_writer_open(file, &header, why);
+    const bool written = writer != NULL &&
+                         (options->program != NULL ? collect_program_trace : collect_engine_trace)(
+                             run, writer, totals, why) &&
+                         trace_writer_finish(writer, why);
+    trace_writer_free(writer);
+    progress_clear();
+    return written;
+}
+
+static void print_result(const record_options *options, const session *run, const char *path,
+                         const recorded_totals *totals)
+{
+    FILE *out = path_is_stdout(path) ? stderr : stdout;
+    const bool is_doom = options->program == NULL;
+    fprintf(out, "Recorded %s: %s frames",
+            printable(is_doom ? options->play.description : options->program).text,
+            format_count(totals->frames).text);
+    if (is_doom) {
+        fprintf(out, ", %s%s", format_number_of(totals->levels, "level").text,
+                session_counts_accesses(run) ? "" : ", without access counts");
+    }
+    fputs(".\n", out);
     if (session_skipped_maps(run)[0] != '\0') {
         fprintf(out, "Left out: %s.\n", printable(session_skipped_maps(run)).text);
     }
-    print_next_step(out, path, "--pools 576K,640K --plot fragmentation.png");
+    g_autofree char *word = shell_word(path);
+    fprintf(out, "Wrote %s\nNext: zonereplay %s --pools %s\n", printable(path).text, word,
+            is_doom ? "576K,640K --plot fragmentation.png" : "SIZE,SIZE");
 }
 
-static bool record(const record_options *options, const char *path, failure *why)
+static bool record(const record_options *options, failure *why)
 {
-    const session_options wanted = {.play = &options->play,
-                                    .mode = "record",
-                                    .activity = "Recording",
-                                    .count_accesses = !options->no_accesses};
-    session *run = session_start(&wanted, why);
-    output *file = run == NULL ? NULL : output_open(path, why);
-    bool recorded = false;
-    if (file != NULL) {
-        engine_totals totals;
-        recorded =
-            write_engine_trace(run, options->play.description, output_stream(file), &totals, why);
-        recorded = output_close(file, recorded, why);
-        progress_clear();
-        if (recorded) {
-            print_result(run, &options->play, path, &totals);
-        }
+    g_autofree char *path =
+        options->output != NULL ? copy_text(options->output) : default_output(options);
+    output *file = output_open(path, why);
+    session *run = file != NULL ? start(options, why) : NULL;
+    recorded_totals totals = {0};
+    const bool written =
+        run != NULL && write_trace(options, run, output_stream(file), &totals, why);
+    const bool recorded = output_close(file, written, why);
+    if (recorded) {
+        print_result(options, run, path, &totals);
     }
     session_end(run);
-    return recorded;
-}
-
-static bool has_doom_options(const game *play)
-{
-    return play->pwad_names.count > 0 || play->scenario_name != NULL || play->demo != NULL ||
-           play->engine != NULL || play->maps != NULL || play->skill != 0 || play->frames != 0;
-}
-
-static bool record_own_program(record_options *options, failure *why)
-{
-    if (has_doom_options(&options->play)) {
-        return fail(why, "the options for what to play are DOOM's, and do not go with --program");
-    }
-    const char *given = options->program.items[0];
-    char *executable = format_text("%s%s", strchr(given, '/') != NULL ? "" : "./", given);
-    char *path = options->output != NULL ? copy_text(options->output)
-                                         : format_text("%s.ztrace", path_base_name(given));
-    options->program.items[0] = executable;
-    ARRAY_PUSH(&options->program, NULL);
-    output_protect_input(executable);
-    output *file = output_open(path, why);
-    uint64_t frames = 0;
-    const bool recorded =
-        file != NULL && output_close(file,
-                                     record_program(options->program.items, !options->no_accesses,
-                                                    output_stream(file), &frames, why),
-                                     why);
-    if (recorded) {
-        FILE *out = stream_for_result(path);
-        fprintf(out, "Recorded %s: %s frames.\n", printable(given).text, format_count(frames).text);
-        print_next_step(out, path, "--pools SIZE,SIZE");
-    }
-    free(path);
-    free(executable);
-    return recorded;
-}
-
-static bool record_doom(record_options *options, failure *why)
-{
-    if (!game_resolve(&options->play, why)) {
-        return false;
-    }
-    char *path =
-        options->output != NULL ? copy_text(options->output) : default_output(&options->play);
-    const bool recorded = record(options, path, why);
-    free(path);
     return recorded;
 }
 
 int record_command(int argc, char **argv)
 {
     record_options options = {0};
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    const option_spec own[] = {
+        {"output", "FILE",
+         "Where to write the trace (default: doom1.ztrace for doom1.wad, doom1-tour.ztrace for its "
+         "tour, and so on)",
+         'o', .text = &options.output},
+        {"no-accesses", NULL,
+         "Do not count memory accesses. This is faster, but leaves the cost of slow RAM unknown",
+         .given = &options.no_accesses},
+        {"program", "EXE",
+         "Record your own program, built with `pkg-config zonekit-recordable`, in place of DOOM",
+         .text = &options.program, .if_twice = "can be given only once"}};
+    command_line line = {
+        "WAD\n--program EXE [-- ARGUMENT...]",
+        .doc =
+            "Play DOOM without a display, and record how it uses its zone. The trace holds for any "
+            "memory budget.\vWAD is a path, or a name that is looked up in the working folder, "
+            "DOOMWADDIR, DOOMWADPATH and the usual folders."};
+    ADD_OPTIONS(&line, own);
+    add_game_options(&line, &options.play);
+    parse_command_line(&line, argc, argv);
+
     failure why;
-    const bool recorded = options.program.count > 0 ? record_own_program(&options, &why)
-                                                    : record_doom(&options, &why);
-    free((void *)options.program.items);
+    const bool resolved = options.program != NULL ? resolve_program(&options, &why)
+                                                  : game_resolve(&options.play, &why);
+    const bool recorded = resolved && record(&options, &why);
     game_free(&options.play);
     return recorded ? EXIT_SUCCESS : report_failure(&why);
 }

@@ -5,7 +5,6 @@
 #include "common/board/options.h"
 #include "common/hints/hints.h"
 #include "common/report/report.h"
-#include "common/support/command.h"
 #include "zonetrace/collect/live.h"
 #include "zonetrace/commands/commands.h"
 
@@ -25,77 +24,15 @@ typedef struct run_options {
     bool no_reference;
 } run_options;
 
-enum {
-    KEY_ALLOCATOR = 'a',
-    KEY_HINTS = 0x100,
-    KEY_UPKEEP,
-    KEY_JSON,
-    KEY_NO_ACCESSES,
-    KEY_NO_REFERENCE
-};
-
-static const struct argp_option option_list[] = {
-    {"allocator", KEY_ALLOCATOR, "NAME", 0,
-     "zone (the default), classic, or engine: the engine's own z_zone.c, on one pool", 0},
-    {"hints", KEY_HINTS, "FILE", 0, "Placement hints for zone, from zonereplay tune", 0},
-    {"upkeep", KEY_UPKEEP, "SIZE", 0, "Bytes that zone may move after each frame; 0 for none", 0},
-    {"json", KEY_JSON, NULL, 0, "Print one JSON object", 0},
-    {"no-accesses", KEY_NO_ACCESSES, NULL, 0, "Do not count memory accesses, which is faster", 0},
-    {"no-reference", KEY_NO_REFERENCE, NULL, 0,
-     "Do not compare the game with a second run on the engine's own roomy zone", 0},
-    {0}};
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): argp's signature */
-static error_t parse_option(int key, char *text, struct argp_state *state)
+static bool read_allocator(void *index, const char *text, failure *why)
 {
-    run_options *options = state->input;
-    failure why;
-    bool valid = true;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &options->board;
-        state->child_inputs[1] = &options->play;
-        break;
-    case KEY_ALLOCATOR:
-        valid = choose_word("allocator", text, allocator_names, COUNT_OF(allocator_names),
-                            &options->allocator, &why);
-        break;
-    case KEY_HINTS:
-        options->hints = text;
-        break;
-    case KEY_UPKEEP:
-        valid = parse_size(text, INT32_MAX, &options->upkeep_bytes, &why);
-        break;
-    case KEY_JSON:
-        options->json = true;
-        break;
-    case KEY_NO_ACCESSES:
-        options->no_accesses = true;
-        break;
-    case KEY_NO_REFERENCE:
-        options->no_reference = true;
-        break;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-    if (!valid) {
-        exit_with_failure(&why);
-    }
-    return 0;
+    return choose_word("allocator", text, allocator_names, COUNT_OF(allocator_names), index, why);
 }
 
-static const struct argp_child children[] = {
-    {&board_argp, 0, "Pools:", 1}, {&game_argp, 0, "What to play:", 2}, {0}};
-
-static const struct argp parser = {
-    .options = option_list,
-    .parser = parse_option,
-    .args_doc = "WAD",
-    .doc =
-        "Play DOOM on the given pools with a real allocator, and report what happens, as a replay "
-        "does.\vExit status: 0 if the game fits and plays as on a roomy zone, 1 if not, 2 for bad "
-        "usage or input.",
-    .children = children};
+static bool read_upkeep(void *bytes, const char *text, failure *why)
+{
+    return parse_size(text, INT32_MAX, bytes, why);
+}
 
 static bool describe_heap(wire_heap *heap, const run_options *options, const board *target,
                           size_t hint_count, failure *why)
@@ -105,11 +42,10 @@ static bool describe_heap(wire_heap *heap, const run_options *options, const boa
                             options->allocator == WIRE_ZONE ? (uint32_t)options->upkeep_bytes : 0,
                         .hint_count = (uint32_t)hint_count,
                         .pool_count = (uint32_t)target->pool_count};
-    uint64_t total = 0;
+    const uint64_t total = pool_bytes(target);
     for (size_t i = 0; i < target->pool_count; i++) {
         const board_pool *pool = &target->pools[i];
         heap->pools[i] = (wire_pool){pool->size, pool->caps, pool->reserve, pool->exclusive};
-        total += pool->size;
     }
     if (total > WIRE_POOL_BYTES_MAX) {
         return fail(why, "a live run has at most %s of pools",
@@ -128,18 +64,16 @@ static bool describe_heap(wire_heap *heap, const run_options *options, const boa
 static void print_json(const live_outcome *outcome)
 {
     json_t *document = report_json(&outcome->results);
-    json_object_set_new(document, "state_hash", json_sprintf("%016" PRIx64, outcome->state_hash));
-    json_object_set_new(document, "same_play",
-                        outcome->compared ? json_boolean(!outcome->differs) : json_null());
-    json_object_set_new(document, "first_differing_tic",
-                        outcome->differs ? json_integer(outcome->first_differing_tic)
-                                         : json_null());
+    json_put(document, "state_hash", json_sprintf("%016" PRIx64, outcome->state_hash));
+    json_put(document, "same_play", outcome->compared ? json_boolean(!outcome->differs) : NULL);
+    json_put(document, "first_differing_tic",
+             outcome->differs ? json_integer(outcome->first_differing_tic) : NULL);
     json_t *skipped = json_array();
-    for (char *cursor = outcome->skipped_maps, *map = next_word(&cursor); map != NULL;
-         map = next_word(&cursor)) {
+    g_autofree char *maps = copy_text(outcome->skipped_maps);
+    for (char *cursor = maps, *map; (map = next_word(&cursor)) != NULL;) {
         json_array_append_new(skipped, json_text(map));
     }
-    json_object_set_new(document, "skipped_maps", skipped);
+    json_put(document, "skipped_maps", skipped);
     report_print_json(stdout, document);
 }
 
@@ -172,12 +106,12 @@ static bool run(run_options *options, hint_table *hints, int *status, failure *w
         !describe_heap(&heap, options, &target, hints->count, why)) {
         return false;
     }
-    const live_request request = {.session = {.play = &options->play,
-                                              .mode = "run",
-                                              .activity = "Playing",
-                                              .count_accesses = !options->no_accesses,
-                                              .heap = &heap,
-                                              .hints = hints->hints},
+    const live_request request = {.engine = {.play = &options->play,
+                                             .mode = "run",
+                                             .activity = "Playing",
+                                             .count_accesses = !options->no_accesses,
+                                             .heap = &heap,
+                                             .hints = hints->hints},
                                   .board = &target,
                                   .allocator = allocator_names[options->allocator],
                                   .hints_path = options->hints,
@@ -188,14 +122,38 @@ static bool run(run_options *options, hint_table *hints, int *status, failure *w
         (options->json ? print_json : print_text)(&outcome);
         *status = outcome.differs ? EXIT_DOES_NOT_FIT : results_exit_status(&outcome.results);
     }
-    live_outcome_free(&outcome);
+    results_free(&outcome.results);
     return played;
 }
 
 int live_command(int argc, char **argv)
 {
     run_options options = {.upkeep_bytes = ZONE_DEFAULT_UPKEEP_BYTES};
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    const option_spec own[] = {
+        {"allocator", "NAME",
+         "zone (the default), classic, or engine: the engine's own z_zone.c, on one pool", 'a',
+         .read = read_allocator, .context = &options.allocator},
+        {"hints", "FILE", "Placement hints for zone, from zonereplay tune", .text = &options.hints},
+        {"upkeep", "SIZE", "Bytes that zone may move after each frame; 0 for none",
+         .read = read_upkeep, .context = &options.upkeep_bytes},
+        {"json", NULL, JSON_HELP, .given = &options.json},
+        {"no-accesses", NULL, "Do not count memory accesses, which is faster",
+         .given = &options.no_accesses},
+        {"no-reference", NULL,
+         "Do not compare the game with a second run on the engine's own roomy zone",
+         .given = &options.no_reference},
+        {.help = "Pools:", .group = 1}};
+    command_line line = {
+        "WAD",
+        .doc = "Play DOOM on the given pools with a real allocator, and report what happens, as a "
+               "replay does.\vExit status: 0 if the game fits and plays as on a roomy zone, 1 if "
+               "not, 2 "
+               "for bad usage or input."};
+    ADD_OPTIONS(&line, own);
+    add_board_options(&line, &options.board);
+    add_game_options(&line, &options.play);
+    parse_command_line(&line, argc, argv);
+
     hint_table hints = {0};
     failure why;
     int status = EXIT_FITS;

@@ -1,67 +1,28 @@
 #include "zonetrace/launch/game.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "common/support/command.h"
 #include "common/support/output.h"
 #include "common/support/paths.h"
 #include "common/support/text.h"
 #include "common/support/units.h"
 #include "doom/engine/game.h"
 #include "doom/wad/wad.h"
-#include "probe/protocol.h"
 
-enum { SKILL_MAX = 5, DEFAULT_SKILL = 4, DEFAULT_TIMEOUT_SECONDS = 30 };
-
-enum {
-    KEY_SCENARIO = 0x7100,
-    KEY_DEMO,
-    KEY_FILE,
-    KEY_SKILL,
-    KEY_MAPS,
-    KEY_FRAMES,
-    KEY_ENGINE,
-    KEY_TIMEOUT,
-    KEY_VERBOSE
-};
-
-static const struct argp_option options[] = {
-    {"scenario", KEY_SCENARIO, "NAME", 0,
-     "attract (the default): title pages and demos, until the loop starts over; tour: a scripted "
-     "visit to every map",
-     0},
-    {"demo", KEY_DEMO, "FILE", 0, "Play one demo: a .lmp file, or a lump such as demo1", 0},
-    {"file", KEY_FILE, "PWAD", 0, "Add a PWAD; may be repeated", 0},
-    {"skill", KEY_SKILL, "N", 0, "Tour on this skill, 1 to 5 (default 4, Ultra-Violence)", 0},
-    {"maps", KEY_MAPS, "LIST", 0, "Tour only these maps, such as E1M1,E1M5 or MAP07", 0},
-    {"frames", KEY_FRAMES, "N", 0, "Stop after this many frames", 0},
-    {"engine", KEY_ENGINE, "EXE", 0,
-     "A doomgeneric build with the hook linked in, instead of the bundled engine", 0},
-    {"timeout", KEY_TIMEOUT, "TIME", 0,
-     "Give up on an engine that is silent this long (default 30s)", 0},
-    {"verbose", KEY_VERBOSE, NULL, 0, "Show the engine's own output on stderr", 0},
-    {0}};
+enum { SKILL_MAX = 5, DEFAULT_TIMEOUT_SECONDS = 30 };
 
 /* Appends the names, in capitals and without spaces. */
-static bool add_maps(game *play, const char *list, failure *why)
+static bool read_maps(void *context, const char *list, failure *why)
 {
-    char *names = copy_text(list);
-    for (char *letter = names; *letter != '\0'; letter++) {
-        *letter = (char)(*letter == ',' ? ' ' : toupper((unsigned char)*letter));
+    game *play = context;
+    g_autofree char *names = g_strdelimit(g_ascii_strup(list, -1), ",", ' ');
+    for (char *cursor = names, *name; (name = next_word(&cursor)) != NULL;) {
+        g_autofree char *earlier = play->maps;
+        play->maps = earlier == NULL ? copy_text(name) : format_text("%s,%s", earlier, name);
     }
-    char *cursor = names;
-    for (const char *name = next_word(&cursor); name != NULL; name = next_word(&cursor)) {
-        char *longer =
-            play->maps == NULL ? copy_text(name) : format_text("%s,%s", play->maps, name);
-        free(play->maps);
-        play->maps = longer;
-    }
-    free(names);
     return play->maps != NULL || fail(why, "--maps needs the name of a map, such as E1M1");
 }
 
@@ -72,60 +33,49 @@ static bool parse_positive(const char *option, const char *text, uint64_t limit,
            fail(why, "%s takes a number from 1 to %" PRIu64 ", not '%s'", option, limit, text);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): argp's signature */
-static error_t parse_option(int key, char *text, struct argp_state *state)
+static bool read_skill(void *skill, const char *text, failure *why)
 {
-    game *play = state->input;
-    failure why;
-    bool valid = true;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        play->timeout = DEFAULT_TIMEOUT_SECONDS;
-        break;
-    case ARGP_KEY_ARG:
-        valid = play->wad_name == NULL ||
-                fail(&why, "'%s' is a second WAD; add a PWAD with --file", text);
-        play->wad_name = text;
-        break;
-    case KEY_SCENARIO:
-        play->scenario_name = text;
-        break;
-    case KEY_DEMO:
-        valid = play->demo == NULL || fail(&why, "--demo can be given only once");
-        play->demo = text;
-        break;
-    case KEY_FILE:
-        ARRAY_PUSH(&play->pwad_names, text);
-        break;
-    case KEY_SKILL:
-        valid = parse_positive("--skill", text, SKILL_MAX, &play->skill, &why);
-        break;
-    case KEY_MAPS:
-        valid = add_maps(play, text, &why);
-        break;
-    case KEY_FRAMES:
-        valid = parse_positive("--frames", text, INT32_MAX, &play->frames, &why);
-        break;
-    case KEY_ENGINE:
-        play->engine = text;
-        break;
-    case KEY_TIMEOUT:
-        valid = parse_seconds(text, 1, &play->timeout, &why) &&
-                (play->timeout > 0 || fail(&why, "--timeout must be more than 0"));
-        break;
-    case KEY_VERBOSE:
-        play->verbose = true;
-        break;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-    if (!valid) {
-        exit_with_failure(&why);
-    }
-    return 0;
+    return parse_positive("--skill", text, SKILL_MAX, skill, why);
 }
 
-const struct argp game_argp = {.options = options, .parser = parse_option};
+static bool read_frames(void *frames, const char *text, failure *why)
+{
+    return parse_positive("--frames", text, INT32_MAX, frames, why);
+}
+
+static bool read_timeout(void *seconds, const char *text, failure *why)
+{
+    return parse_seconds(text, 1, seconds, why) &&
+           (*(double *)seconds > 0 || fail(why, "--timeout must be more than 0"));
+}
+
+void add_game_options(command_line *line, game *play)
+{
+    const option_spec table[] = {
+        {.help = "What to play:", .group = 2},
+        {"scenario", "NAME",
+         "attract (the default): title pages and demos, until the loop starts over; tour: a "
+         "scripted visit to every map",
+         .text = &play->scenario_name},
+        {"demo", "FILE", "Play one demo: a .lmp file, or a lump such as demo1", .text = &play->demo,
+         .if_twice = "can be given only once"},
+        {"file", "PWAD", "Add a PWAD; may be repeated", .words = &play->pwad_names},
+        {"skill", "N", "Tour on this skill, 1 to 5 (default 4, Ultra-Violence)", .read = read_skill,
+         .context = &play->skill},
+        {"maps", "LIST", "Tour only these maps, such as E1M1,E1M5 or MAP07", .read = read_maps,
+         .context = play},
+        {"frames", "N", "Stop after this many frames", .read = read_frames,
+         .context = &play->frames},
+        {"engine", "EXE",
+         "A doomgeneric build with the hook linked in, instead of the bundled engine",
+         .text = &play->engine},
+        {"timeout", "TIME", "Give up on an engine that is silent this long (default 30s)",
+         .read = read_timeout, .context = &play->timeout},
+        {"verbose", NULL, "Show the engine's own output on stderr", .given = &play->verbose},
+        {.words = &play->operands}};
+    play->timeout = DEFAULT_TIMEOUT_SECONDS;
+    ADD_OPTIONS(line, table);
+}
 
 static bool choose_scenario(game *play, failure *why)
 {
@@ -196,9 +146,16 @@ static void describe(game *play)
 
 bool game_resolve(game *play, failure *why)
 {
-    if (play->wad_name == NULL) {
+    if (play->operands.count == 0) {
         return fail(why, "name the WAD to play, such as doom1.wad");
     }
+    if (play->operands.count > 1) {
+        return fail(why, "'%s' is a second WAD; add a PWAD with --file", play->operands.items[1]);
+    }
+    if (play->engine != NULL) {
+        output_protect_input(play->engine);
+    }
+    play->wad_name = play->operands.items[0];
     if (!choose_scenario(play, why)) {
         return false;
     }
@@ -220,58 +177,6 @@ bool game_resolve(game *play, failure *why)
     return true;
 }
 
-static bool link_file(const char *target, const char *folder, const char *name, failure *why)
-{
-    char *path = format_text("%s/%s", folder, name);
-    const bool linked =
-        symlink(target, path) == 0 || fail(why, "cannot write in %s: %s", folder, strerror(errno));
-    free(path);
-    return linked;
-}
-
-/* The name tells the engine which game it is, and only the ending makes it a WAD. */
-static char *iwad_link_name(const game *play)
-{
-    const char *name = path_base_name(play->wad_path);
-    return format_text("./%s%s", name, path_has_extension(name, ".wad") ? "" : ".wad");
-}
-
-static void add_option(argument_list *arguments, const char *name, char *value)
-{
-    ARRAY_PUSH(arguments, copy_text(name));
-    ARRAY_PUSH(arguments, value);
-}
-
-bool game_stage(const game *play, const char *folder, argument_list *arguments, failure *why)
-{
-    char *iwad = iwad_link_name(play);
-    add_option(arguments, "-iwad", iwad);
-    bool staged = link_file(play->wad_path, folder, iwad, why);
-    if (play->pwad_paths.count > 0) {
-        ARRAY_PUSH(arguments, copy_text("-file"));
-    }
-    for (size_t i = 0; staged && i < play->pwad_paths.count; i++) {
-        char *pwad = format_text("./added-%zu.wad", i + 1);
-        ARRAY_PUSH(arguments, pwad);
-        staged = link_file(play->pwad_paths.items[i], folder, pwad, why);
-    }
-    if (play->demo_path != NULL) {
-        add_option(arguments, "-demolump", copy_text(WIRE_DEMO_LUMP));
-        staged = staged && link_file(play->demo_path, folder, WIRE_DEMO_FILE, why);
-    } else if (play->demo != NULL) {
-        add_option(arguments, "-demolump", copy_text(play->demo));
-    }
-    if (play->scenario == SCENARIO_TOUR) {
-        add_option(arguments, "-tour",
-                   format_text("%" PRIu64, play->skill != 0 ? play->skill : DEFAULT_SKILL));
-    }
-    if (play->maps != NULL) {
-        add_option(arguments, "-maps", copy_text(play->maps));
-    }
-    add_option(arguments, "-frames", format_text("%" PRIu64, play->frames));
-    return staged;
-}
-
 void game_free(game *play)
 {
     for (size_t i = 0; i < play->pwad_paths.count; i++) {
@@ -279,6 +184,7 @@ void game_free(game *play)
     }
     free(play->pwad_paths.items);
     free(play->pwad_names.items);
+    free(play->operands.items);
     free(play->maps);
     free(play->wad_path);
     free(play->demo_path);

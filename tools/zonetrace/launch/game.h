@@ -2,18 +2,14 @@
 #ifndef ZONEKIT_LAUNCH_GAME_H
 #define ZONEKIT_LAUNCH_GAME_H
 
-#include <argp.h>
-#include <stdint.h>
-
-#include "common/support/error.h"
-#include "common/support/memory.h"
+#include "common/support/options.h"
 
 typedef enum scenario_kind { SCENARIO_ATTRACT, SCENARIO_TOUR, SCENARIO_DEMO } scenario_kind;
 
 typedef struct game {
     /* As given. */
-    const char *wad_name;
-    ARRAY_OF(const char *) pwad_names;
+    word_list operands;
+    word_list pwad_names;
     const char *scenario_name;
     const char *demo;   /* a file or a lump */
     const char *engine; /* NULL for the bundled one */
@@ -25,23 +21,18 @@ typedef struct game {
 
     /* Set by game_resolve(). */
     scenario_kind scenario;
+    const char *wad_name;
     char *wad_path;
     ARRAY_OF(char *) pwad_paths;
     char *demo_path;   /* NULL if the demo is a lump */
     char *description; /* such as "doom1.wad, attract" */
 } game;
 
-/* An argp child whose input is a zeroed game. It takes the argument WAD, and keys from 0x7100. */
-extern const struct argp game_argp;
+/* `play` starts zeroed. */
+void add_game_options(command_line *line, game *play);
 
 /* Finds and checks the files. */
 bool game_resolve(game *play, failure *why);
-
-typedef ARRAY_OF(char *) argument_list;
-
-/* Links the files into `folder`, and appends the arguments, each to be freed, that make an engine
- * started there play the game. */
-bool game_stage(const game *play, const char *folder, argument_list *arguments, failure *why);
 
 void game_free(game *play);
 

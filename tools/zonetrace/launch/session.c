@@ -5,13 +5,13 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/support/cleanup.h"
-#include "common/support/output.h"
-#include "common/support/paths.h"
+#include "common/support/memory.h"
 #include "common/support/process.h"
 #include "common/support/text.h"
 #include "common/support/units.h"
@@ -22,53 +22,18 @@ enum { PIPE_BYTES = 1 << 20, READ_BYTES = 128 * 1024 };
 
 struct session {
     session_options options;
-    char *engine;
-    char *folder;
     process child;
     int pipe;
     bool greeted;
     bool counts_accesses;
     sites *sites;
-    char *skipped_maps;
-    failure error; /* the engine's own last words */
+    GString *skipped_maps;
+    failure error; /* the program's own last words */
     size_t start, end;
     _Alignas(uint32_t) unsigned char bytes[READ_BYTES];
 };
 
-static bool find_engine(session *run, failure *why)
-{
-    const char *given = run->options.play->engine;
-    if (given == NULL) {
-        run->engine = libexec_path(run->options.count_accesses ? "doom" : "doom-uncounted");
-        return access(run->engine, X_OK) == 0 ||
-               fail(why,
-                    "this build has no bundled engine: run scripts/quickstart, or give --engine");
-    }
-    run->engine = realpath(given, NULL);
-    if (run->engine == NULL) {
-        return fail(why, "cannot run the engine %s: %s", given, strerror(errno));
-    }
-    output_protect_input(run->engine);
-    return true;
-}
-
-static bool write_heap(const session *run, failure *why)
-{
-    const wire_heap *heap = run->options.heap;
-    char *path = format_text("%s/" WIRE_HEAP_FILE, run->folder);
-    output *file = output_open(path, why);
-    free(path);
-    if (file == NULL) {
-        return false;
-    }
-    fwrite(heap, sizeof *heap, 1, output_stream(file));
-    if (heap->hint_count > 0) {
-        fwrite(run->options.hints, sizeof(zone_hint), heap->hint_count, output_stream(file));
-    }
-    return output_commit(file, why);
-}
-
-static bool spawn(session *run, const argument_list *arguments, failure *why)
+static bool spawn(session *run, failure *why)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
@@ -76,71 +41,42 @@ static bool spawn(session *run, const argument_list *arguments, failure *why)
     }
     run->pipe = ends[0];
     fcntl(run->pipe, F_SETPIPE_SZ, PIPE_BYTES); /* only for speed */
-    const bool shown = run->options.play->verbose && run->options.activity != NULL;
-    const int console =
-        shown ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0) : open("/dev/null", O_WRONLY | O_CLOEXEC);
+    const int console = run->options.shows_output ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                  : open("/dev/null", O_WRONLY | O_CLOEXEC);
     const process_redirect redirects[] = {
         {console, STDOUT_FILENO}, {console, STDERR_FILENO}, {ends[1], WIRE_DESCRIPTOR}};
     /* Wherever a port keeps its settings and saved games, it is inside the scratch folder. */
-    const char *const environment[] = {"HOME=.", "XDG_DATA_HOME=.", "XDG_CONFIG_HOME=.", NULL};
-    const process_options options = {.argv = (const char *const *)arguments->items,
-                                     .environment = environment,
-                                     .folder = run->folder,
+    g_autofree char *mode = format_text(WIRE_MODE_VARIABLE "=%s", run->options.mode);
+    const char *const homed[] = {mode, "HOME=.", "XDG_DATA_HOME=.", "XDG_CONFIG_HOME=.", NULL};
+    const char *const plain[] = {mode, NULL};
+    const process_options options = {.argv = run->options.argv,
+                                     .environment = run->options.scratch != NULL ? homed : plain,
+                                     .folder = run->options.scratch,
                                      .redirects = redirects,
                                      .redirect_count = COUNT_OF(redirects)};
     const bool started = process_start(&run->child, &options, why);
-    run->child.name = "the engine";
+    run->child.name = run->options.subject;
     close(console);
     close(ends[1]);
     return started;
 }
 
-static bool launch(session *run, failure *why)
-{
-    argument_list arguments = {0};
-    ARRAY_PUSH(&arguments, copy_text(run->engine));
-    ARRAY_PUSH(&arguments, copy_text("-zonetrace"));
-    ARRAY_PUSH(&arguments, copy_text(run->options.mode));
-    if (!run->options.count_accesses) {
-        ARRAY_PUSH(&arguments, copy_text("-nocounts"));
-    }
-    bool launched = game_stage(run->options.play, run->folder, &arguments, why);
-    ARRAY_PUSH(&arguments, NULL);
-    launched = launched && (run->options.heap == NULL || write_heap(run, why)) &&
-               spawn(run, &arguments, why);
-    for (size_t i = 0; i < arguments.count; i++) {
-        free(arguments.items[i]);
-    }
-    free(arguments.items);
-    return launched;
-}
-
 static bool explain_silence(session *run, failure *why)
 {
-    const short_text limit = format_seconds(run->options.play->timeout);
+    const short_text limit = format_seconds(run->options.timeout);
     if (!run->greeted) {
         return fail(why, "%s lacks the hook, or hangs at start-up: it has not answered in %s",
-                    run->options.play->engine != NULL ? run->options.play->engine : run->engine,
-                    limit.text);
+                    run->options.program, limit.text);
     }
-    return fail(why, "the engine hangs: it has been silent for %s (see --timeout)", limit.text);
+    return fail(why, "%s hangs: it has been silent for %s (see --timeout)", run->child.name,
+                limit.text);
 }
 
 static bool explain_exit(session *run, failure *why)
 {
-    if (run->error.text[0] != '\0') {
-        return fail(why, "the engine stopped: %s", run->error.text);
-    }
-    int status = 0;
-    const bool clean = process_wait(&run->child, &status, why);
-    if (status > 128) {
-        return fail(why, "the engine crashed: %s", strsignal(status - 128));
-    }
-    if (!run->greeted) {
-        return fail(why, "%s lacks the hook: build it with the flags of `pkg-config zonekit-hook`",
-                    session_program(run));
-    }
-    return clean ? fail(why, "the engine quit before the end of the scenario") : false;
+    early_exit end = {run->options.program, run->error.text, run->greeted, 0};
+    process_wait(&run->child, &end.status, why);
+    return run->options.explain(&end, why);
 }
 
 /* Waits until `size` bytes are there. */
@@ -149,10 +85,10 @@ static bool fill(session *run, size_t size, failure *why)
     memmove(run->bytes, run->bytes + run->start, run->end - run->start);
     run->end -= run->start;
     run->start = 0;
-    const double limit_ms = run->options.play->timeout * 1000;
+    const double limit_ms = run->options.timeout * 1000;
     while (run->end < size) {
         struct pollfd waiting = {.fd = run->pipe, .events = POLLIN};
-        const int ready = poll(&waiting, 1, limit_ms < INT_MAX ? (int)limit_ms : INT_MAX);
+        const int ready = poll(&waiting, 1, (int)MIN(limit_ms, INT_MAX));
         if (ready == 0) {
             return explain_silence(run, why);
         }
@@ -163,42 +99,37 @@ static bool fill(session *run, size_t size, failure *why)
         } else if (got == 0) {
             return explain_exit(run, why);
         } else if (errno != EINTR) {
-            return fail(why, "cannot read from the engine: %s", strerror(errno));
+            return fail(why, "cannot read from %s: %s", run->child.name, strerror(errno));
         }
     }
     return true;
 }
 
-static bool is_well_formed(const session *run, const message *next)
+static bool is_well_formed(const message *next)
 {
-    const size_t size = next->header.size;
-    switch (next->header.kind) {
-    case WIRE_HELLO:
-    case WIRE_ERROR:
-    case WIRE_SKIPPED:
-    case WIRE_LEVEL:
-        return size > 0 && size % 4 == 0 && ((const char *)next->payload)[size - 1] == '\0';
-    case WIRE_ALLOC:
-    case WIRE_DEFINE:
-        return size == sizeof(wire_object);
-    case WIRE_STEP:
-    case WIRE_ACCESS:
-    case WIRE_POOL_ACCESS:
-        return size == sizeof(trace_counts);
-    case WIRE_EVICTION:
-        return size == sizeof(wire_eviction);
-    case WIRE_POOL_STATS:
-        return run->options.heap != NULL &&
-               size == run->options.heap->pool_count * sizeof(wire_pool_stats);
-    case WIRE_STATE:
-        return size == sizeof(wire_state);
-    case WIRE_NO_MEMORY:
-        return size == sizeof(wire_failure);
-    case WIRE_FINDING:
-        return size == sizeof(wire_finding);
-    default:
-        return size == 0;
-    }
+    enum { TEXT = -1 };
+    static const int sizes[WIRE_KINDS] = {[WIRE_HELLO] = TEXT,
+                                          [WIRE_ERROR] = TEXT,
+                                          [WIRE_SKIPPED] = TEXT,
+                                          [WIRE_LEVEL] = TEXT,
+                                          [WIRE_CALL] = sizeof(wire_call),
+                                          [WIRE_BLOCK_ACCESS] = sizeof(wire_block_access),
+                                          [WIRE_ALLOC] = sizeof(wire_object),
+                                          [WIRE_DEFINE] = sizeof(wire_object),
+                                          [WIRE_STEP] = sizeof(trace_counts),
+                                          [WIRE_ACCESS] = sizeof(trace_counts),
+                                          [WIRE_POOL_ACCESS] = sizeof(trace_counts),
+                                          [WIRE_EVICTION] = sizeof(wire_eviction),
+                                          [WIRE_POOL_STATS] =
+                                              sizeof(wire_pool_stats[WIRE_POOLS_MAX]),
+                                          [WIRE_STATE] = sizeof(wire_state),
+                                          [WIRE_NO_MEMORY] = sizeof(wire_failure),
+                                          [WIRE_FINDING] = sizeof(wire_finding)};
+    const int size = next->header.size;
+    const int wanted = next->header.kind < WIRE_KINDS ? sizes[next->header.kind] : 0;
+    return wanted != TEXT
+               ? size == wanted
+               : size > 0 && size % 4 == 0 && ((const char *)next->payload)[size - 1] == '\0';
 }
 
 static bool read_any(session *run, message *next, failure *why)
@@ -213,7 +144,7 @@ static bool read_any(session *run, message *next, failure *why)
     }
     next->payload = run->bytes + run->start + sizeof(wire_header);
     run->start += size;
-    return is_well_formed(run, next) || fail(why, "the engine sent a damaged message");
+    return is_well_formed(next) || fail(why, "%s sent a damaged message", run->child.name);
 }
 
 static bool await_hello(session *run, failure *why)
@@ -227,7 +158,7 @@ static bool await_hello(session *run, failure *why)
                     session_program(run));
     }
     run->greeted = true;
-    run->counts_accesses = hello.header.tag != 0;
+    run->counts_accesses = hello.header.tag != 0 && run->options.count_accesses;
     run->sites = sites_open(hello.payload);
     return true;
 }
@@ -237,18 +168,15 @@ session *session_start(const session_options *options, failure *why)
     session *run = allocate(1, sizeof *run);
     run->options = *options;
     run->pipe = -1;
-    run->skipped_maps = copy_text("");
-    if (find_engine(run, why)) {
-        run->folder = scratch_folder_create(why);
-    }
-    if (run->folder == NULL || !launch(run, why) || !await_hello(run, why)) {
+    run->skipped_maps = g_string_new("");
+    if (!spawn(run, why) || !await_hello(run, why)) {
         session_end(run);
         return NULL;
     }
     return run;
 }
 
-/* The engine's messages run over several lines. */
+/* An engine's messages run over several lines. */
 static void keep_error(session *run, const char *text)
 {
     fail(&run->error, "%s", text + strspn(text, " \n"));
@@ -274,10 +202,7 @@ static void note_skipped_map(session *run, const char *map, uint32_t signal)
                 printable(cause).text);
     }
     run->error.text[0] = '\0';
-    char *longer =
-        format_text("%s%s%s", run->skipped_maps, run->skipped_maps[0] != '\0' ? " " : "", map);
-    free(run->skipped_maps);
-    run->skipped_maps = longer;
+    g_string_append_printf(run->skipped_maps, "%s%s", run->skipped_maps->len > 0 ? " " : "", map);
 }
 
 bool session_read(session *run, message *next, failure *why)
@@ -305,6 +230,16 @@ bool session_read(session *run, message *next, failure *why)
     return false;
 }
 
+bool session_read_all(session *run, message_taker *take, void *context, failure *why)
+{
+    for (message next; session_read(run, &next, why) && take(context, &next, why);) {
+        if (next.header.kind == WIRE_END) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool session_counts_accesses(const session *run)
 {
     return run->counts_accesses;
@@ -312,12 +247,12 @@ bool session_counts_accesses(const session *run)
 
 const char *session_program(const session *run)
 {
-    return run->options.play->engine != NULL ? path_base_name(run->engine) : "Chocolate Doom";
+    return run->options.program;
 }
 
 const char *session_skipped_maps(const session *run)
 {
-    return run->skipped_maps;
+    return run->skipped_maps->str;
 }
 
 const char *session_site(session *run, uint32_t address)
@@ -335,9 +270,8 @@ void session_end(session *run)
     if (run->pipe >= 0) {
         close(run->pipe);
     }
-    scratch_folder_remove(run->folder);
+    scratch_folder_remove(run->options.scratch);
     sites_close(run->sites);
-    free(run->skipped_maps);
-    free(run->engine);
+    g_string_free(run->skipped_maps, true);
     free(run);
 }

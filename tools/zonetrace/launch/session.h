@@ -1,18 +1,29 @@
-/* One run of a hooked engine, in a scratch folder of its own, read message by message. */
+/* The launcher: one run of a program that has the probe in it, read message by message. */
 #ifndef ZONEKIT_LAUNCH_SESSION_H
 #define ZONEKIT_LAUNCH_SESSION_H
 
+#include "common/support/error.h"
 #include "probe/protocol.h"
-#include "zonekit/zone.h"
-#include "zonetrace/launch/game.h"
+
+/* How a run ended before WIRE_END. */
+typedef struct early_exit {
+    const char *program;
+    const char *last_words; /* of its WIRE_ERROR, or "" */
+    bool greeted;
+    int status; /* as from process_wait(), whose cause is already stored */
+} early_exit;
 
 typedef struct session_options {
-    const game *play;
+    const char *const *argv;
+    const char *program;  /* the name of its executable, for the trace and for errors */
+    const char *subject;  /* what errors call the running program, such as "the engine" */
     const char *mode;     /* "record", "run" or "check" */
     const char *activity; /* for the progress bar; NULL for a run that says nothing */
+    char *scratch;        /* a scratch folder to run in, which the session takes over; optional */
+    double timeout;       /* seconds of silence after which it counts as hung */
+    bool shows_output;    /* on stderr */
     bool count_accesses;
-    const wire_heap *heap; /* "run" only */
-    const zone_hint *hints;
+    bool (*explain)(const early_exit *end, failure *why); /* words the cause, and returns false */
 } session_options;
 
 /* The payload has the size that its kind calls for, and is valid until the next read. */
@@ -23,26 +34,29 @@ typedef struct message {
 
 typedef struct session session;
 
-/* Starts the engine and waits for its hook to answer. NULL on failure. */
+/* Starts the program and waits for its probe to answer. NULL on failure. */
 session *session_start(const session_options *options, failure *why);
 
-/* False if they were not asked for, or the engine was built without them. */
+/* False if they were not asked for, or the program was built without them. */
 bool session_counts_accesses(const session *run);
 
-/* The engine's name, without its folder. */
 const char *session_program(const session *run);
 
 /* The next message that is not about progress, errors or skipped maps; the last is WIRE_END.
- * Fails, with the cause, if the engine stops, crashes or hangs. */
+ * Fails, with the cause, if the program stops, crashes or hangs. */
 bool session_read(session *run, message *next, failure *why);
 
-/* The maps that the engine could not run, such as "E2M7 E4M1"; "" if there are none. */
+/* Gives `take` every such message, WIRE_END too, unless either fails. */
+typedef bool message_taker(void *context, const message *next, failure *why);
+bool session_read_all(session *run, message_taker *take, void *context, failure *why);
+
+/* The maps that an engine could not run, such as "E2M7 E4M1"; "" if there are none. */
 const char *session_skipped_maps(const session *run);
 
 /* As sites_name(). */
 const char *session_site(session *run, uint32_t address);
 
-/* Stops the engine if it still runs, and removes its folder. Ignores NULL. */
+/* Stops the program if it still runs, and removes its scratch folder. Ignores NULL. */
 void session_end(session *run);
 
 #endif

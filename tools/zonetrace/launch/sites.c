@@ -3,21 +3,15 @@
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <inttypes.h>
-#include <search.h>
 #include <stdlib.h>
 
 #include "common/support/memory.h"
 #include "common/support/paths.h"
 
-typedef struct site {
-    uint32_t address;
-    char *name;
-} site;
-
 struct sites {
     Dwfl *session;
     Dwfl_Module *module; /* NULL if the executable cannot be read */
-    void *known;         /* a tsearch() tree of sites */
+    GHashTable *known;   /* names by address */
 };
 
 /* In place of libdw's own search for separate debug files, which may ask a server. */
@@ -34,6 +28,7 @@ sites *sites_open(const char *executable)
 {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_other_file};
     sites *table = allocate(1, sizeof *table);
+    table->known = g_hash_table_new_full(NULL, NULL, NULL, free);
     table->session = must_have(dwfl_begin(&callbacks));
     table->module = dwfl_report_elf(table->session, "engine", executable, -1, 0, true);
     dwfl_report_end(table->session, NULL, NULL);
@@ -72,39 +67,23 @@ static char *describe(Dwfl_Module *module, uint32_t return_address)
                         : format_text("%s (%s:%d)", function, path_base_name(file), line);
 }
 
-static int compare_sites(const void *left, const void *right)
-{
-    const uint32_t a = ((const site *)left)->address;
-    const uint32_t b = ((const site *)right)->address;
-    return (a > b) - (a < b);
-}
-
 const char *sites_name(sites *table, uint32_t address)
 {
     if (address == 0) {
         return "";
     }
-    const site key = {address, NULL};
-    site *const *found = tfind(&key, &table->known, compare_sites);
-    if (found != NULL) {
-        return (*found)->name;
+    char *name = g_hash_table_lookup(table->known, GUINT_TO_POINTER(address));
+    if (name == NULL) {
+        name = describe(table->module, address);
+        g_hash_table_insert(table->known, GUINT_TO_POINTER(address), name);
     }
-    site *added = allocate(1, sizeof *added);
-    *added = (site){address, describe(table->module, address)};
-    must_have(tsearch(added, &table->known, compare_sites));
-    return added->name;
-}
-
-static void free_site(void *node)
-{
-    free(((site *)node)->name);
-    free(node);
+    return name;
 }
 
 void sites_close(sites *table)
 {
     if (table != NULL) {
-        tdestroy(table->known, free_site);
+        g_hash_table_destroy(table->known);
         dwfl_end(table->session);
         free(table);
     }

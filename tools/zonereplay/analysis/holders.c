@@ -1,0 +1,91 @@
+#include "zonereplay/analysis/holders.h"
+
+#include <string.h>
+
+/* Sorts an array, and adds each run of rows that compare equal into its first. */
+#define MERGE_ROWS(array, order, add)                                                              \
+    (ARRAY_SORT(array, order),                                                                     \
+     (array)->count =                                                                              \
+         merge_neighbours((array)->items, (array)->count, sizeof *(array)->items, order, add))
+
+static size_t merge_neighbours(void *items, size_t count, size_t size, GCompareFunc order,
+                               void (*add)(void *sum, const void *part))
+{
+    char *rows = items;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (kept > 0 && order(rows + (kept - 1) * size, rows + i * size) == 0) {
+            add(rows + (kept - 1) * size, rows + i * size);
+        } else {
+            memmove(rows + kept++ * size, rows + i * size, size);
+        }
+    }
+    return kept;
+}
+
+static int by_site(const void *a, const void *b)
+{
+    return COMPARE(((const holder *)a)->site, ((const holder *)b)->site);
+}
+
+static int by_site_and_name(const void *a, const void *b)
+{
+    return by_site(a, b) != 0 ? by_site(a, b)
+                              : COMPARE(((const holder *)a)->name, ((const holder *)b)->name);
+}
+
+int largest_holder_first(const void *a, const void *b)
+{
+    return COMPARE(((const holder *)b)->bytes, ((const holder *)a)->bytes);
+}
+
+static void add_holder(void *total, const void *added)
+{
+    holder *sum = total;
+    const holder *part = added;
+    sum->bytes += part->bytes;
+    sum->blocks += part->blocks;
+    sum->part_count += part->part_count;
+}
+
+holder_list holders_by_site(holder_list *blocks)
+{
+    holder_list sites = {0};
+    MERGE_ROWS(blocks, by_site_and_name, add_holder);
+    for (size_t i = 0; i < blocks->count; i++) {
+        const holder *part = &blocks->items[i];
+        ARRAY_PUSH(&sites, (holder){part->site, 0, part->bytes, part->blocks, 0, i, 1});
+    }
+    MERGE_ROWS(&sites, by_site, add_holder);
+    for (size_t i = 0; i < sites.count; i++) {
+        qsort(blocks->items + sites.items[i].first_part, sites.items[i].part_count, sizeof(holder),
+              largest_holder_first);
+    }
+    ARRAY_SORT(&sites, largest_holder_first);
+    return sites;
+}
+
+static int by_site_text(const void *a, const void *b)
+{
+    return strcmp(((const object_result *)a)->site, ((const object_result *)b)->site);
+}
+
+static void add_object(void *total, const void *added)
+{
+    object_result *sum = total;
+    const object_result *part = added;
+    raise_to(&sum->size, part->size);
+    sum->allocations += part->allocations;
+    sum->load_bytes += part->load_bytes;
+    sum->slow_accesses += part->slow_accesses;
+    stall_add(&sum->stall, &part->stall);
+}
+
+object_list objects_by_site(const results *run)
+{
+    const size_t count = run->objects.count;
+    object_list sites = {g_memdup2(run->objects.items, count * sizeof(object_result)), count,
+                         count};
+    MERGE_ROWS(&sites, by_site_text, add_object);
+    return sites;
+}

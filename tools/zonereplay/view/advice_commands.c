@@ -1,0 +1,81 @@
+/* The arguments that replay a changed configuration, so that advice can be followed exactly. */
+#include <inttypes.h>
+
+#include "zonereplay/view/reports.h"
+
+static void add(json_t *arguments, const char *option, const char *value)
+{
+    if (value != NULL) {
+        json_array_append_new(arguments, json_text(option));
+        json_array_append_new(arguments, json_text(value));
+    }
+}
+
+/* New sizes go in as settings, which leave any names and costs in --pools as they were typed. */
+static void add_trace_and_pools(json_t *arguments, const explanation *found,
+                                const board_options *typed, const sim_config *config)
+{
+    g_autofree char *trace =
+        format_text("%s%s", *found->scope->trace == '-' ? "./" : "", found->scope->trace);
+    json_array_append_new(arguments, json_text(trace));
+    add(arguments, "--board", typed->board);
+    add(arguments, "--pools", typed->pools);
+    for (size_t i = 0; i < typed->setting_count; i++) {
+        add(arguments, "--set", typed->settings[i]);
+    }
+    for (size_t index = 0; index < config->board.pool_count; index++) {
+        const board_pool *pool = &config->board.pools[index];
+        if (pool->size != found->config->board.pools[index].size) {
+            add(arguments, "--set",
+                printable_format("%s.size=%s", pool->name, format_size(pool->size).text).text);
+        }
+    }
+    if (config->upkeep_bytes != ZONE_DEFAULT_UPKEEP_BYTES) {
+        add(arguments, "--upkeep", format_size(config->upkeep_bytes).text);
+    }
+}
+
+static json_t *replay_arguments(const explanation *found, const board_options *typed,
+                                const sim_config *config)
+{
+    const sim_scope *scope = found->scope;
+    json_t *arguments = json_array();
+    add_trace_and_pools(arguments, found, typed, config);
+    if (config->allocator != SIM_ZONE) {
+        add(arguments, "--allocator", sim_allocator_name(config->allocator));
+    }
+    add(arguments, "--hints", config->hints_path);
+    add(arguments, "--leave-out", config->left_out_site);
+    add(arguments, "--level", scope->level);
+    if (scope->frame_count > 0) {
+        add(arguments, "--frames",
+            printable_format("%" PRIu64 "-%" PRIu64, scope->first_frame,
+                             scope->first_frame + scope->frame_count - 1)
+                .text);
+    } else if (scope->first_frame > 0) {
+        add(arguments, "--frames", printable_format("%" PRIu64 "-", scope->first_frame).text);
+    }
+    if (scope->repeats > 1) {
+        add(arguments, "--repeat", printable_format("%" PRIu32, scope->repeats).text);
+    }
+    return arguments;
+}
+
+static json_t *tune_arguments(const explanation *found, const board_options *typed,
+                              const sim_config *config)
+{
+    json_t *arguments = json_pack("[s]", "tune");
+    add_trace_and_pools(arguments, found, typed, config);
+    add(arguments, "-o", config->hints_path);
+    return arguments;
+}
+
+json_t *advice_commands(const explanation *found, const board_options *typed, const advice *entry)
+{
+    json_t *commands = json_array();
+    if (entry->needs_tuning) {
+        json_array_append_new(commands, tune_arguments(found, typed, &entry->config));
+    }
+    json_array_append_new(commands, replay_arguments(found, typed, &entry->config));
+    return commands;
+}

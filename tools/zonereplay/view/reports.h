@@ -1,0 +1,37 @@
+/* What the commands print on stdout, as text and as JSON. The JSON is new, and the caller's. */
+#ifndef ZONEKIT_VIEW_REPORTS_H
+#define ZONEKIT_VIEW_REPORTS_H
+
+#include "common/board/options.h"
+#include "common/report/report.h"
+#include "zonereplay/analysis/explanation.h"
+#include "zonereplay/analysis/fit_search.h"
+#include "zonereplay/analysis/late_frames.h"
+#include "zonereplay/analysis/sweep_plan.h"
+
+/* `typed` is how the user gave the pools, which the commands of the advice repeat. */
+void explanation_print(const explanation *found, const board_options *typed);
+json_t *explanation_json(const explanation *found, const board_options *typed);
+
+/* The commands that show the gain of some advice: arrays of arguments, without the program. */
+json_t *advice_commands(const explanation *found, const board_options *typed, const advice *entry);
+
+void late_frames_print(const late_frames *late, const results *run);
+json_t *late_frames_json(const late_frames *late, const results *run);
+
+void fit_print(const fit_outcome *fit);
+json_t *fit_json(const fit_outcome *fit);
+
+/* For each trace there are `per_trace` runs, which go through `boards` boards in turn. */
+void comparison_print(const results *runs, size_t count, size_t per_trace, size_t boards);
+
+void sweep_print(const sweep *swept);
+void sweep_write_csv(FILE *file, const sweep *swept);
+
+/* "Size of pool 'slow', beside 576K". */
+printable_text sweep_axis_text(const sweep *swept);
+
+/* "zone", "zone+hints" or "classic". */
+const char *allocator_label(const results *run);
+
+#endif

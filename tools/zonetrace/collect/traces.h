@@ -1,0 +1,21 @@
+/* Turns a recording's messages into the events of a trace. Both read the session to its end. */
+#ifndef ZONEKIT_COLLECT_TRACES_H
+#define ZONEKIT_COLLECT_TRACES_H
+
+#include "trace/trace.h"
+#include "zonetrace/launch/session.h"
+
+typedef struct recorded_totals {
+    uint64_t frames;
+    uint64_t levels;
+} recorded_totals;
+
+/* An engine's probe knows what each block is for, and sends the events almost ready. */
+bool collect_engine_trace(session *run, trace_writer *writer, recorded_totals *totals,
+                          failure *why);
+
+/* That of a program on the native API sends calls and accesses by address. */
+bool collect_program_trace(session *run, trace_writer *writer, recorded_totals *totals,
+                           failure *why);
+
+#endif

@@ -1,0 +1,37 @@
+#include "zonetrace/launch/program.h"
+
+#include <string.h>
+
+#include "common/support/paths.h"
+
+static bool explain(const early_exit *end, failure *why)
+{
+    if (!end->greeted) {
+        return fail(why, "%s lacks the hook: build it with `pkg-config zonekit-recordable`",
+                    end->program);
+    }
+    if (*end->last_words != '\0') {
+        return fail(why, "%s %s", end->program, end->last_words);
+    }
+    return end->status == 0 &&
+           fail(why, "%s ended without exit(), so its last calls are lost", end->program);
+}
+
+session *program_start(const char *path, const word_list *arguments, bool count_accesses,
+                       double timeout, failure *why)
+{
+    g_autofree char *executable = format_text("%s%s", strchr(path, '/') != NULL ? "" : "./", path);
+    g_autofree const char **argv = allocate(arguments->count + 2, sizeof *argv);
+    for (size_t i = 0; i <= arguments->count; i++) {
+        argv[i] = i == 0 ? executable : arguments->items[i - 1];
+    }
+    const session_options wanted = {argv,
+                                    path_base_name(path),
+                                    path_base_name(path),
+                                    "record",
+                                    .timeout = timeout,
+                                    .shows_output = true,
+                                    .count_accesses = count_accesses,
+                                    .explain = explain};
+    return session_start(&wanted, why);
+}
