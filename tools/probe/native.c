@@ -36,7 +36,8 @@ static struct {
     uint32_t tally_count;
 } probe;
 
-static void send_tallies(void)
+/* Kept out of count_access(), which runs for every access. */
+static __attribute__((noinline)) void send_tallies(void)
 {
     for (uint32_t i = 0; i < probe.tally_count; i++) {
         probe_send_data(WIRE_BLOCK_ACCESS, 0, probe.tallies[i].block, &probe.tallies[i].access,

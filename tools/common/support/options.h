@@ -32,9 +32,8 @@ typedef struct option_spec {
     void *context;
     size_t *listed;
     uint64_t least, most;
-    bool positive; /* a size or a time must be more than 0 */
-    const char
-        *if_twice; /* the complaint about a second text, which otherwise replaces the first */
+    bool positive;        /* a size or a time must be more than 0 */
+    const char *if_twice; /* the complaint about a second text; NULL lets the last one win */
 } option_spec;
 
 #define JSON_HELP "Print one JSON object"

@@ -23,14 +23,6 @@ char *shell_word(const char *path)
     return shell_quote(safe, "_-./");
 }
 
-char *skip_space(const char *text)
-{
-    while (isspace((unsigned char)*text)) {
-        text++;
-    }
-    return (char *)text;
-}
-
 char *trim(char *text)
 {
     char *start = skip_space(text);

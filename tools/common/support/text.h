@@ -2,6 +2,7 @@
 #ifndef ZONEKIT_SUPPORT_TEXT_H
 #define ZONEKIT_SUPPORT_TEXT_H
 
+#include <ctype.h>
 #include <stddef.h>
 
 #include "common/support/error.h"
@@ -13,7 +14,13 @@ char *shell_quote(const char *word, const char *plain_marks);
 /* A path as one printable word of a command that the user may paste into a shell. To be freed. */
 char *shell_word(const char *path);
 
-char *skip_space(const char *text);
+static inline char *skip_space(const char *text)
+{
+    while (isspace((unsigned char)*text)) {
+        text++;
+    }
+    return (char *)text;
+}
 
 /* Cuts white space from both ends, in place. */
 char *trim(char *text);

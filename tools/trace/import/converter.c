@@ -90,13 +90,15 @@ static tracked *find(const converter *self, uint64_t address, failure *why)
 
 static bool check_unused(const converter *self, uint64_t address, failure *why)
 {
-    return !g_tree_lookup(self->by_address, &address) ||
+    return address == 0 || !g_tree_lookup(self->by_address, &address) ||
            fail(why, "block %#" PRIx64 " is allocated while still in use", address);
 }
 
 static bool set_address(converter *self, tracked *item, uint64_t address, failure *why)
 {
-    g_tree_remove(self->by_address, &item->address);
+    if (item->address != 0) {
+        g_tree_remove(self->by_address, &item->address);
+    }
     item->address = check_unused(self, address, why) ? address : 0;
     if (item->address != 0) {
         g_tree_insert(self->by_address, &item->address, item);

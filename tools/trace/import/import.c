@@ -36,7 +36,7 @@ static import_format detect_format(const char *line)
     return line[strspn(line, "0123456789")] == '\0' ? IMPORT_REP : IMPORT_CAPTURE;
 }
 
-static bool read_input(import_job *job, failure *why)
+static bool read_input(import_job *job, import_format format, failure *why)
 {
     job->lines.noisy = true;
     do {
@@ -50,7 +50,6 @@ static bool read_input(import_job *job, failure *why)
     if (strcmp(job->line, TRACE_SIGNATURE_LINE) == 0) {
         return fail(why, "this is already a trace");
     }
-    import_format format = job->options->format;
     format = format == IMPORT_DETECT ? detect_format(job->line) : format;
     job->lines.noisy = format == IMPORT_CAPTURE;
     if (!readers[format](job, why)) {
@@ -100,12 +99,12 @@ bool import_trace(FILE *input, FILE *trace, const import_options *options, failu
     if (!draft) {
         return fail(why, "cannot make a temporary file: %s", strerror(errno));
     }
-    import_job job = {.options = options, .lines = {.file = input}, .warning = warning};
+    import_job job = {options->calls_per_frame, .lines = {.file = input}, .warning = warning};
     snprintf(job.header.description, sizeof job.header.description, "%s", options->label);
     warning->text[0] = '\0';
     job.writer = trace_writer_open(draft, &permissive, why);
     job.calls = converter_open(job.writer);
-    const bool understood = job.writer && read_input(&job, why);
+    const bool understood = job.writer && read_input(&job, options->format, why);
     converter_free(job.calls);
     trace_writer_free(job.writer);
     if (!understood) {

@@ -1,4 +1,4 @@
-/* Makes traces of other forms. docs/recording.md describes them. */
+/* Makes traces of other forms. docs/importing.md describes them. */
 #ifndef ZONEKIT_IMPORT_IMPORT_H
 #define ZONEKIT_IMPORT_IMPORT_H
 

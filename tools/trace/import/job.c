@@ -19,7 +19,7 @@ bool import_malloc_call(import_job *job, heap_call call, failure *why)
     static const heap_call end_of_frame = {.kind = ZONE_CALL_UPKEEP};
     call.tag = ZONE_TAG_STATIC;
     return converter_call(job->calls, &call, why) &&
-           (++job->call_count % job->options->calls_per_frame != 0 ||
+           (++job->call_count % job->calls_per_frame != 0 ||
             converter_call(job->calls, &end_of_frame, why));
 }
 

@@ -4,10 +4,9 @@
 
 #include "common/support/lines.h"
 #include "trace/import/converter.h"
-#include "trace/import/import.h"
 
 typedef struct import_job {
-    const import_options *options;
+    uint32_t calls_per_frame; /* for forms without frames */
     line_reader lines;
     char *line;          /* the current one, never blank; NULL at the end of the input */
     trace_header header; /* may be changed until the end */

@@ -50,15 +50,15 @@ static void add_holder(void *total, const void *added)
 
 holder_list holders_by_site(holder_list *blocks)
 {
-    holder_list sites = {0};
     MERGE_ROWS(blocks, by_site_and_name, add_holder);
+    holder_list sites = {allocate(blocks->count, sizeof(holder)), blocks->count, blocks->count};
     for (size_t i = 0; i < blocks->count; i++) {
         const holder *part = &blocks->items[i];
-        ARRAY_PUSH(&sites, (holder){part->site, 0, part->bytes, part->blocks, 0, i, 1});
+        sites.items[i] = (holder){part->site, 0, part->bytes, part->blocks, 0, i, 1};
     }
     MERGE_ROWS(&sites, by_site, add_holder);
-    for (size_t i = 0; i < sites.count; i++) {
-        qsort(blocks->items + sites.items[i].first_part, sites.items[i].part_count, sizeof(holder),
+    for (const holder *site = sites.items; site < sites.items + sites.count; site++) {
+        qsort(blocks->items + site->first_part, site->part_count, sizeof *site,
               largest_holder_first);
     }
     ARRAY_SORT(&sites, largest_holder_first);

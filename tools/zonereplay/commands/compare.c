@@ -87,7 +87,8 @@ static int report(const comparison *all)
     if (all->asked.json) {
         report_print_json(stdout, json_pack("{s:o}", "runs", report_json_list(all->runs, count)));
     } else {
-        comparison_print(all->runs, count, all->configs.count, MAX(all->boards.count, 1));
+        comparison_print(all->runs, all->asked.trace_count, all->configs.count,
+                         MAX(all->boards.count, 1));
     }
     return status;
 }

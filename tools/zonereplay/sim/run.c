@@ -104,12 +104,13 @@ static bool run_cohort(cohort *members, failure *why)
 static bool run_group(const job *work, size_t group, failure *why)
 {
     cohort members = {.work = work, .first = group, .count = work->count};
-    for (; members.first < work->count; members.first = index_of(&members, members.count)) {
-        members.count =
-            MIN((work->count - members.first + work->groups - 1) / work->groups, members.count);
+    for (size_t left = (work->count - group + work->groups - 1) / work->groups; left > 0;
+         left -= members.count) {
+        members.count = MIN(left, members.count);
         if (!run_cohort(&members, why)) {
             return false;
         }
+        members.first = index_of(&members, members.count);
     }
     return true;
 }
@@ -141,7 +142,8 @@ static size_t plan(job *work)
     uint64_t threads =
         sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
     threads = MIN(threads, work->count);
-    threads = CLAMP(ADDRESS_SPACE_BYTES / largest, 1, MAX(threads, 1));
+    threads = MIN(threads, ADDRESS_SPACE_BYTES / largest);
+    raise_to(&threads, 1);
     const uint64_t rounds = (total + threads * GROUP_BYTES - 1) / (threads * GROUP_BYTES);
     work->groups = MIN(rounds * threads, work->count);
     return (size_t)threads;

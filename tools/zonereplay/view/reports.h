@@ -23,7 +23,7 @@ void fit_print(const fit_outcome *fit);
 json_t *fit_json(const fit_outcome *fit);
 
 /* For each trace there are `per_trace` runs, which go through `boards` boards in turn. */
-void comparison_print(const results *runs, size_t count, size_t per_trace, size_t boards);
+void comparison_print(const results *runs, size_t traces, size_t per_trace, size_t boards);
 
 void sweep_print(const sweep *swept);
 void sweep_write_csv(FILE *file, const sweep *swept);

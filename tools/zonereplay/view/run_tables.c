@@ -50,13 +50,13 @@ const char *allocator_label(const results *run)
     return run->run.hints != NULL ? "zone+hints" : run->run.allocator;
 }
 
-void comparison_print(const results *runs, size_t count, size_t per_trace, size_t boards)
+void comparison_print(const results *runs, size_t traces, size_t per_trace, size_t boards)
 {
-    const bool many_traces = count > per_trace;
+    const bool many_traces = traces > 1;
     table grid = {.layout = many_traces ? "lll" RUN_COLUMN_LAYOUT : "ll" RUN_COLUMN_LAYOUT};
     table_titles(&grid, many_traces ? "Trace|pools|allocator|" RUN_COLUMN_TITLES
                                     : "Pools|allocator|" RUN_COLUMN_TITLES);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < traces * per_trace; i++) {
         const results *run = &runs[i];
         if (i % per_trace == 0) {
             report_source(stdout, &run->run);

@@ -1,0 +1,10 @@
+# The shape of tools/: see docs/contributing.md.
+
+set(archives "")
+foreach(library zonekit_support zonekit_board zonekit_hints zonekit_results zonekit_report
+    zonekit_trace zonekit_import zonekit_wad zonekit_classic zonetrace_launch zonetrace_collect
+    zonetrace_commands zonekit_sim zonekit_analysis zonekit_view zonereplay_commands
+    zonekit_doom_probe zonekit_native_probe)
+  list(APPEND archives "$<TARGET_FILE:${library}>")
+endforeach()
+add_test(NAME structure_no_cycles COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/no-cycles.sh" ${archives})
