@@ -1,13 +1,11 @@
 # shellcheck shell=bash
-# Sourced by the tests of this folder. Gives them `root`, `consumer` and a scratch folder.
-set -euo pipefail
-root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+# Sourced by the tests of this folder. Any command that fails ends the test, and is named.
+# shellcheck source=../assertions.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../assertions.sh"
 consumer=$root/tests/adoption/consumer
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+work=$PWD
 trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 set -o errtrace
-cd "$work"
 export CMAKE_GENERATOR=Ninja
 
 # Publishes the working tree, uncommitted changes too, as a git repository at `url`.

@@ -1,7 +1,3 @@
-if(NOT ZONEKIT_TOOLS)
-  return()
-endif()
-
 zonekit_host_library(formats_test_helpers SOURCES helpers.c
   LINK zonekit_import zonekit_board zonekit_hints zonekit_wad cmocka)
 foreach(suite board capture hints import process text trace wad)

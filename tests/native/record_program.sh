@@ -1,49 +1,35 @@
-#!/bin/sh
+#!/bin/bash
 # Usage: record_program.sh BUILD_DIR SAMPLE.c
 # Builds a program with the exported flags, as a user would, and records it.
-set -eu
-
+# shellcheck source=../assertions.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../assertions.sh"
 build=$1
 PATH=$build/bin:$PATH
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-check() {
-    "$@" >/dev/null || {
-        echo "failed: $*" >&2
-        exit 1
-    }
-}
 
 # replay_has POOLS CONDITION
 replay_has() {
-    zonereplay "my game.ztrace" --pools "$1" --json >replay.json
-    check jq -e "$2" replay.json
+    expect 0 zonereplay "my game.ztrace" --pools "$1" --json
+    holds "$2"
 }
 
 # refuses CAUSE OPTION...: the old trace must survive.
 refuses() {
-    cause=$1
-    shift
-    status=0
-    zonetrace record -o "my game.ztrace" "$@" 2>errors || status=$?
-    check test $status -eq 2
-    check grep -i "$cause" errors
-    check cmp "my game.ztrace" first.ztrace
+    expect 2 zonetrace record -o "my game.ztrace" "${@:2}"
+    matches "$err" "$1"
+    cmp "my game.ztrace" first.ztrace
 }
 
 flags=$(PKG_CONFIG_PATH=$build/lib/pkgconfig pkg-config --cflags --libs zonekit-recordable)
 # shellcheck disable=SC2086 # a list of words
 gcc -O2 "$2" $flags -o "my game"
-check test "$("./my game")" = "cached: 1"
+equal "$("./my game")" "cached: 1"
 
-zonetrace record --program "my game" 2>printed
-check grep "cached: 2" printed
+expect 0 zonetrace record --program "my game"
+contains "$err" "cached: 2"
 zonetrace record --program "./my game" -o first.ztrace
-check cmp "my game.ztrace" first.ztrace
-zonetrace export first.ztrace >trace.txt
-check grep "sample\.c:" trace.txt
+cmp "my game.ztrace" first.ztrace
+expect 0 zonetrace export first.ztrace
+contains "$out" sample.c:
 
 # A load is 750 writes and a rebuild 100; each frame also reads once and writes once.
 replay_has 64K '.frames == 3 and .loads == 1 and .load_bytes == 3000 and .rebuilds == 1 and .accesses == 856'
@@ -54,9 +40,17 @@ refuses "cannot run" --program missing
 refuses "status 1" --program "my game" -- --fail
 refuses "kill" --program "my game" -- --kill
 refuses "without exit" --program "my game" -- --vanish
+refuses "hangs" --program "my game" --timeout 1 -- --hang
 refuses "twice" --program "my game" -- --second-heap
 refuses "DOOM's" --program "my game" --demo demo1
 refuses "input" --program "my game" -o "my game"
+
+# A program that is slower than the time limit, but keeps calling, does not hang.
+zonetrace record --program "my game" --timeout 3 -o slow.ztrace -- --slow
+
+# What an exit handler does is recorded too.
+zonetrace record --program "my game" -- --frame-at-exit
+replay_has 64K '.frames == 4'
 
 zonetrace record --program "my game" --no-accesses
 replay_has 6K '.loads == 3 and .rebuilds == 3 and .accesses == null'

@@ -1,4 +1,4 @@
-/* A program whose trace is known by heart. Its argument makes it end badly. */
+/* A program whose trace is known by heart. Its argument chooses how it ends. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +36,11 @@ static void use_computed(void)
     }
 }
 
+static void end_frame(void)
+{
+    zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+}
+
 int main(int argc, char **argv)
 {
     /* Room for only one of the two cached objects. */
@@ -48,7 +53,7 @@ int main(int argc, char **argv)
         use_copied();
         use_computed();
         *counter = frame;
-        zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+        end_frame();
     }
     printf("cached: %d\n", (copied != NULL) + (computed != NULL));
 
@@ -59,6 +64,15 @@ int main(int argc, char **argv)
         _exit(EXIT_SUCCESS);
     } else if (strcmp(ending, "--second-heap") == 0) {
         zone_init(&config);
+    } else if (strcmp(ending, "--hang") == 0) {
+        pause();
+    } else if (strcmp(ending, "--slow") == 0) {
+        for (int second = 0; second < 4; second++) {
+            sleep(1);
+            end_frame();
+        }
+    } else if (strcmp(ending, "--frame-at-exit") == 0) {
+        atexit(end_frame);
     }
     return strcmp(ending, "--fail") == 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }

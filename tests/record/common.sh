@@ -1,43 +1,15 @@
 # shellcheck shell=bash
 # Sourced by the engine tests. Each runs in an empty folder, with its own HOME and TMPDIR.
 set -euo pipefail
-
-root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-build=$(realpath "${BUILD_DIR:-$root/build}")
+build=$(realpath "${BUILD_DIR:-$(dirname "${BASH_SOURCE[0]}")/../../build}")
 DOOMWADDIR=$(realpath "${ZONEKIT_GAME_DIR:-$build/game}/wads")
+# shellcheck source=../assertions.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../assertions.sh"
+
 # shellcheck disable=SC2034 # for the scripts that source this
 planted=$build/tests/record/planted-doom
-
-sandbox=$(mktemp -d)
-trap 'rm -rf "$sandbox"' EXIT
-mkdir "$sandbox"/{work,home,tmp}
-cd "$sandbox/work"
+mkdir "$sandbox"/{home,tmp}
 export DOOMWADDIR HOME=$sandbox/home TMPDIR=$sandbox/tmp PATH=$build/bin:$PATH
-out=$sandbox/stdout
-err=$sandbox/stderr
-
-fail() {
-    echo "FAILED: $*" >&2
-    exit 1
-}
-
-# expect STATUS COMMAND...: leaves the output in $out and $err.
-expect() {
-    local wanted=$1 status=0
-    shift
-    "$@" > "$out" 2> "$err" || status=$?
-    ((status == wanted)) || fail "$* exited with $status, not $wanted: $(cat "$out" "$err")"
-}
-
-# contains FILE PATTERN
-contains() {
-    grep -qiE -- "$2" "$1" || fail "no '$2' in: $(head -c 600 "$1")"
-}
-
-# holds CONDITION: of the JSON in $out.
-holds() {
-    jq -e "$1" "$out" > /dev/null || fail "not $1: $(jq -c . "$out" | head -c 600)"
-}
 
 # Runs a command whose workload may or may not fit.
 may_not_fit() {

@@ -1,7 +1,3 @@
-if(NOT ZONEKIT_TOOLS)
-  return()
-endif()
-
 zonekit_host_library(replay_test_helpers SOURCES program.c script.c
   LINK zonekit_report zonekit_trace cmocka)
 target_compile_definitions(replay_test_helpers PUBLIC ZONEREPLAY_PATH="$<TARGET_FILE:zonereplay>")

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-/* cmocka's macro would hide fail() of support/error.h. */
+/* cmocka's macro would hide fail() of common/support/error.h. */
 #undef fail
 
 #include <math.h>

@@ -1,12 +1,10 @@
 # shellcheck shell=bash
 # Sourced by each test, which is run as: TEST BIN_FOLDER FIXTURE_PROGRAM
-set -euo pipefail
+# shellcheck source=../assertions.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../assertions.sh"
 export LC_ALL=C.UTF-8
 PATH=$1:$PATH
 fixture=$2
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
 
 # The fixture's hostile text as every output must show it, with its two unprintable bytes escaped.
 read -r hostile << 'END'
@@ -23,23 +21,8 @@ roomy=("$trace" --pools "$pool=64K,96K")
 cramped=("$trace" --pools 72K)
 export hostile roomy cramped
 
-die() {
-    echo "FAILED: $*" >&2
-    exit 1
-}
-
-# exits_with STATUS COMMAND...: leaves the output in the files stdout and stderr.
+# exits_with STATUS COMMAND...: as expect, and no name may have been run as a command.
 exits_with() {
-    local status=0
-    "${@:2}" > stdout 2> stderr || status=$?
-    ((status == $1)) || die "status $status, not $1, from ${*:2}: $(cat stderr)"
-    [[ ! -e pwned ]] || die "a name was run as a command by ${*:2}"
-}
-
-contains() {
-    grep -qF -- "$2" "$1" || die "$1 lacks: $2"
-}
-
-equal() {
-    [[ $1 == "$2" ]] || die "got '$1', not '$2'"
+    expect "$@"
+    [[ ! -e pwned ]] || fail "a name was run as a command by ${*:2}"
 }

@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 exits_with 0 zonereplay "${roomy[@]}" --json --csv frames.csv --massif massif.out \
     --chrome-trace chrome.json
-mv stdout report.json
+mv "$out" report.json
 
 column_sum() {
     awk -F, -v name="$1" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) at = i }
@@ -35,11 +35,11 @@ equal "$(events 'select(.ph == "C").name] | unique | length')" 2
 equal "$(events 'select(.name == "frame")] | map(.ts)[1:] == map(.ts + .dur)[:-1]')" true
 
 exits_with 1 zonereplay "${cramped[@]}" --csv - --chrome-trace chrome.json
-equal "$(tail -n 1 stdout | cut -d, -f1,3)" 30,failed
-equal "$(wc -l < stdout)" 32
+equal "$(tail -n 1 "$out" | cut -d, -f1,3)" 30,failed
+equal "$(wc -l < "$out")" 32
 equal "$(events 'select(.ph == "i")] | length')" 1
 
 # Without access counts, the cost of slow RAM is left empty and is not 0.
 "$fixture" uncounted.ztrace 3 uncounted
 exits_with 0 zonereplay uncounted.ztrace --pools 64K,96K --csv -
-equal "$(tail -n 1 stdout | cut -d, -f11-15)" ,,,,
+equal "$(tail -n 1 "$out" | cut -d, -f11-15)" ,,,,

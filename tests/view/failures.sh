@@ -13,8 +13,8 @@ done
 # refused STATUS CAUSE COMMAND...
 refused() {
     exits_with "$1" "${@:3}"
-    contains stderr "$2"
-    equal "$(wc -l < stderr)" 1
+    contains "$err" "$2"
+    one_line "$err"
     equal "$(find out -type f -exec cat {} + | tr -d '\n')" oldoldoldoldold
     equal "$(find out -type f | wc -l)" 5
 }
@@ -34,7 +34,7 @@ refused 2 'unknown terminal type' env PATH="$PWD/fake:$PATH" "${replay[@]}"
 fake_gnuplot 'echo $$ > gnuplot.pid; kill -INT $PPID; exec sleep 60'
 refused 130 nterrupted env --default-signal=INT PATH="$PWD/fake:$PATH" "${replay[@]}"
 timeout 10 tail --pid="$(cat gnuplot.pid)" -s 0.1 -f /dev/null ||
-    [[ $(ps -o state= -p "$(cat gnuplot.pid)") == Z ]] || die 'gnuplot was left running'
+    [[ $(ps -o state= -p "$(cat gnuplot.pid)") == Z ]] || fail 'gnuplot was left running'
 
 refused 2 'No space left' "${replay[@]}" --chrome-trace /dev/full
 refused 2 missing/trace.json "${replay[@]}" --chrome-trace missing/trace.json

@@ -10,7 +10,7 @@ read_svg() {
 }
 
 exits_with 0 zonereplay "${roomy[@]}" --plot plot.SVG --heap-map map.svg --side-by-side
-contains stdout Fits
+contains "$out" Fits
 read_svg plot.SVG
 for words in "$hostile" "$pool" @second pinned cached free 'largest possible' fragmentation Stall; do
     contains text "$words"
@@ -46,20 +46,20 @@ done
 
 # Frame 5 holds 20,000 static bytes, 30,000 of a level and six lumps, at 128 bytes a character.
 exits_with 0 zonereplay "$trace" --pools 128K --map 5
-contains stdout "The heap in frame 5, $hostile"
+contains "$out" "The heap in frame 5, $hostile"
 near() {
     local count
-    count=$(grep -E '^ +[0-9]+K?  ' stdout | tr -cd "$1" | wc -c)
-    ((count * 128 > $2 - 400 && count * 128 < $2 + 400)) || die "$count cells of $1 for $2 bytes"
+    count=$(grep -E '^ +[0-9]+K?  ' "$out" | tr -cd "$1" | wc -c)
+    ((count * 128 > $2 - 400 && count * 128 < $2 + 400)) || fail "$count cells of $1 for $2 bytes"
 }
 near '#' 20000
 near L 30000
 near c 18000
-equal "$(tr -cd '\033' < stdout)" ''
+equal "$(tr -cd '\033' < "$out")" ''
 # A level's last frame is not the trace's.
 exits_with 0 zonereplay "$trace" --pools 128K --level @second --map last
-contains stdout 'The heap in frame 59, @second'
+contains "$out" 'The heap in frame 59, @second'
 exits_with 1 zonereplay "${cramped[@]}" --map last
-contains stdout 'The heap in frame 30'
+contains "$out" 'The heap in frame 30'
 exits_with 2 zonereplay "${cramped[@]}" --map 31
-contains stderr 'frame 31 was not replayed'
+contains "$err" 'frame 31 was not replayed'
