@@ -11,6 +11,9 @@ set(support core/fixture.c core/model.c)
 
 # The library and the tests' support code as `lib_<variant>`, whose users get the same flags.
 function(add_variant variant)
+  if(NOT ZONEKIT_TESTS_I386 AND -m32 IN_LIST ARGN)
+    return()
+  endif()
   zonekit_host_library(lib_${variant}
     SOURCES ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES} ${support} LINK cmocka)
   target_compile_options(lib_${variant} PUBLIC ${ARGN})
@@ -19,11 +22,18 @@ function(add_variant variant)
 endfunction()
 
 function(add_program name variant source)
+  if(NOT TARGET lib_${variant})
+    return()
+  endif()
   zonekit_host_program(${name} SOURCES ${source} LINK lib_${variant})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()
 
 function(add_lib_test name)
+  string(REGEX MATCH "(^|TARGET_FILE:)(lib_[a-z0-9_]+)" program "${ARGN}")
+  if(program AND NOT TARGET ${CMAKE_MATCH_2}) # its variant was left out
+    return()
+  endif()
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES LABELS lib)
 endfunction()
