@@ -42,8 +42,7 @@ static json_t *summary_row(const results *run)
 {
     const stall *low = &run->stall.low;
     const stall *high = &run->stall.high;
-    const double slow_share =
-        run->accesses ? (double)run->slow_accesses / (double)run->accesses : 0;
+    const short_text slow_share = format_share((double)run->slow_accesses, (double)run->accesses);
     return json_pack(
         "[s s I o o o o o I s I o s]", run->run.allocator,
         !run->fits            ? "no"
@@ -54,7 +53,7 @@ static json_t *summary_row(const results *run)
         seconds_cell(low->storage, high->storage), seconds_cell(low->moves, high->moves),
         if_counted(run, seconds_cell(run->frame_stall_low.p99, run->frame_stall_high.p99)),
         (json_int_t)run->total.loads, format_traffic(run->total.load_bytes).text,
-        (json_int_t)run->total.rebuilds, if_counted(run, json_sprintf("%.1f%%", 100 * slow_share)),
+        (json_int_t)run->total.rebuilds, if_counted(run, json_string(slow_share.text)),
         format_memory(run->peak_pinned_bytes).text);
 }
 
