@@ -19,3 +19,8 @@ host_calls(glibc libc)
 host_calls(mimalloc libc mimalloc)
 host_benchmark(host_scaling SOURCES scaling.c LINK zonekit)
 host_benchmark(host_lengthen SOURCES lengthen.c LINK zonekit_trace zonekit_support)
+
+# It has the layout of a 32-bit target, so its pools and owners must lie below 4 GiB.
+host_benchmark(host_workloads
+  SOURCES workloads/driver.c workloads/lru.c workloads/main.c workloads/shapes.c
+  LINK zonekit_layout32 m -no-pie)
