@@ -51,6 +51,7 @@ typedef struct allocation {
 struct converter {
     trace_writer *writer;
     GTree *by_address; /* of what is in the heap */
+    GTree *displaced;  /* by address: see displace() */
     GTree *families;   /* by identity */
     id_pool ids;
     GPtrArray *by_id;            /* id 1 is the first */
@@ -365,6 +366,7 @@ converter *converter_open(trace_writer *writer)
     converter *self = allocate(1, sizeof *self);
     self->writer = writer;
     self->by_address = g_tree_new_with_data(compare_addresses, NULL);
+    self->displaced = g_tree_new_with_data(compare_addresses, NULL);
     self->families = g_tree_new_full(compare_identities, NULL, NULL, free);
     self->by_id = g_ptr_array_new_with_free_func(free);
     return self;
@@ -372,6 +374,9 @@ converter *converter_open(trace_writer *writer)
 
 bool converter_call(converter *self, const heap_call *call, failure *why)
 {
+    if (g_tree_nnodes(self->displaced) > 0) {
+        return fail(why, "a block was moved onto another that is still in use");
+    }
     if (call->kind == ZONE_CALL_CHANGE_OWNER && is_held(self, call->block)) {
         self->held.is.owner = call->owner; /* the first owner was a temporary */
         return true;
@@ -391,15 +396,38 @@ bool converter_call(converter *self, const heap_call *call, failure *why)
     }
 }
 
+/* Release 0.1.0 slides a run of cache up at once and reports its lowest block first, so a target
+ * may seem held by a block whose own move is still to come. That block waits apart until then. */
+static void displace(converter *self, const tracked *mover, uint64_t address)
+{
+    tracked *holder = g_tree_lookup(self->by_address, &address);
+    if (holder && holder != mover && !g_tree_lookup(self->displaced, &address)) {
+        g_tree_remove(self->by_address, &address);
+        g_tree_insert(self->displaced, &holder->address, holder);
+    }
+}
+
+static tracked *find_evicted(converter *self, uint64_t address, failure *why)
+{
+    tracked *item = g_tree_lookup(self->displaced, &address);
+    if (!item) {
+        return find(self, address, why);
+    }
+    g_tree_remove(self->displaced, &address);
+    item->address = 0;
+    return item;
+}
+
 bool converter_evict(converter *self, uint64_t from, uint64_t to, failure *why)
 {
-    tracked *item = enter_held(self, why) ? find(self, from, why) : NULL;
+    tracked *item = enter_held(self, why) ? find_evicted(self, from, why) : NULL;
     if (!item) {
         return false;
     }
     if (item->tag < ZONE_TAG_PURGE_LEVEL) {
         return fail(why, "block %#" PRIx64 " is evicted while pinned", from);
     }
+    displace(self, item, to);
     return to != 0 ? set_address(self, item, to, why) : retire(self, item, why);
 }
 
@@ -468,6 +496,7 @@ bool converter_finish(converter *self, failure *why)
 void converter_free(converter *self)
 {
     g_tree_destroy(self->by_address);
+    g_tree_destroy(self->displaced);
     g_tree_destroy(self->families);
     g_ptr_array_unref(self->by_id);
     free(self->counted.items);
