@@ -5,6 +5,7 @@
 #include "game.h"
 #include "helpers.h"
 #include "trace/import/converter.h"
+#include "zonekit/doom.h"
 #include "zonekit/emit.h"
 
 enum { ROOMY = 100000, TIGHT_FAST = 6000, TIGHT_SLOW = 10000 };
@@ -149,6 +150,83 @@ TEST(owners_that_are_shared_or_late_and_a_failure_are_recorded)
     free(log.data);
 }
 
+/* Captures two cache blocks, the first of which is reported as moved onto the second. */
+static bytes capture_move_onto_neighbour(bool neighbour_moves_on)
+{
+    static char memory[3][8];
+    static void *owners[2];
+    zone_emitter emitter;
+    bytes log = {0};
+    FILE *file = collect_into(&log);
+    zone_emit_init(&emitter, write_checked_line, file);
+    for (size_t i = 0; i < COUNT_OF(owners); i++) {
+        const zone_request request = {.size = 8, .tag = ZONE_TAG_CACHE, .owner = &owners[i]};
+        zone_emit_call(&emitter, &(zone_call){ZONE_CALL_ALLOC, memory[i], .request = request});
+    }
+    for (size_t i = 0; i < (neighbour_moves_on ? 2U : 1U); i++) {
+        zone_emit_evict(&emitter, &(zone_block_info){.payload = memory[i]},
+                        &(zone_block_info){.payload = memory[i + 1]});
+    }
+    zone_emit_call(&emitter, &(zone_call){.kind = ZONE_CALL_FREE, .block = memory[1]});
+    zone_emit_finish(&emitter);
+    fclose(file);
+    return log;
+}
+
+TEST(a_block_may_move_onto_another_only_if_that_moves_on)
+{
+    failure why;
+    const bytes slide = capture_move_onto_neighbour(true);
+    const bytes clash = capture_move_onto_neighbour(false);
+    char *text = convert(slide.data, &why);
+    assert_mentions(text, "use 2 8\nfree 1\n");
+    assert_import_refused(clash.data, "still in use");
+    free(text);
+    free(slide.data);
+    free(clash.data);
+}
+
+static bytes capture_fixed_block(const zone_policy *policy, bool never_move)
+{
+    static char memory[8192];
+    static void *owner;
+    const zone_pool_config pool = {.base = memory, .size = sizeof memory};
+    zone_config config = {
+        .pools = &pool, .pool_count = 1, .policy = policy, .never_move = never_move};
+    zone_emitter emitter;
+    bytes log = {0};
+    FILE *file = collect_into(&log);
+    zone_emit_init(&emitter, write_checked_line, file);
+    zone_emit_attach(&emitter, &config);
+    const zone_request request = {10, ZONE_TAG_CACHE, &owner, .placement = ZONE_PLACE_FIXED};
+    assert_non_null(zone_alloc_request(zone_init(&config), &request));
+    zone_emit_finish(&emitter);
+    fclose(file);
+    return log;
+}
+
+TEST(what_limits_the_heap_reaches_the_trace_and_survives_the_text_form)
+{
+    static const zone_policy own = {.habits = ZONE_PACK_PINNED};
+    failure why;
+    const bytes logs[] = {capture_fixed_block(NULL, false),
+                          capture_fixed_block(&zone_doom_policy, true),
+                          capture_fixed_block(&own, false)};
+    char *plain = convert(logs[0].data, &why);
+    char *limited = convert(logs[1].data, &why);
+    char *again = convert(limited, &why);
+    assert_mentions(plain, "accesses no\ndefine 1 10 placement=3 ");
+    assert_mentions(limited, "doom-policy yes\nnever-move yes\ndefine 1 10 placement=3 ");
+    assert_string_equal(again, limited);
+    assert_import_refused(logs[2].data, "zone_policy of its own");
+    free(plain);
+    free(limited);
+    free(again);
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        free(logs[i].data);
+    }
+}
+
 TEST(accesses_are_written_when_they_change)
 {
     static const trace_counts five = {{5}};
@@ -188,6 +266,8 @@ int main(void)
         cmocka_unit_test(a_gap_ends_the_trace_and_is_named),
         cmocka_unit_test(the_tail_of_an_earlier_run_is_passed_over),
         cmocka_unit_test(owners_that_are_shared_or_late_and_a_failure_are_recorded),
+        cmocka_unit_test(a_block_may_move_onto_another_only_if_that_moves_on),
+        cmocka_unit_test(what_limits_the_heap_reaches_the_trace_and_survives_the_text_form),
         cmocka_unit_test(accesses_are_written_when_they_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -42,11 +42,24 @@ refuses "kill" --program "my game" -- --kill
 refuses "without exit" --program "my game" -- --vanish
 refuses "hangs" --program "my game" --timeout 1 -- --hang
 refuses "twice" --program "my game" -- --second-heap
+refuses "zone_add_pool" --program "my game" -- --add-pool
+refuses "zone_policy of its own" --program "my game" -- --own-policy
 refuses "DOOM's" --program "my game" --demo demo1
 refuses "input" --program "my game" -o "my game"
 
 # A program that is slower than the time limit, but keeps calling, does not hang.
 zonetrace record --program "my game" --timeout 3 -o slow.ztrace -- --slow
+
+# The heap's settings reach the replay, and the program's own on_call still gets its observer.
+zonetrace record --program "my game" -- --observer
+replay_has 64K '.frames == 3 and .policy == "none" and (.never_move | not)'
+zonetrace record --program "my game" -- --doom-policy
+replay_has 64K '.policy == "doom" and .loads == 1'
+zonetrace record --program "my game" -- --never-move
+replay_has 64K '.policy == "none" and .never_move'
+zonetrace record --program "my game" -- --fixed
+expect 0 zonetrace export "my game.ztrace"
+contains "$out" placement=3
 
 # What an exit handler does is recorded too.
 zonetrace record --program "my game" -- --frame-at-exit

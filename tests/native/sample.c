@@ -1,11 +1,11 @@
-/* A program whose trace is known by heart. Its argument chooses how it ends. */
+/* A program whose trace is known by heart. Its argument chooses its heap or how it ends. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "zonekit/zone.h"
+#include "zonekit/doom.h"
 
 enum { FRAMES = 3, OBJECT_BYTES = 3000 };
 
@@ -41,12 +41,37 @@ static void end_frame(void)
     zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
 }
 
+static void check_observer(void *observer, const zone_call *call)
+{
+    (void)call;
+    if (observer != &heap) {
+        abort();
+    }
+}
+
+static void configure(zone_config *config, const char *option)
+{
+    static const zone_policy own = {.habits = ZONE_PACK_PINNED};
+    if (strcmp(option, "--observer") == 0) {
+        config->context = config;
+        config->observer = (void *)&heap;
+        config->on_call = check_observer;
+    } else if (strcmp(option, "--doom-policy") == 0) {
+        config->policy = &zone_doom_policy;
+    } else if (strcmp(option, "--own-policy") == 0) {
+        config->policy = &own;
+    }
+    config->never_move = strcmp(option, "--never-move") == 0;
+}
+
 int main(int argc, char **argv)
 {
     /* Room for only one of the two cached objects. */
     static _Alignas(8) unsigned char memory[6 * 1024];
     static const zone_pool_config pool = {.base = memory, .size = sizeof memory};
-    static const zone_config config = {.pools = &pool, .pool_count = 1};
+    static zone_config config = {.pools = &pool, .pool_count = 1};
+    const char *const option = argc > 1 ? argv[1] : "";
+    configure(&config, option);
     heap = zone_init(&config);
     volatile uint32_t *const counter = zone_alloc(heap, sizeof *counter, ZONE_TAG_STATIC, NULL);
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
@@ -57,22 +82,28 @@ int main(int argc, char **argv)
     }
     printf("cached: %d\n", (copied != NULL) + (computed != NULL));
 
-    const char *const ending = argc > 1 ? argv[1] : "";
-    if (strcmp(ending, "--kill") == 0) {
+    if (strcmp(option, "--kill") == 0) {
         raise(SIGKILL);
-    } else if (strcmp(ending, "--vanish") == 0) {
+    } else if (strcmp(option, "--vanish") == 0) {
         _exit(EXIT_SUCCESS);
-    } else if (strcmp(ending, "--second-heap") == 0) {
+    } else if (strcmp(option, "--second-heap") == 0) {
         zone_init(&config);
-    } else if (strcmp(ending, "--hang") == 0) {
+    } else if (strcmp(option, "--hang") == 0) {
         pause();
-    } else if (strcmp(ending, "--slow") == 0) {
+    } else if (strcmp(option, "--slow") == 0) {
         for (int second = 0; second < 4; second++) {
             sleep(1);
             end_frame();
         }
-    } else if (strcmp(ending, "--frame-at-exit") == 0) {
+    } else if (strcmp(option, "--frame-at-exit") == 0) {
         atexit(end_frame);
+    } else if (strcmp(option, "--add-pool") == 0) {
+        static unsigned char more[4096];
+        zone_add_pool(heap, &(zone_pool_config){.base = more, .size = sizeof more});
+    } else if (strcmp(option, "--fixed") == 0) {
+        static void *owner;
+        zone_alloc_request(
+            heap, &(zone_request){100, ZONE_TAG_CACHE, &owner, .placement = ZONE_PLACE_FIXED});
     }
-    return strcmp(ending, "--fail") == 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    return strcmp(option, "--fail") == 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -9,3 +9,12 @@ foreach(suite commands doom)
   zonekit_unit_test(replay_${suite} SOURCES test_${suite}.c LINK replay_test_helpers)
   add_dependencies(replay_${suite} zonereplay)
 endforeach()
+
+# Through both tools, as a user would.
+set(tools "${PROJECT_BINARY_DIR}/bin")
+add_test(NAME replay_policy COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/policy.sh" "${tools}")
+foreach(case block_grows_over_cache_and_into_a_hole_below growing_strings_fit_as_in_tlsf
+    temporaries_released_to_cache_leave_no_holes banks_of_one_speed_act_as_one_pool
+    capture_of_a_slide_replays)
+  add_test(NAME replay_${case} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cases.sh" "${tools}" ${case})
+endforeach()

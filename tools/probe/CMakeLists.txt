@@ -81,7 +81,7 @@ export_probe(recordable ARCHIVE zonekit_native_probe
   DESCRIPTION "The zonekit library, for a 32-bit host build that zonetrace record --program can record"
   FLAGS ${program_flags} ${counting_flags}
   PATH_FLAG -I "${PROJECT_SOURCE_DIR}/include" "${CMAKE_INSTALL_INCLUDEDIR}"
-  WRAP zone_init zone_alloc zone_alloc_request zone_alloc_aligned zone_upkeep)
+  WRAP zone_init zone_add_pool zone_alloc zone_alloc_request zone_alloc_aligned zone_upkeep)
 
 include(doom/Probe.cmake)
 include(doom/Engines.cmake)

@@ -10,7 +10,7 @@
 #include "probe/channel.h"
 #include "probe/memory.h"
 #include "probe/wrap.h"
-#include "zonekit/zone.h"
+#include "zonekit/doom.h"
 
 enum { HEAP_BYTES = 512 << 20, UNITS = HEAP_BYTES / ZONE_ALIGNMENT };
 enum { TALLIES_MAX = 1024, WIDEST_STORE = 16 };
@@ -82,6 +82,7 @@ static void watch_block(const void *block, size_t size)
     access_assign(block, size, ACCESS_WATCHED);
 }
 
+/* `context` is the program's observer if it has one, as its own callback expects. */
 static void on_call(void *context, const zone_call *call)
 {
     const zone_request *const request = &call->request;
@@ -143,6 +144,10 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     if (probe.units != NULL) {
         probe_abort("calls zone_init() twice, and a trace holds one heap");
     }
+    if (config->policy != NULL && config->policy != &zone_doom_policy) {
+        probe_abort("has " TRACE_OWN_POLICY_ADVICE);
+    }
+    probe_send(WIRE_SETTINGS, config->policy != NULL, config->never_move);
     probe.base = (uintptr_t)probe_map(HEAP_BYTES);
     probe.units = probe_map(UNITS * sizeof(unit));
     zone_pool_config *const pools = probe_map(config->pool_count * sizeof *pools);
@@ -154,11 +159,22 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     }
     probe.config = *config;
     probe.config.pools = pools;
+    probe.config.policy = NULL; /* it may purge although there is room */
+    probe.config.never_move = true;
     probe.config.on_call = on_call;
     probe.config.on_evict = on_evict;
     probe.programs_on_call = config->on_call;
     access_watch(count_access);
     return REAL(zone_init)(&probe.config);
+}
+
+WRAP(zone_status, zone_add_pool, zone_heap *heap, const zone_pool_config *pool)
+{
+    if (probe.process != 0) {
+        probe_abort("calls zone_add_pool(), and a replay has all its pools from the start: "
+                    "give them to zone_init() for the recording");
+    }
+    return REAL(zone_add_pool)(heap, pool);
 }
 
 WRAP(size_t, zone_upkeep, zone_heap *heap, size_t byte_budget)

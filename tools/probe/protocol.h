@@ -10,7 +10,7 @@
 #define WIRE_MODE_VARIABLE "ZONETRACE_MODE"
 
 enum {
-    WIRE_VERSION = 2,
+    WIRE_VERSION = 3,
     WIRE_DESCRIPTOR = 3,
     WIRE_POINTER_SIZE = 4, /* of every program */
     WIRE_PAYLOAD_MAX = 4096,
@@ -28,6 +28,7 @@ typedef enum wire_kind {
     WIRE_END,      /* the program or scenario is complete, or a live run's allocation has failed */
 
     /* Recording calls of the native API. id: the block's address. */
+    WIRE_SETTINGS,     /* first, from zone_init(). tag: 1 for zone_doom_policy; id: never_move */
     WIRE_CALL,         /* wire_call */
     WIRE_BLOCK_ACCESS, /* wire_block_access, since the last for this block */
 
@@ -137,7 +138,7 @@ typedef struct wire_finding {
 typedef enum wire_allocator { WIRE_ZONE, WIRE_CLASSIC, WIRE_ENGINE } wire_allocator;
 
 typedef struct wire_pool {
-    uint32_t size, caps, reserve, exclusive;
+    uint32_t size, caps, reserve, exclusive, cycles;
 } wire_pool;
 
 typedef struct wire_heap {

@@ -27,7 +27,12 @@ enum {
 };
 enum { OP_SHIFT = 4, TAG_MASK = 15 };
 
-enum { HEADER_HAS_ACCESSES = 1, HEADER_INCOMPLETE = 2 };
+enum {
+    HEADER_HAS_ACCESSES = 1,
+    HEADER_INCOMPLETE = 2,
+    HEADER_DOOM_POLICY = 4,
+    HEADER_NEVER_MOVE = 8
+};
 enum { OBJECT_OWNED = 1, OBJECT_REBUILT = 2 };
 
 /* Maps differences near zero, of either sign, to small numbers. */

@@ -12,6 +12,9 @@
 
 #include "common/board/access_kind.h"
 
+#define TRACE_OWN_POLICY_ADVICE                                                                    \
+    "a zone_policy of its own, which a replay cannot follow: record without it"
+
 typedef struct trace_counts {
     uint32_t of[ACCESS_KINDS];
 } trace_counts;

@@ -339,6 +339,8 @@ static bool read_header(trace_reader *reader, failure *why)
     const uint32_t flags = get_number(&at);
     header->has_accesses = (flags & HEADER_HAS_ACCESSES) != 0;
     header->incomplete = (flags & HEADER_INCOMPLETE) != 0;
+    header->doom_policy = (flags & HEADER_DOOM_POLICY) != 0;
+    header->never_move = (flags & HEADER_NEVER_MOVE) != 0;
     reader->validator.has_accesses = header->has_accesses;
     return (get_text(&at, header->program) && get_text(&at, header->description) &&
             at == content->items + content->count &&

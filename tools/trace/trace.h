@@ -25,10 +25,15 @@ enum {
     TRACE_REBUILD_DEPTH_MAX = 8
 };
 
+#define TRACE_BUNDLED_ENGINE "Chocolate Doom"
+
 typedef struct trace_header {
     uint8_t pointer_size; /* of the recorded program, in bytes; 0 if unknown */
     bool has_accesses;    /* false: the cost of slow tiers is unknown */
     bool incomplete;      /* the recording lost its end: never report it as simply fitting */
+    bool doom_policy; /* it asked for zone_doom_policy; trace_is_doom() finds those that do not ask
+                       */
+    bool never_move;  /* as in zone_config */
     char program[TRACE_TEXT_MAX + 1];     /* what was recorded */
     char description[TRACE_TEXT_MAX + 1]; /* such as "doom1.wad, attract" */
 } trace_header;

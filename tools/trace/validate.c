@@ -60,7 +60,7 @@ static bool check_new_object(const trace_validator *validator, const trace_event
     }
     return within("the id", event->id, 1, TRACE_ID_MAX, why) &&
            within("the size", object->size, 0, TRACE_SIZE_MAX, why) &&
-           within("the placement", object->placement, 0, ZONE_PLACE_REQUIRE, why) &&
+           within("the placement", object->placement, 0, ZONE_PLACE_FIXED, why) &&
            check_name_id(validator, object->site, why) &&
            check_name_id(validator, object->name, why);
 }

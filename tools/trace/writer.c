@@ -253,7 +253,9 @@ trace_writer *trace_writer_open(FILE *file, const trace_header *header, failure 
     byte_buffer content = {0};
     ARRAY_PUSH(&content, header->pointer_size);
     put_number(&content, (header->has_accesses ? HEADER_HAS_ACCESSES : 0U) |
-                             (header->incomplete ? HEADER_INCOMPLETE : 0U));
+                             (header->incomplete ? HEADER_INCOMPLETE : 0U) |
+                             (header->doom_policy ? HEADER_DOOM_POLICY : 0U) |
+                             (header->never_move ? HEADER_NEVER_MOVE : 0U));
     put_text(&content, header->program);
     put_text(&content, header->description);
     if (!section_write_signature(&writer->sections, why) ||

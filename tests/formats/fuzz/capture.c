@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../../lib/capture.h"
 #include "common/support/memory.h"
 #include "harness.h"
+#include "zonekit/capture.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

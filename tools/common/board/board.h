@@ -85,6 +85,10 @@ bool board_set(board *target, const char *assignment, failure *why);
 /* Refuses a trace whose pointer size is known and is not the board's. */
 bool board_accepts_pointer_size(const board *target, unsigned pointer_size, failure *why);
 
+/* A pool's zone_pool_config.cycles. It equals that of the pool before only if every access costs
+ * the same in both, and is otherwise higher, as the library takes the list to be fastest first. */
+uint32_t board_pool_cycles(const board *target, size_t index);
+
 /* Whether any pool's cost is a range. */
 bool board_has_ranges(const board *target);
 

@@ -150,6 +150,28 @@ bool board_accepts_pointer_size(const board *target, unsigned pointer_size, fail
                 pointer_size * 8, target->pointer_size.value * 8);
 }
 
+static bool cost_the_same(const board_pool *a, const board_pool *b)
+{
+    bool same = true;
+    for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
+        same &= a->cycles[kind].low == b->cycles[kind].low &&
+                a->cycles[kind].high == b->cycles[kind].high;
+    }
+    return same;
+}
+
+uint32_t board_pool_cycles(const board *target, size_t index)
+{
+    uint32_t cycles = 0;
+    for (const board_pool *pool = target->pools; pool <= &target->pools[index]; pool++) {
+        if (pool == target->pools || !cost_the_same(pool, pool - 1)) {
+            const uint32_t read = (uint32_t)MIN(pool->cycles[ACCESS_READ_32].low, INT32_MAX);
+            cycles = MAX(cycles + 1, read);
+        }
+    }
+    return cycles;
+}
+
 bool board_has_ranges(const board *target)
 {
     bool found = false;

@@ -150,6 +150,8 @@ json_t *report_setup_json(const run_description *run, const board *target)
     json_put(out, "repeats", json_count(run->repeats > 1 ? run->repeats : 1));
     json_put(out, "incomplete", json_boolean(run->incomplete));
     json_put(out, "allocator", json_text(run->allocator));
+    json_put(out, "policy", json_text(run->policy));
+    json_put(out, "never_move", json_boolean(run->never_move));
     json_put(out, "hints", json_text(run->hints));
     json_put(out, "upkeep_bytes", json_count(run->upkeep_bytes));
     json_put(out, "left_out_site", json_text(run->left_out_site));

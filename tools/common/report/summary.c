@@ -34,6 +34,9 @@ void report_allocator(FILE *out, const run_description *run)
 {
     report_label(out, "Allocator");
     fputs(run->allocator, out);
+    if (run->policy != NULL) {
+        fprintf(out, " (policy: %s%s)", run->policy, run->never_move ? "; never moves" : "");
+    }
     if (run->upkeep_bytes > 0) {
         fprintf(out, ", with zone_upkeep(%s) after each frame",
                 format_size(run->upkeep_bytes).text);

@@ -83,6 +83,7 @@ typedef struct run_description {
     const char *source;        /* the trace's path, or the WAD of a live run */
     const char *description;   /* such as "doom1.wad, attract" */
     const char *allocator;     /* "zone", "classic" or "engine" */
+    const char *policy;        /* "doom" or "none"; NULL if the allocator takes none */
     const char *hints;         /* path, or NULL */
     const char *scope;         /* such as "level E1M5"; NULL for the whole run */
     const char *left_out_site; /* or NULL */
@@ -90,6 +91,7 @@ typedef struct run_description {
     uint32_t repeats;          /* times that the levels are played; 0 counts as 1 */
     bool has_accesses;         /* false: the cost of slow tiers is unknown */
     bool incomplete;           /* the capture lost its end */
+    bool never_move;
     bool live;
 } run_description;
 

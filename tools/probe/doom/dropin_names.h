@@ -1,4 +1,4 @@
-/* Renames lib/z_zone.c's functions, so that it can be linked beside the engine's own z_zone.c. */
+/* Renames the drop-in's functions, so that it can be linked beside the engine's own z_zone.c. */
 #ifndef ZONEKIT_PROBE_DOOM_DROPIN_NAMES_H
 #define ZONEKIT_PROBE_DOOM_DROPIN_NAMES_H
 

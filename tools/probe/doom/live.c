@@ -116,8 +116,13 @@ static void map_pools(void)
     char *base = probe_map(total);
     requests = probe_map(total / SMALLEST_BLOCK_SPACING * sizeof *requests);
     for (size_t i = 0; i < settings.pool_count; i++) {
-        pools[i] = (zone_pool_config){base, settings.pools[i].size, settings.pools[i].caps,
-                                      settings.pools[i].reserve, settings.pools[i].exclusive != 0};
+        const wire_pool *wanted = &settings.pools[i];
+        pools[i] = (zone_pool_config){.base = base,
+                                      .size = wanted->size,
+                                      .caps = wanted->caps,
+                                      .reserve = wanted->reserve,
+                                      .exclusive = wanted->exclusive != 0,
+                                      .cycles = wanted->cycles};
         access_assign(base, span_of_pool(i), &pool_counts[i]);
         base += span_of_pool(i);
     }

@@ -1,5 +1,5 @@
-/* Captures of lib/emit.c, picked out of a console log. */
-#include "../../../lib/capture.h"
+/* Captures of lib/adapters/emit.c, picked out of a console log. */
+#include "zonekit/capture.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -208,6 +208,15 @@ static bool read_note(capture_parser *parser, uint64_t record)
     }
 }
 
+static bool read_settings(capture_parser *parser)
+{
+    const uint64_t settings = get_number(parser);
+    parser->job->header.never_move |= (settings & CAPTURE_NEVER_MOVE) != 0;
+    parser->job->header.doom_policy |= (settings & CAPTURE_DOOM_POLICY) != 0;
+    return (settings & CAPTURE_OWN_POLICY) == 0 ||
+           fail(parser->why, "the device's heap has " TRACE_OWN_POLICY_ADVICE);
+}
+
 static bool read_start(capture_parser *parser)
 {
     const uint64_t record = get_number(parser);
@@ -234,7 +243,10 @@ bool import_capture(import_job *job, failure *why)
     uint64_t record;
     while ((record = get_number(&parser)) != CAPTURE_END && parser.state == CAPTURE_FLOWING) {
         const bool is_note = record >= CAPTURE_EVICT && record <= CAPTURE_LOAD;
-        if (!(is_note ? read_note(&parser, record) : read_call(&parser, record))) {
+        const bool understood = record == CAPTURE_SETTINGS ? read_settings(&parser)
+                                : is_note                  ? read_note(&parser, record)
+                                                           : read_call(&parser, record);
+        if (!understood) {
             return false;
         }
     }

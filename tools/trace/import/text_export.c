@@ -5,9 +5,10 @@
 #include "trace/import/text_form.h"
 
 const char *const text_form_words[WORD_COUNT] = {
-    "name", "alloc",   "resize",      "retag",        "free",     "free-tags", "define",
-    "use",  "repeat",  "load",        "access",       "level",    "frame",     "step",
-    "end",  "program", "description", "pointer-size", "accesses", "incomplete"};
+    "name",     "alloc",      "resize",      "retag",     "free",        "free-tags",
+    "define",   "use",        "repeat",      "load",      "access",      "level",
+    "frame",    "step",       "end",         "program",   "description", "pointer-size",
+    "accesses", "incomplete", "doom-policy", "never-move"};
 
 const char *const text_form_fields[TRACE_FRAME + 1] = {
     [TRACE_NAME] = "i",    [TRACE_ALLOC] = "ist",    [TRACE_RESIZE] = "iv", [TRACE_RETAG] = "it",
@@ -99,6 +100,13 @@ static void put_event(FILE *file, const trace_event *event)
     putc_unlocked('\n', file);
 }
 
+static void put_if_set(FILE *file, size_t word, bool flag)
+{
+    if (flag) {
+        fprintf(file, "%s yes\n", text_form_words[word]);
+    }
+}
+
 static void put_header(FILE *file, const trace_header *header)
 {
     fprintf(file, TEXT_FORM_SIGNATURE " %d\n%s", TEXT_FORM_VERSION, text_form_words[WORD_PROGRAM]);
@@ -107,9 +115,9 @@ static void put_header(FILE *file, const trace_header *header)
     put_quoted(file, header->description);
     fprintf(file, "\n%s %u\n%s %s\n", text_form_words[WORD_POINTER_SIZE], header->pointer_size,
             text_form_words[WORD_ACCESSES], header->has_accesses ? "yes" : "no");
-    if (header->incomplete) {
-        fprintf(file, "%s yes\n", text_form_words[WORD_INCOMPLETE]);
-    }
+    put_if_set(file, WORD_INCOMPLETE, header->incomplete);
+    put_if_set(file, WORD_DOOM_POLICY, header->doom_policy);
+    put_if_set(file, WORD_NEVER_MOVE, header->never_move);
 }
 
 bool export_text(trace_reader *reader, FILE *file, failure *why)

@@ -16,6 +16,8 @@ enum {
     WORD_POINTER_SIZE,
     WORD_ACCESSES,
     WORD_INCOMPLETE,
+    WORD_DOOM_POLICY,
+    WORD_NEVER_MOVE,
     WORD_COUNT
 };
 extern const char *const text_form_words[WORD_COUNT];

@@ -91,8 +91,8 @@ static bool take_text(char **cursor, char text[TRACE_TEXT_MAX + 1], failure *why
 static bool take_object_fields(char **cursor, trace_object *object, bool cached, failure *why)
 {
     static const uint32_t limits[FIELD_COUNT] = {
-        UINT32_MAX, UINT32_MAX, 1, ZONE_PLACE_REQUIRE, UINT8_MAX,   UINT32_MAX,
-        UINT32_MAX, UINT32_MAX, 1, ZONE_TAG_MAX,       ZONE_TAG_MAX};
+        UINT32_MAX, UINT32_MAX, 1, ZONE_PLACE_FIXED, UINT8_MAX,   UINT32_MAX,
+        UINT32_MAX, UINT32_MAX, 1, ZONE_TAG_MAX,     ZONE_TAG_MAX};
     uint64_t values[FIELD_COUNT] = {0};
     bool given[FIELD_COUNT] = {false};
     while (**cursor && **cursor != '#') {
@@ -235,6 +235,10 @@ static bool read_other(text_parser *parser, size_t word, char **cursor, failure 
         return take_flag(cursor, &header->has_accesses, why);
     case WORD_INCOMPLETE:
         return take_flag(cursor, &header->incomplete, why);
+    case WORD_DOOM_POLICY:
+        return take_flag(cursor, &header->doom_policy, why);
+    case WORD_NEVER_MOVE:
+        return take_flag(cursor, &header->never_move, why);
     default:
         parser->ended = true;
         return true;

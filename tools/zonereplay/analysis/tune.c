@@ -74,6 +74,7 @@ static bool choose_threshold(const sim_scope *scopes, size_t scope_count, const 
         }
         configs[i] = (sim_config){.board = base->board,
                                   .allocator = SIM_ZONE,
+                                  .policy = base->policy,
                                   .hints = tables[i].hints,
                                   .hint_count = tables[i].count,
                                   .upkeep_bytes = base->upkeep_bytes};

@@ -39,6 +39,24 @@ static bool read_allocators(void *asked, const char *list, failure *why)
     return valid;
 }
 
+static bool read_policy(void *policy, const char *name, failure *why)
+{
+    const char *const names[] = {sim_policy_name(SIM_POLICY_DOOM),
+                                 sim_policy_name(SIM_POLICY_NONE)};
+    size_t index = 0;
+    const bool known = choose_word("policy", name, names, COUNT_OF(names), &index, why);
+    *(sim_policy *)policy = index == 0 ? SIM_POLICY_DOOM : SIM_POLICY_NONE;
+    return known;
+}
+
+option_spec policy_option(sim_policy *policy)
+{
+    return (option_spec){
+        "policy", "NAME",
+        "What zone knows of the program's habits: doom (the default for DOOM's traces) or none",
+        .read = read_policy, .context = policy};
+}
+
 /* "7", "7-9", "7..9", "7:9" or "7-". */
 static bool read_frames(void *context, const char *text, failure *why)
 {
@@ -84,6 +102,7 @@ void add_request_options(command_line *line, request *asked)
         {.help = "Allocator:", .group = 2},
         {"allocator", "NAME", "zone (the library; the default) or classic (stock DOOM's)", 'a',
          .read = read_allocators, .context = asked},
+        policy_option(&config->policy),
         {"hints", "FILE", "Placement hints for zone, from 'zonereplay tune'",
          .text = &config->hints_path},
         {"upkeep", "SIZE",

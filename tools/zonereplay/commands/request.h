@@ -32,6 +32,9 @@ typedef struct request {
     char *default_trace;
 } request;
 
+/* --policy, for a command that takes no other part of a request too. */
+option_spec policy_option(sim_policy *policy);
+
 void add_request_options(command_line *line, request *asked);
 
 /* Picks the trace if none was named, and loads the board and the hints. */

@@ -6,6 +6,7 @@
 #include "common/support/printable.h"
 #include "common/support/units.h"
 #include "zonereplay/commands/commands.h"
+#include "zonereplay/commands/request.h"
 
 static void print_summary(FILE *file, const char *path, const tuning *result)
 {
@@ -56,6 +57,7 @@ int tune_command(int argc, char **argv)
     const char *path = NULL;
     const option_spec own[] = {
         {"output", "FILE", "Write the hints here", 'o', .text = &path},
+        policy_option(&base.policy),
         {"upkeep", "SIZE",
          "Bytes that zone_upkeep() may move after each frame; 0 if it is never called",
          .size = &base.upkeep_bytes},

@@ -5,6 +5,7 @@
 
 #include "common/support/units.h"
 #include "doom/classic/classic.h"
+#include "zonekit/doom.h"
 #include "zonereplay/sim/low_memory.h"
 
 enum { OWNERS_PER_CHUNK = 16384 };
@@ -32,8 +33,8 @@ static size_t mapped_size(const zone_pool_config *pool)
     return pool->size > 0 ? pool->size : 1;
 }
 
-bool heap_open(sim_heap *heap, const sim_config *config, eviction_listener *on_evict, void *context,
-               failure *why)
+bool heap_open(sim_heap *heap, const sim_config *config, sim_policy policy, bool never_move,
+               eviction_listener *on_evict, void *context, failure *why)
 {
     *heap = (sim_heap){.allocator = config->allocator, .on_evict = on_evict, .context = context};
     if (heap->allocator == SIM_UNBOUNDED) {
@@ -45,14 +46,17 @@ bool heap_open(sim_heap *heap, const sim_config *config, eviction_listener *on_e
                                   .hints = config->hints,
                                   .hint_count = config->hint_count,
                                   .context = heap,
-                                  .on_evict = forward_eviction};
+                                  .on_evict = forward_eviction,
+                                  .policy = policy == SIM_POLICY_DOOM ? &zone_doom_policy : NULL,
+                                  .never_move = never_move};
     for (size_t index = 0; index < config->board.pool_count; index++) {
         const board_pool *wanted = &config->board.pools[index];
         zone_pool_config *pool = &setup->pools[index];
         *pool = (zone_pool_config){.size = wanted->size,
                                    .caps = wanted->caps,
                                    .reserve = wanted->reserve,
-                                   .exclusive = wanted->exclusive};
+                                   .exclusive = wanted->exclusive,
+                                   .cycles = board_pool_cycles(&config->board, index)};
         pool->base = low_memory_map(mapped_size(pool));
         if (pool->base == NULL) {
             return fail(why, "no room for a pool of %s in a 32-bit address space",

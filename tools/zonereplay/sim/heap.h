@@ -20,8 +20,8 @@ typedef struct sim_heap {
 } sim_heap;
 
 /* The heap must not move afterwards. Close it even if this fails. */
-bool heap_open(sim_heap *heap, const sim_config *config, eviction_listener *on_evict, void *context,
-               failure *why);
+bool heap_open(sim_heap *heap, const sim_config *config, sim_policy policy, bool never_move,
+               eviction_listener *on_evict, void *context, failure *why);
 void heap_close(sim_heap *heap);
 
 /* These two return false, with the cause, if the allocator refuses. */

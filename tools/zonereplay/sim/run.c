@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "trace/recognise.h"
 #include "zonereplay/sim/batch_joiner.h"
 #include "zonereplay/sim/state.h"
 
@@ -18,6 +19,7 @@
 typedef struct job {
     const sim_scope *scope;
     const sim_config *configs;
+    bool is_doom;
     results *out;
     size_t count;
     size_t groups;
@@ -87,8 +89,9 @@ static bool run_cohort(cohort *members, failure *why)
     bool ok = true;
     for (size_t i = 0; ok && i < members->count; i++) {
         const size_t index = index_of(members, i);
-        members->sims[i] = simulation_create(work->scope, &work->configs[index],
-                                             feed_reader(source), &work->out[index], why);
+        members->sims[i] =
+            simulation_create(work->scope, &work->configs[index], feed_reader(source),
+                              work->is_doom, &work->out[index], why);
         ok = members->sims[i] != NULL;
     }
     ok = ok && play_cohort(members, source, why);
@@ -154,6 +157,9 @@ bool sim_run(const sim_scope *scope, const sim_config *configs, size_t count, re
 {
     job work = {.scope = scope, .configs = configs, .out = out, .count = count, .why = why};
     memset(out, 0, count * sizeof *out);
+    if (!trace_is_doom(scope->trace, &work.is_doom, why)) {
+        return false;
+    }
     const size_t threads = plan(&work);
     g_autofree pthread_t *helpers = allocate(threads, sizeof *helpers);
     size_t started = 0;

@@ -10,6 +10,12 @@ typedef enum sim_allocator {
     SIM_UNBOUNDED /* never purges or fails, and ignores the pools: it finds the floor */
 } sim_allocator;
 
+typedef enum sim_policy {
+    SIM_POLICY_OF_TRACE, /* DOOM's for its traces, and none for others */
+    SIM_POLICY_DOOM,
+    SIM_POLICY_NONE
+} sim_policy;
+
 /* The part of a trace that is played and counted. Zero stands for all of it, once. */
 typedef struct sim_scope {
     const char *trace;
@@ -54,6 +60,7 @@ typedef struct sim_observer {
 typedef struct sim_config {
     board board;
     sim_allocator allocator;
+    sim_policy policy;
     const zone_hint *hints;
     size_t hint_count;
     const char *hints_path; /* only for reports */
@@ -74,7 +81,11 @@ bool sim_run(const sim_scope *scope, const sim_config *configs, size_t count, re
 /* "zone", "classic" or "unbounded". */
 const char *sim_allocator_name(sim_allocator allocator);
 
-/* Sets the allocator, hints and upkeep of `run` to those of `config`. */
+/* "doom" or "none"; NULL for SIM_POLICY_OF_TRACE. */
+const char *sim_policy_name(sim_policy policy);
+
+/* Sets the allocator, hints and upkeep of `run` to those of `config`, and drops what does not apply
+ * to that allocator. */
 void sim_describe_allocator(const sim_config *config, run_description *run);
 
 /* The results so far; totals are not yet finished. */

@@ -12,12 +12,22 @@ const char *sim_allocator_name(sim_allocator allocator)
     return names[allocator];
 }
 
+const char *sim_policy_name(sim_policy policy)
+{
+    static const char *const names[] = {NULL, "doom", "none"};
+    return names[policy];
+}
+
 void sim_describe_allocator(const sim_config *config, run_description *run)
 {
     const bool is_zone = config->allocator == SIM_ZONE;
     run->allocator = sim_allocator_name(config->allocator);
     run->hints = is_zone ? config->hints_path : NULL;
     run->upkeep_bytes = is_zone ? config->upkeep_bytes : 0;
+    if (config->allocator == SIM_CLASSIC) {
+        run->policy = NULL;
+        run->never_move = false;
+    }
 }
 
 static printable_text describe_scope(const sim_scope *scope)
@@ -37,20 +47,24 @@ static printable_text describe_scope(const sim_scope *scope)
 }
 
 simulation *simulation_create(const sim_scope *scope, const sim_config *config,
-                              const trace_reader *names, results *out, failure *why)
+                              const trace_reader *names, bool is_doom, results *out, failure *why)
 {
     const trace_header *header = trace_reader_header(names);
     if (!board_accepts_pointer_size(&config->board, header->pointer_size, why)) {
         return NULL;
     }
+    const sim_policy usual = is_doom ? SIM_POLICY_DOOM : SIM_POLICY_NONE;
+    const sim_policy policy = config->policy != SIM_POLICY_OF_TRACE ? config->policy : usual;
     const printable_text part = describe_scope(scope);
     run_description run = {.source = scope->trace,
                            .description = header->description,
+                           .policy = sim_policy_name(policy),
                            .left_out_site = config->left_out_site,
                            .scope = *part.text != '\0' ? part.text : NULL,
                            .repeats = scope->repeats,
                            .has_accesses = header->has_accesses && !config->skip_accesses,
-                           .incomplete = header->incomplete};
+                           .incomplete = header->incomplete,
+                           .never_move = header->never_move};
     sim_describe_allocator(config, &run);
     results_init(out, &config->board, &run);
 
@@ -62,7 +76,7 @@ simulation *simulation_create(const sim_scope *scope, const sim_config *config,
     if (config->want_objects) {
         sim->totals = totals_create(&config->board);
     }
-    if (!heap_open(&sim->heap, config, simulation_on_evict, sim, why)) {
+    if (!heap_open(&sim->heap, config, policy, header->never_move, simulation_on_evict, sim, why)) {
         simulation_free(sim);
         return NULL;
     }

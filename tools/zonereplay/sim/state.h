@@ -90,7 +90,7 @@ struct simulation {
 
 /* `scope`, `config`, `names` and `out` must outlive the simulation. */
 simulation *simulation_create(const sim_scope *scope, const sim_config *config,
-                              const trace_reader *names, results *out, failure *why);
+                              const trace_reader *names, bool is_doom, results *out, failure *why);
 
 /* Returns false once it needs no more events. */
 bool simulation_play(simulation *sim, const trace_batch *batch);

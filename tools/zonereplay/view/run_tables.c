@@ -50,6 +50,18 @@ const char *allocator_label(const results *run)
     return run->run.hints != NULL ? "zone+hints" : run->run.allocator;
 }
 
+/* Each trace has a policy of its own. */
+static void print_trace_heading(const results *runs, size_t count)
+{
+    report_source(stdout, &runs->run);
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(runs[i].run.allocator, sim_allocator_name(SIM_ZONE)) == 0) {
+            report_allocator(stdout, &runs[i].run);
+            break;
+        }
+    }
+}
+
 void comparison_print(const results *runs, size_t traces, size_t per_trace, size_t boards)
 {
     const bool many_traces = traces > 1;
@@ -59,7 +71,7 @@ void comparison_print(const results *runs, size_t traces, size_t per_trace, size
     for (size_t i = 0; i < traces * per_trace; i++) {
         const results *run = &runs[i];
         if (i % per_trace == 0) {
-            report_source(stdout, &run->run);
+            print_trace_heading(run, per_trace);
         }
         if (many_traces) {
             table_cell(&grid, "%s", path_base_name(run->run.source));
@@ -68,12 +80,6 @@ void comparison_print(const results *runs, size_t traces, size_t per_trace, size
                    report_pool_list(&run->board).text);
         table_cell(&grid, "%s", allocator_label(run));
         add_run_columns(&grid, run, &runs[per_trace > 1 ? i - i % per_trace : 0]);
-    }
-    for (size_t i = 0; i < per_trace; i++) {
-        if (strcmp(runs[i].run.allocator, sim_allocator_name(SIM_ZONE)) == 0) {
-            report_allocator(stdout, &runs[i].run);
-            break;
-        }
     }
     putchar('\n');
     table_print(&grid, stdout, "");

@@ -150,13 +150,15 @@ static bool add_message(void *context, const message *next, failure *why)
 
 static void start_results(const live_request *request, const tally *sum)
 {
-    const run_description description = {.source = request->engine.play->wad_name,
-                                         .description = request->engine.play->description,
-                                         .allocator = request->allocator,
-                                         .hints = request->hints_path,
-                                         .upkeep_bytes = request->engine.heap->upkeep_bytes,
-                                         .has_accesses = session_counts_accesses(sum->run),
-                                         .live = true};
+    const run_description description = {
+        .source = request->engine.play->wad_name,
+        .description = request->engine.play->description,
+        .allocator = request->allocator,
+        .policy = request->engine.heap->allocator == WIRE_ZONE ? "doom" : NULL,
+        .hints = request->hints_path,
+        .upkeep_bytes = request->engine.heap->upkeep_bytes,
+        .has_accesses = session_counts_accesses(sum->run),
+        .live = true};
     results_init(&sum->outcome->results, request->board, &description);
 }
 

@@ -105,6 +105,11 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
     return converter_call(run->events, &call, why);
 }
 
+static bool fail_without_calls(const session *run, failure *why)
+{
+    return fail(why, "%s made no call of the library", session_program(run));
+}
+
 static bool take(void *context, const message *next, failure *why)
 {
     recording *run = context;
@@ -115,11 +120,22 @@ static bool take(void *context, const message *next, failure *why)
     case WIRE_BLOCK_ACCESS:
         return take_accesses(run, next->header.id, next->payload, why);
     case WIRE_END:
-        return (run->has_calls || fail(why, "%s made no call of the library", name)) &&
-               end_fill(run, why) && converter_finish(run->events, why);
+        return (run->has_calls || fail_without_calls(run->source, why)) && end_fill(run, why) &&
+               converter_finish(run->events, why);
     default:
         return fail(why, "%s sent a message that is no part of a recording", name);
     }
+}
+
+bool collect_program_header(session *run, trace_header *header, failure *why)
+{
+    message first;
+    if (!session_read(run, &first, why)) {
+        return false;
+    }
+    header->doom_policy = first.header.tag != 0;
+    header->never_move = first.header.id != 0;
+    return first.header.kind == WIRE_SETTINGS || fail_without_calls(run, why);
 }
 
 bool collect_program_trace(session *run, trace_writer *writer, recorded_totals *totals,

@@ -14,7 +14,9 @@ typedef struct recorded_totals {
 bool collect_engine_trace(session *run, trace_writer *writer, recorded_totals *totals,
                           failure *why);
 
-/* That of a program on the native API sends calls and accesses by address. */
+/* That of a program on the native API sends calls and accesses by address. Its first
+ * message belongs in the header, and must be collected before the rest. */
+bool collect_program_header(session *run, trace_header *header, failure *why);
 bool collect_program_trace(session *run, trace_writer *writer, recorded_totals *totals,
                            failure *why);
 

@@ -73,6 +73,9 @@ static bool write_trace(const record_options *options, session *run, FILE *file,
     trace_header header = {WIRE_POINTER_SIZE, .has_accesses = session_counts_accesses(run)};
     g_strlcpy(header.program, session_program(run), sizeof header.program);
     g_strlcpy(header.description, options->play.description, sizeof header.description);
+    if (options->program != NULL && !collect_program_header(run, &header, why)) {
+        return false;
+    }
     trace_writer *writer = trace_writer_open(file, &header, why);
     const bool written = writer != NULL &&
                          (options->program != NULL ? collect_program_trace : collect_engine_trace)(

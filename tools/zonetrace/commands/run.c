@@ -45,7 +45,8 @@ static bool describe_heap(wire_heap *heap, const run_options *options, const boa
     const uint64_t total = pool_bytes(target);
     for (size_t i = 0; i < target->pool_count; i++) {
         const board_pool *pool = &target->pools[i];
-        heap->pools[i] = (wire_pool){pool->size, pool->caps, pool->reserve, pool->exclusive};
+        heap->pools[i] = (wire_pool){pool->size, pool->caps, pool->reserve, pool->exclusive,
+                                     board_pool_cycles(target, i)};
     }
     if (total > WIRE_POOL_BYTES_MAX) {
         return fail(why, "a live run has at most %s of pools",

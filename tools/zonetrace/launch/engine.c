@@ -8,6 +8,7 @@
 #include "common/support/cleanup.h"
 #include "common/support/output.h"
 #include "common/support/paths.h"
+#include "trace/trace.h"
 
 enum { DEFAULT_SKILL = 4 };
 
@@ -112,7 +113,7 @@ session *engine_start(const engine_options *options, failure *why)
     const session_options wanted = {.argv = (const char *const *)argv,
                                     .program = play->engine != NULL
                                                    ? g_intern_string(path_base_name(engine))
-                                                   : "Chocolate Doom",
+                                                   : TRACE_BUNDLED_ENGINE,
                                     .subject = "the engine",
                                     .mode = options->mode,
                                     .activity = options->activity,
