@@ -34,11 +34,12 @@ typedef struct zone_emitter {
 /* Starts a capture. Call it before the heap's first allocation. */
 void zone_emit_init(zone_emitter *emitter, zone_emit_writer *write, void *context);
 
-/* Sets the context, on_call and on_evict of a configuration, before zone_init() or Z_Configure().
- */
+/* Sets the observer, on_call and on_evict of an otherwise complete configuration, and records its
+ * policy and never_move. Call it after zone_emit_init(), and before zone_init() or Z_Configure().
+ * A configuration with neither a context nor a lock gets the emitter as its context too. */
 void zone_emit_attach(zone_emitter *emitter, zone_config *config);
 
-/* The two callbacks, for a program that has a context of its own and passes them on. */
+/* The two callbacks, for a program that has its own and passes the reports on. */
 void zone_emit_call(void *emitter, const zone_call *call);
 void zone_emit_evict(void *emitter, const zone_block_info *from, const zone_block_info *to);
 

@@ -101,6 +101,60 @@ TEST(evictions_and_tags_out_of_range_keep_lines_whole)
     assert_in_range(captured - before, 5, 30);
 }
 
+static const void *expected_context;
+static unsigned callbacks;
+
+static void expect_context(void *context)
+{
+    assert_ptr_equal(context, expected_context);
+    callbacks++;
+}
+
+static void expect_context_of_error(void *context, const zone_error *error)
+{
+    (void)error;
+    expect_context(context);
+}
+
+/* Attaches the emitter, and has one allocation refused. Returns the count of callbacks. */
+static unsigned refuse_with(zone_config config, const void *context)
+{
+    static unsigned char memory[8192];
+    const zone_pool_config pool = {.base = memory, .size = sizeof memory};
+    config.pools = &pool;
+    config.pool_count = 1;
+    config.on_error = expect_context_of_error;
+    expected_context = context;
+    captured = 0;
+    zone_emit_init(&emitter, collect, capture);
+    zone_emit_attach(&emitter, &config);
+    zone_heap *heap = zone_init(&config);
+    const size_t before = captured;
+    callbacks = 0;
+    assert_null(zone_alloc(heap, 99999, ZONE_TAG_STATIC, NULL));
+    assert_true(captured > before);
+    return callbacks;
+}
+
+TEST(attaching_leaves_a_context_or_a_lock_as_it_is)
+{
+    static int mutex;
+    zone_config locked = {.lock = expect_context, .unlock = expect_context};
+    assert_int_equal(refuse_with(locked, NULL), 3);
+    locked.context = &mutex;
+    assert_int_equal(refuse_with(locked, &mutex), 3);
+    assert_int_equal(refuse_with((zone_config){.context = &mutex}, &mutex), 1);
+}
+
+TEST(an_error_handler_without_a_context_gets_the_latest_emitter)
+{
+    static zone_emitter earlier;
+    zone_config config = {0};
+    assert_int_equal(refuse_with(config, &emitter), 1);
+    zone_emit_attach(&earlier, &config);
+    assert_int_equal(refuse_with(config, &emitter), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +162,8 @@ int main(void)
         cmocka_unit_test(repeated_uses_of_one_block_cost_nothing),
         cmocka_unit_test(a_name_ends_at_its_length_its_nul_or_a_limit),
         cmocka_unit_test(evictions_and_tags_out_of_range_keep_lines_whole),
+        cmocka_unit_test(attaching_leaves_a_context_or_a_lock_as_it_is),
+        cmocka_unit_test(an_error_handler_without_a_context_gets_the_latest_emitter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
