@@ -1,9 +1,10 @@
 /* The C heap inside a zone, for newlib, newlib-nano and picolibc.
  * SPDX-License-Identifier: MIT
  *
- * Link lib/malloc.c as an object file, and malloc(), calloc(), realloc(), free(),
- * memalign() and their relatives take ZONE_TAG_STATIC blocks from one heap. The C
- * library's own calls, and C++'s `new`, follow.
+ * Link lib/adapters/malloc.c as an object file, and malloc(), calloc(), realloc(),
+ * free(), memalign() and their relatives take ZONE_TAG_STATIC blocks from one heap,
+ * aligned for max_align_t. The C library's own calls, and C++'s `new`, follow.
+ * newlib's malloc_stats() and mstats() do not link with it: use mallinfo().
  *
  * Each of them may then purge or move cache, and so may any function that calls them,
  * such as fopen() or the first fread() of a stream. Pin a block while you fill it.

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <malloc.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,6 +128,29 @@ TEST(every_aligned_call_aligns)
     assert_ptr_equal(untouched, memory);
 }
 
+static void assert_suits_any_type(const void *pointer)
+{
+    assert_non_null(pointer);
+    assert_int_equal((uintptr_t)pointer % _Alignof(max_align_t), 0);
+}
+
+TEST(every_block_suits_any_type)
+{
+    void *volatile blocks[24];
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        const size_t size = 1 + 5 * i;
+        blocks[i] = i % 3 == 0 ? malloc(size) : i % 3 == 1 ? calloc(size, 1) : memalign(4, size);
+        assert_suits_any_type(blocks[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        blocks[i] = realloc(blocks[i], 200 + 8 * i);
+        assert_suits_any_type(blocks[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        free(blocks[i]);
+    }
+}
+
 TEST(the_c_library_allocates_from_the_zone_too)
 {
     char *volatile text = strdup("zone");
@@ -165,6 +189,20 @@ TEST(without_a_heap_allocations_fail)
 }
 
 #ifdef _NEWLIB_VERSION
+TEST(older_names_link_and_use_the_zone)
+{
+    const size_t before = pinned_blocks();
+    block = valloc(10);
+    assert_in_zone(block, 10);
+    cfree(block);
+    block = pvalloc(10);
+    assert_in_zone(block, 10);
+    cfree(block);
+    assert_int_equal(pinned_blocks(), before); /* NOLINT(clang-analyzer-unix.Malloc) */
+    assert_int_equal(malloc_trim(0), 0);
+    assert_int_equal(mallopt(M_TOP_PAD, 0), 0);
+}
+
 TEST(mallinfo_follows_the_zone)
 {
     const struct mallinfo before = mallinfo();
@@ -199,10 +237,12 @@ int main(void)
         cmocka_unit_test(calloc_clears_and_refuses_a_product_that_wraps),
         cmocka_unit_test(realloc_allocates_grows_fails_and_frees),
         cmocka_unit_test(every_aligned_call_aligns),
+        cmocka_unit_test(every_block_suits_any_type),
         cmocka_unit_test(the_c_library_allocates_from_the_zone_too),
         cmocka_unit_test(malloc_purges_cache),
         cmocka_unit_test(without_a_heap_allocations_fail),
 #ifdef _NEWLIB_VERSION
+        cmocka_unit_test(older_names_link_and_use_the_zone),
         cmocka_unit_test(mallinfo_follows_the_zone),
 #endif
 #if defined(_NEWLIB_VERSION) && !defined(__PICOLIBC__)
