@@ -13,9 +13,11 @@ function(expand path result)
 
   file(READ "${ROOT}/${path}" text)
   string(REGEX MATCHALL "#include \"[^\"]+\"\n" includes "${text}")
+  cmake_path(GET path PARENT_PATH folder)
   foreach(include IN LISTS includes)
     string(REGEX REPLACE "#include \"([^\"]+)\"\n" "\\1" name "${include}")
-    foreach(header "include/${name}" "lib/${name}")
+    foreach(header "include/${name}" "${folder}/${name}")
+      cmake_path(NORMAL_PATH header)
       if(EXISTS "${ROOT}/${header}")
         expand("${header}" contents)
         string(REPLACE "${include}" "${contents}" text "${text}")
@@ -37,7 +39,8 @@ file(READ "${ROOT}/LICENSE" licence)
 set(header "/* zonekit ${VERSION}, generated from its include/ and lib/ folders.
 
 Compile zonekit.c with -DZONEKIT_DOOM to replace DOOM's z_zone.c, and with
--DZONEKIT_MALLOC to replace the C library's allocator.
+-DZONEKIT_MALLOC to replace the C library's allocator. -DZONE_NO_CACHE builds
+only the heap, without cache or tiers.
 
 ${licence}*/\n")
 set(source "${header}#include \"zonekit.h\"
@@ -51,12 +54,11 @@ set(source "${header}#include \"zonekit.h\"
 file(GLOB public RELATIVE "${ROOT}" "${ROOT}/include/zonekit/*.h")
 append_files(header ${public})
 
-file(GLOB private RELATIVE "${ROOT}" "${ROOT}/lib/*.h")
-file(GLOB core RELATIVE "${ROOT}" "${ROOT}/lib/*.c")
-file(GLOB DOOM RELATIVE "${ROOT}" "${ROOT}/lib/z_*.c")
-set(MALLOC lib/malloc.c)
+file(GLOB private RELATIVE "${ROOT}" "${ROOT}/lib/*/*.h")
+file(GLOB core RELATIVE "${ROOT}" "${ROOT}/lib/*/*.c")
+set(DOOM lib/adapters/z_zone.c)
+set(MALLOC lib/adapters/malloc.c)
 list(REMOVE_ITEM core ${DOOM} ${MALLOC})
-list(FILTER private EXCLUDE REGEX "^lib/z_")
 # Headers go first, so that none lands inside a source's #ifdef.
 append_files(source ${private} ${core})
 foreach(adapter DOOM MALLOC)

@@ -8,7 +8,7 @@ set(release "${PROJECT_BINARY_DIR}/release")
 install(TARGETS zonekit zonekit_malloc EXPORT zonekit
   INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY include/zonekit TYPE INCLUDE)
-install(FILES lib/malloc.c DESTINATION "${CMAKE_INSTALL_DATADIR}/zonekit/src")
+install(FILES lib/adapters/malloc.c DESTINATION "${CMAKE_INSTALL_DATADIR}/zonekit/src")
 install(EXPORT zonekit NAMESPACE zonekit:: FILE zonekitConfig.cmake
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/zonekit")
 write_basic_package_version_file("${packaging}/zonekitConfigVersion.cmake"
@@ -21,7 +21,7 @@ configure_file(cmake/package/zonekit.pc.in "${packaging}/zonekit.pc" @ONLY)
 install(FILES "${packaging}/zonekit.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 # The library as one header and one source.
-file(GLOB library_files CONFIGURE_DEPENDS lib/*.[ch] include/zonekit/*.h)
+file(GLOB library_files CONFIGURE_DEPENDS lib/*/*.[ch] include/zonekit/*.h)
 add_custom_command(OUTPUT "${release}/zonekit.h" "${release}/zonekit.c"
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${release}"
     "-DVERSION=${PROJECT_VERSION}" -P "${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake"

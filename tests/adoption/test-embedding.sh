@@ -25,6 +25,11 @@ for compiler in gcc clang; do
     $compiler -std=c99 "${strict[@]}" -DSINGLE_FILE -I. zonekit.c "$consumer/native.c" -o native
     ./native
     $compiler -std=c99 "${strict[@]}" -fsyntax-only -DZONEKIT_DOOM -DZONE_DEBUG -DZONE_TRACE zonekit.c
+    $compiler -std=c99 "${strict[@]}" -O2 -DZONE_NO_CACHE -DSINGLE_FILE -I. zonekit.c \
+        "$consumer/native.c" -o heap-alone
+    ./heap-alone
+    $compiler -std=c99 "${strict[@]}" -fsyntax-only -DZONE_NO_CACHE -DZONEKIT_MALLOC -DZONE_DEBUG \
+        -DZONE_TRACE zonekit.c
 done
 gcc -std=c99 "${strict[@]}" -O2 -DZONEKIT_DOOM -DZONEKIT_MALLOC -c zonekit.c
 g++ -DSINGLE_FILE -I. "$consumer/port.cpp" zonekit.o -o port
@@ -40,9 +45,9 @@ cd "$root/$(manifest .build.srcDir)"
 shopt -s extglob
 included=$(manifest '[.build.srcFilter[] | capture("^\\+<(?<files>.*)>").files] | join("|")')
 excluded=$(manifest '[.build.srcFilter[] | capture("^-<(?<files>.*)>").files] | join("|")')
-for file in *; do
+for file in */*; do
     if [[ $file == @($included) && $file != @($excluded) ]]; then
-        gcc "-I$root/$(manifest .build.includeDir)" -c "$file" -o "$work/platformio/$file.o"
+        gcc "-I$root/$(manifest .build.includeDir)" -c "$file" -o "$work/platformio/${file##*/}.o"
     fi
 done
 cd "$work"

@@ -22,8 +22,8 @@ file(GLOB core_tests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/lib/core/tes
 file(GLOB core_helpers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/lib/core/*.c")
 list(REMOVE_ITEM core_helpers ${core_tests})
 set(test_options ${stand_in} -DMODEL_STEPS=6000)
-set(malloc_test OPTIONS ${stand_in} SOURCES cmocka/cmocka.c "${PROJECT_SOURCE_DIR}/lib/malloc.c"
-  "${PROJECT_SOURCE_DIR}/tests/lib/libc/test_malloc.c")
+set(malloc_test OPTIONS ${stand_in} SOURCES cmocka/cmocka.c
+  "${PROJECT_SOURCE_DIR}/lib/adapters/malloc.c" "${PROJECT_SOURCE_DIR}/tests/lib/libc/test_malloc.c")
 
 foreach(cpu cortex-m0plus cortex-m4 arm7tdmi rv32imc)
   zonekit_describe_cpu(${cpu})

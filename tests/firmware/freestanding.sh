@@ -12,7 +12,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 own_headers=$($compiler -print-file-name=include)
-for options in -O2 -Os "-O2 -DZONE_DEBUG -DZONE_TRACE"; do
+for options in -O2 -Os "-Os -DZONE_NO_CACHE" "-O2 -DZONE_DEBUG -DZONE_TRACE"; do
     # shellcheck disable=SC2086 # both are lists of words
     $compiler $options -std=c99 -pedantic -ffreestanding -nostdinc -isystem "$own_headers" \
         -I "$include" -c "$@"

@@ -1,4 +1,4 @@
-# The shape of tools/: see docs/contributing.md.
+# The shape of lib/ and tools/: see docs/contributing.md.
 
 set(archives "")
 foreach(library zonekit_support zonekit_board zonekit_hints zonekit_results zonekit_report
