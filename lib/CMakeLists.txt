@@ -1,10 +1,10 @@
 # The allocator, and the list of sources for builds that compile it with flags of their own.
 
-set(core alloc.c cache.c call.c checks.c emit.c free.c gather.c init.c inspect.c place.c
-  place_cache.c place_pinned.c pool.c realloc.c retag.c upkeep.c verify.c)
-list(TRANSFORM core PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+file(GLOB core CONFIGURE_DEPENDS heap/*.c cache/*.c tier/*.c debug/*.c calls/*.c
+  adapters/doom_policy.c adapters/emit.c)
 set(ZONEKIT_CORE_SOURCES "${core}" CACHE INTERNAL "The allocator's sources")
-set(ZONEKIT_DOOM_SOURCES "${CMAKE_CURRENT_SOURCE_DIR}/z_zone.c" CACHE INTERNAL "The DOOM drop-in")
+set(ZONEKIT_DOOM_SOURCES "${CMAKE_CURRENT_SOURCE_DIR}/adapters/z_zone.c"
+  CACHE INTERNAL "The DOOM drop-in")
 
 function(zonekit_library name)
   add_library(${name} STATIC ${ARGN})
@@ -19,12 +19,13 @@ endfunction()
 zonekit_library(zonekit ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES})
 add_library(zonekit::zonekit ALIAS zonekit)
 
+option(ZONE_NO_CACHE "The heap layer alone: no cache, tiers or hints" OFF)
 option(ZONE_TRACE "Call zone_config.on_call, for recording on the device" OFF)
 option(ZONE_DEBUG "Guard bytes, and checks of every pointer and owner" OFF)
 option(ZONE_DEBUG_PURGE "ZONE_DEBUG, and purge all cache at every allocation" OFF)
 option(ZONE_VALGRIND "Tell Valgrind which bytes of a pool are valid" OFF)
 option(ZONE_ASAN "Tell AddressSanitizer which bytes of a pool are valid" OFF)
-foreach(option ZONE_TRACE ZONE_DEBUG ZONE_DEBUG_PURGE ZONE_VALGRIND ZONE_ASAN)
+foreach(option ZONE_NO_CACHE ZONE_TRACE ZONE_DEBUG ZONE_DEBUG_PURGE ZONE_VALGRIND ZONE_ASAN)
   if(${option})
     target_compile_definitions(zonekit PRIVATE ${option})
   endif()
@@ -41,6 +42,6 @@ endif()
 add_library(zonekit_malloc INTERFACE)
 add_library(zonekit::malloc ALIAS zonekit_malloc)
 set_target_properties(zonekit_malloc PROPERTIES EXPORT_NAME malloc)
-target_sources(zonekit_malloc INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/malloc.c>"
+target_sources(zonekit_malloc INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/adapters/malloc.c>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/zonekit/src/malloc.c>")
 target_link_libraries(zonekit_malloc INTERFACE zonekit)

@@ -1,4 +1,4 @@
-/* What a DOOM port may call besides z_zone.h when lib/z_zone.c replaces the engine's.
+/* What a DOOM port may call besides z_zone.h when the drop-in replaces the engine's.
  * SPDX-License-Identifier: MIT */
 #ifndef ZONEKIT_DOOM_H
 #define ZONEKIT_DOOM_H
@@ -8,6 +8,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* DOOM's habits. Z_Init() gives them to a heap whose configuration has no policy. */
+extern const zone_policy zone_doom_policy;
 
 /* Call before the engine starts to give it these pools and hints in place of
  * I_ZoneBase(). The structure is copied; its arrays must stay valid.

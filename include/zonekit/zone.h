@@ -9,7 +9,23 @@
  * becomes NULL) or move it (the owner is rewritten), but only inside a call that
  * allocates and in zone_upkeep(). Read the owner again after those calls.
  *
- * An owner must outlive its block and must not lie inside a cache block. */
+ * An owner must outlive its block and must not lie inside a cache block.
+ *
+ * Cache is in use if it was allocated or retagged in this frame or the one
+ * before, and otherwise idle. zone_upkeep() ends a frame. Until it is first
+ * called, a frame ends whenever a 64th of the heap has been loaded.
+ *
+ * A heap without a zone_policy promises this:
+ * - An allocation purges nothing while a free block would hold it, and upkeep
+ *   purges no block for which some pool has room.
+ * - No block in use is purged while a run of idle cache would make the room,
+ *   among the next 1,024 blocks of each pool. The block last looked up is the
+ *   last to move or go.
+ * - Cache that was pinned while it was filled is worth as much as any other.
+ * - One allocation copies at most 32K plus four times its size. In all, the
+ *   heap copies at most a quarter of the bytes that are loaded and retagged.
+ * - A reserve is always there for those who may use it.
+ * - The heap stores only whole words in its pools. */
 #ifndef ZONEKIT_ZONE_H
 #define ZONEKIT_ZONE_H
 
@@ -24,19 +40,21 @@ extern "C" {
 /* Tags run from 1 to ZONE_TAG_MAX, numbered as in doomgeneric. */
 enum {
     ZONE_TAG_FREE = 0,        /* only reported, by zone_walk() */
-    ZONE_TAG_STATIC = 1,      /* 1 to 4: pinned, and first in line for fast RAM */
+    ZONE_TAG_STATIC = 1,      /* 1 to 4: pinned */
     ZONE_TAG_LEVEL = 5,       /* 5 and 6: pinned, and not reused at once when freed */
     ZONE_TAG_PURGE_LEVEL = 7, /* from here up: cache, which needs an owner */
     ZONE_TAG_CACHE = 8,
     ZONE_TAG_MAX = 15
 };
 
-/* Every payload is aligned to this: 8 bytes with 32-bit pointers, 16 with 64. */
 #ifdef ZONE_LAYOUT_32
-#define ZONE_ALIGNMENT ((size_t)8)
+typedef uint32_t zone_word;
 #else
-#define ZONE_ALIGNMENT (2 * sizeof(void *))
+typedef uintptr_t zone_word;
 #endif
+
+/* Every payload is aligned to this: 8 bytes with 32-bit pointers, 16 with 64. */
+#define ZONE_ALIGNMENT (2 * sizeof(zone_word))
 
 /* Bytes that zone_upkeep() may move in a frame, unless you know better. */
 #define ZONE_DEFAULT_UPKEEP_BYTES ((size_t)131072)
@@ -50,8 +68,14 @@ typedef struct zone_pool_config {
     void *base;     /* any alignment */
     size_t size;    /* includes all bookkeeping; at most 2 GiB of it is used */
     uint32_t caps;  /* ZONE_CAP_* bits that this memory has */
-    size_t reserve; /* bytes that only cache, and requests that require this pool, may take */
+    size_t reserve; /* bytes kept for requests that require this pool or its caps */
     bool exclusive; /* only requests that name this pool, or need its caps, may use it */
+    /* What an access costs, in any unit. Neighbours of equal cost are banks of one
+     * tier. 0 stands for "slower than the pool before". */
+    uint32_t cycles;
+    /* Bytes of processor cache in front of the pool. Blocks are not promoted from
+     * it while those used in a frame fit there. */
+    uint32_t cache_size;
 } zone_pool_config;
 
 typedef enum zone_heat { ZONE_HEAT_UNKNOWN, ZONE_HEAT_COLD, ZONE_HEAT_HOT } zone_heat;
@@ -100,9 +124,10 @@ typedef struct zone_block_info {
 } zone_block_info;
 
 typedef enum zone_placement {
-    ZONE_PLACE_ANY,    /* the heap chooses */
-    ZONE_PLACE_PREFER, /* `pool` if it can be made to fit there */
-    ZONE_PLACE_REQUIRE /* `pool` or failure */
+    ZONE_PLACE_ANY,     /* the heap chooses */
+    ZONE_PLACE_PREFER,  /* `pool` if it can be made to fit there, purging if need be */
+    ZONE_PLACE_REQUIRE, /* `pool` or failure */
+    ZONE_PLACE_FIXED    /* the heap chooses, and then never moves the block */
 } zone_placement;
 
 /* Zero stands for "no demand" in every field after `tag`. A cache block with
@@ -135,9 +160,40 @@ typedef struct zone_call {
     int high_tag;
 } zone_call;
 
+/* Habits of a program that the heap cannot see for itself. All but the last trade
+ * some of the promises above for speed or a tighter fit. */
+enum {
+    /* Memory is so tight that a pinned block may purge to get the lowest place. */
+    ZONE_PACK_PINNED = 1,
+    /* Cache is read many times over, so it is worth any copy or purge that brings
+     * it into the fastest tier at its first use. */
+    ZONE_PROMOTE_EAGERLY = 2,
+    /* Cache that was released and never retagged may be in use all the same. It
+     * ages slowly, and is purged rather than kept in a slow tier. */
+    ZONE_SILENT_USES = 4,
+    /* What was pinned for long will be again, wherever it lies. Once the heap has
+     * had to purge, upkeep purges such blocks when they are released. */
+    ZONE_PINS_AGAIN = 8,
+    /* Freed level blocks are still read. They stay intact even if cache must go. */
+    ZONE_READS_FREED = 16,
+    /* Small owned blocks take a word more, for a header that data is unlikely to
+     * resemble. Bad pointers are then noticed in any build. */
+    ZONE_CHECK_POINTERS = 32
+};
+
+#define ZONE_WHOLE_SHARE 16U
+
+typedef struct zone_policy {
+    uint32_t habits;
+    /* How much of the fastest tier pinned blocks may have filled for this one to
+     * join them, out of ZONE_WHOLE_SHARE. The rest is kept for cache while a slower
+     * tier has room. Optional; hints overrule it. */
+    unsigned (*share)(const zone_request *request);
+} zone_policy;
+
 /* The heap keeps a pointer to this structure, so it must outlive the heap, and
- * so must `hints`. All but the pools is optional. Callbacks run with the lock
- * held and must not call the heap. */
+ * so must `hints` and `policy`. All but the pools is optional. Callbacks run
+ * with the lock held and must not call the heap. */
 typedef struct zone_config {
     const zone_pool_config *pools; /* fastest first; read only by zone_init() */
     size_t pool_count;
@@ -147,10 +203,14 @@ typedef struct zone_config {
     void (*lock)(void *context);
     void (*unlock)(void *context);
     void (*on_error)(void *context, const zone_error *error);
-    /* A cache block has been moved to `to`, or purged if `to` is NULL. */
+    /* A cache block has been moved to `to`, which no other block holds, or purged if
+     * `to` is NULL. */
     void (*on_evict)(void *context, const zone_block_info *from, const zone_block_info *to);
     /* Each call that changes the heap. Only a library built with ZONE_TRACE calls it. */
     void (*on_call)(void *context, const zone_call *call);
+    void *observer; /* if set, on_evict and on_call get this in place of `context` */
+    const zone_policy *policy;
+    bool never_move; /* cache is purged, but stays where it is until then */
 } zone_config;
 
 typedef struct zone_stats {
@@ -172,12 +232,16 @@ typedef struct zone_stats {
  * the heap's records. */
 zone_heap *zone_init(const zone_config *config);
 
+/* Adds a pool, after those that are no slower, with the next unused index. Fails
+ * with ZONE_NO_POOL if it overlaps another or is too small to hold a block. */
+zone_status zone_add_pool(zone_heap *heap, const zone_pool_config *pool);
+
 /* Returns `size` bytes and, given an owner, stores the same pointer there.
  * On failure returns NULL with every block intact; see zone_last_error().
- * Nothing is purged while a free block holds the request, except that a pinned
- * block may purge cache to get its proper place and tier once the heap has had
- * to purge, or to keep clear of a reserve. Takes constant time unless cache must
- * give way or memory is nearly full. docs/algorithm.md has the bounds. */
+ * The search is bounded whatever the number of blocks. Only before it purges
+ * does it try every free block of nearly the right size, and only before it fails
+ * every run of cache. docs/algorithm.md has the bounds.
+ * Cache borrows a reserve rather than fail, and cannot be pinned there. */
 void *zone_alloc(zone_heap *heap, size_t size, int tag, void **owner);
 
 /* zone_alloc() with an alignment, a preferred or required pool, or capabilities. */
@@ -186,17 +250,20 @@ void *zone_alloc_request(zone_heap *heap, const zone_request *request);
 /* zone_alloc() at a multiple of `alignment`, a power of two. */
 void *zone_alloc_aligned(zone_heap *heap, size_t alignment, size_t size, int tag, void **owner);
 
-/* Resizes a block, keeping its contents, tag and owner. A block that required a
- * pool or capabilities, or lies in an exclusive pool, stays in its pool. If it
- * moves it has only ZONE_ALIGNMENT. NULL for `block` allocates with
- * ZONE_TAG_STATIC. On failure returns NULL and leaves the block as it was. */
+/* Resizes a block, keeping its contents, tag, owner and every demand of its
+ * request. It grows over free bytes and cache on either side, or goes elsewhere.
+ * NULL for `block` allocates with ZONE_TAG_STATIC. On failure returns NULL and
+ * leaves the block as it was. */
 void *zone_realloc(zone_heap *heap, void *block, size_t size);
 
 /* Frees a block of any pool in constant time and sets its owner to NULL.
  * Ignores NULL. A block of up to 190 words with a level tag keeps its contents
- * for a while, as DOOM reads its thinkers after freeing them. Only debug builds
- * are sure to notice a foreign pointer or a second free. */
+ * for a while. Every build checks the block's header; debug builds are sure to
+ * notice a bad pointer. */
 void zone_free(zone_heap *heap, void *block);
+
+/* zone_free() that returns the error as well as reporting it. NULL is one. */
+zone_status zone_free_checked(zone_heap *heap, void *block);
 
 /* Frees every block tagged `low` to `high`. Their owners may lie inside one
  * another. Linear in the number of blocks. */
@@ -206,13 +273,34 @@ void zone_free_tags(zone_heap *heap, int low, int high);
  * block. Constant time; moves and purges nothing. */
 zone_status zone_change_tag(zone_heap *heap, void *block, int tag);
 
+/* The start of every heap, for the function below. Its fields are private. */
+typedef struct zone_recency {
+    zone_word mask; /* 0 if every call must reach the library */
+    zone_word fresh;
+    zone_word latest;
+} zone_recency;
+
+/* zone_change_tag() in a few instructions, for a block that already has this tag
+ * and has just been used. If it returns false, call zone_change_tag(). */
+static inline bool zone_use_again(zone_heap *heap, const void *block, int tag)
+{
+    zone_recency *const recency = (zone_recency *)(void *)heap;
+    if (recency->mask == 0 ||
+        (((const zone_word *)block)[-2] & recency->mask) != recency->fresh + ((zone_word)tag << 4)) {
+        return false;
+    }
+    recency->latest = (zone_word)(uintptr_t)block;
+    return true;
+}
+
 /* Gives the block a new owner, or none, and stores its address there. The old
  * owner is left as it is. */
 zone_status zone_change_owner(zone_heap *heap, void *block, void **owner);
 
 /* Call between frames, holding no pointer into cache. Brings cache that is in
- * use into faster pools, copying at most `byte_budget` bytes. May purge idle
- * cache to make room. Returns the bytes copied. Optional. */
+ * use into faster tiers, copying at most `byte_budget` bytes. May purge idle
+ * cache to make room. Its work follows what was used in the frame, not the
+ * number of blocks. Returns the bytes copied. Optional. */
 size_t zone_upkeep(zone_heap *heap, size_t byte_budget);
 
 /* Describes a block in use. False, with an error reported, if it is not one. */

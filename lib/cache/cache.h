@@ -1,0 +1,103 @@
+/* The cache layer: blocks that give way.
+ *
+ * 1. Cache has one measure, its rate: what a byte of it is worth keeping (worth.c).
+ * 2. A request that no free block holds clears the run of blocks with the lowest rate (runs.c).
+ * 3. A block in the way moves to a free block, or over cheaper cache, or else is purged (evict.c).
+ * 4. Pinned blocks pack upwards as if the cache were not there, and cache packs down (pack.c).
+ *
+ * Each call has one budget of steps and of bytes to copy: its job. */
+#ifndef ZONEKIT_LIB_CACHE_H
+#define ZONEKIT_LIB_CACHE_H
+
+#include "../heap/search.h"
+
+/* Rates are logarithms, in sixteenths of a doubling. Every run with a block in use has a higher
+ * rate than every run without. */
+#define RATE_DOUBLING 16U
+#define RATE_IN_USE 1024U
+#define RATE_ANY (2 * RATE_IN_USE)
+
+/* Free blocks to try, where missing one costs only a better place. */
+#define SOME_PROBES 12U
+
+/* A search for a run takes two steps for each block. */
+#define MOST_STEPS 2048U
+
+typedef struct zone_job {
+    zone_search search;
+    zone_word budget;     /* bytes that it may still copy */
+    zone_word steps;      /* that it may still take in each pool */
+    zone_word purge_rate; /* it may purge blocks of a lower rate, */
+    zone_word purge_span; /* and of a longer span */
+    zone_word found_rate;
+} zone_job;
+
+#define STAMP_TICKS ((HEAD_STAMP >> STAMP_SHIFT) + 1)
+
+/* Ticks since an owned block was last used. */
+static inline zone_word age_of(const zone_heap *heap, const zone_block *block)
+{
+    return (heap->clock.now - (head_of(block) >> STAMP_SHIFT)) % STAMP_TICKS;
+}
+
+static inline bool is_recent(const zone_heap *heap, zone_word age)
+{
+    return age <= heap->clock.now - heap->clock.last_frame;
+}
+
+/* It may be in use although the heap hears nothing of it. */
+static inline bool is_silent(const zone_heap *heap, const zone_block *block)
+{
+    return has_habit(heap, ZONE_SILENT_USES) && !(head_of(block) & HEAD_LOOKED_UP);
+}
+
+/* Keeps MARK_LOW true, for a block that has become cache or has moved. */
+static inline void note_cache(zone_pool *pool, const zone_block *block)
+{
+    pool->marks[MARK_LOW] = lesser(pool->marks[MARK_LOW], address_of(block));
+}
+
+/* recency.c */
+
+/* Stamps an owned block. True if it was in use already, though not yet in this tick. */
+bool zonekit_note_use(zone_heap *heap, zone_block *block);
+void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *block, void **owner);
+void zonekit_note_purge(zone_heap *heap, const zone_block *block, void **owner);
+void zonekit_end_frame(zone_heap *heap);
+/* Call before the first block becomes cache. */
+void zonekit_start_cache(zone_heap *heap);
+
+/* worth.c */
+
+/* The worth of a run is the sum of that of its blocks. */
+uint64_t zonekit_worth(const zone_heap *heap, const zone_block *block);
+zone_word zonekit_rate(uint64_t worth, zone_word span);
+
+static inline zone_word rate_of(const zone_heap *heap, const zone_block *block)
+{
+    return zonekit_rate(zonekit_worth(heap, block), zonekit_span(block));
+}
+
+/* runs.c */
+
+/* Whether a search must go round this block. */
+bool zonekit_is_barrier(const zone_search *search, zone_block *block);
+/* The start of the lowest run that has cache in it. */
+zone_block *zonekit_first_run(zone_pool *pool);
+/* Finds a free block, or else the start of the cheapest run with a rate below `rate`. */
+bool zonekit_find_room(zone_job *job, zone_search *search, zone_word rate);
+
+/* evict.c */
+
+bool zonekit_may_move(const zone_job *job, const zone_block *block);
+/* Starts a search for another place for a block. */
+void zonekit_start_move(zone_search *search, zone_heap *heap, const zone_block *block);
+/* Moves a block to the free block that `to` has found, or purges it if `to` is NULL. */
+void zonekit_evict(zone_job *job, zone_pool *pool, zone_block *block, const zone_search *to);
+/* Makes the run that the job has found a free block. It may fail part way. */
+bool zonekit_clear(zone_job *job);
+
+/* pack.c: finds and clears the lowest place in a pool that ends by `ceiling`. */
+bool zonekit_pack(zone_job *job, zone_pool *pool, zone_word ceiling);
+
+#endif

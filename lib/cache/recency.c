@@ -1,0 +1,101 @@
+/* When blocks were used. The clock ticks with each frame, and whenever a 64th of the heap has been
+ * loaded, so it keeps pace with whatever wears the cache out.
+ *
+ * A program that cycles through more than fits wants next the block that it used longest ago. To
+ * notice, the heap remembers one purged block, the ghost. If that is soon loaded again, ages up to
+ * the length of its cycle, the horizon, say nothing of when a block will be wanted. */
+#include "cache.h"
+
+#ifndef ZONE_NO_CACHE
+
+#ifndef GHOST_TICKS
+#define GHOST_TICKS 16U
+#endif
+
+static void tick(zone_heap *heap)
+{
+    heap->clock.loaded_bytes = 0;
+    store(&heap->recency.fresh, (heap->recency.fresh & ~(zone_word)HEAD_STAMP) |
+                                    ++heap->clock.now % STAMP_TICKS << STAMP_SHIFT);
+}
+
+ZONE_COLD void zonekit_end_frame(zone_heap *heap)
+{
+    tick(heap);
+    heap->clock.last_frame = heap->clock.this_frame;
+    heap->clock.this_frame = heap->clock.now;
+}
+
+ZONE_COLD void zonekit_start_cache(zone_heap *heap)
+{
+    if (!heap->has_cache) {
+        const zone_word form = has_habit(heap, ZONE_CHECK_POINTERS) ? HEAD_FORM : 0;
+        heap->has_cache = true;
+        heap->quick_size = 0;
+        store(&heap->recency.fresh, heap->recency.fresh | HEAD_LOOKED_UP | (form & FORM_OWNED));
+        if (heap->quick_head != 0) {
+            heap->recency.mask = HEAD_FREE | HEAD_LOOKED_UP | HEAD_TAG | HEAD_STAMP | form;
+        }
+    }
+}
+
+/* A use earns a little under a quarter of its span, so that headers earn nothing. */
+static void stamp(zone_heap *heap, zone_block *block)
+{
+    const zone_word span = zonekit_span(block);
+    const zone_word uses = lesser((head_of(block) & HEAD_USES) + (1U << USES_SHIFT), HEAD_USES);
+    set_head(block, HEAD_STAMP | HEAD_USES, (heap->recency.fresh & HEAD_STAMP) | uses);
+    heap->clock.credit =
+        lesser(heap->clock.credit + (span - MIN_SPAN) / 4, heap->clock.tick_bytes * 32);
+}
+
+ZONE_COLD bool zonekit_note_use(zone_heap *heap, zone_block *block)
+{
+    const zone_word age = age_of(heap, block);
+    if (age == 0) {
+        return false;
+    }
+    stamp(heap, block);
+    return is_recent(heap, age);
+}
+
+ZONE_COLD void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *block, void **owner)
+{
+    zone_clock *const clock = &heap->clock;
+    if (clock->ghost == address_of((void *)owner)) {
+        const zone_word cycle = clock->now - clock->ghost_used;
+        clock->horizon = cycle + cycle / 2;
+        clock->ghost = 0;
+    } else if (clock->ghost_patience < zonekit_span(block)) {
+        clock->horizon = clock->ghost = 0;
+    } else {
+        clock->ghost_patience -= zonekit_span(block);
+    }
+
+    clock->loaded_bytes += zonekit_span(block);
+    if (clock->loaded_bytes > clock->tick_bytes) {
+        if (clock->has_upkeep) {
+            tick(heap);
+        } else {
+            zonekit_end_frame(heap);
+        }
+    }
+    stamp(heap, block);
+    heap->recency.latest = address_of(payload_of(block));
+    if (is_cache(block)) {
+        set_head(block, 0, HEAD_LOOKED_UP);
+        note_cache(pool, block);
+    }
+}
+
+ZONE_COLD void zonekit_note_purge(zone_heap *heap, const zone_block *block, void **owner)
+{
+    zone_clock *const clock = &heap->clock;
+    if (clock->ghost == 0) {
+        clock->ghost = address_of((void *)owner);
+        clock->ghost_used = clock->now - age_of(heap, block);
+        clock->ghost_patience = clock->tick_bytes * GHOST_TICKS;
+    }
+}
+
+#endif

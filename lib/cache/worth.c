@@ -1,0 +1,48 @@
+/* What cache is worth: the cost of loading it again, times how often it has been used, over the
+ * time since it last was. There is no division, which small processors lack. */
+#include "cache.h"
+
+#ifndef ZONE_NO_CACHE
+
+/* A load costs a seek as well as its bytes: about as much as this many bytes. */
+#ifndef SEEK_BYTES
+#define SEEK_BYTES 4096U
+#endif
+#ifndef WEIGHT
+#define WEIGHT(uses) (uses + 1)
+#endif
+
+#define SILENT_AGE_SHIFT 4
+
+/* The upper half of a worth counts the blocks that are in use. */
+#define WORTH_IN_USE (UINT64_C(1) << 32)
+
+/* In sixteenths of a doubling. */
+static ZONE_COLD zone_word logarithm(uint32_t value)
+{
+    const unsigned whole = highest_bit(value | 1U);
+    return whole * RATE_DOUBLING + (value << (31 - whole) >> 27) % RATE_DOUBLING;
+}
+
+ZONE_COLD uint64_t zonekit_worth(const zone_heap *heap, const zone_block *block)
+{
+    if (is_free(block)) {
+        return 0;
+    }
+    const zone_word age = age_of(heap, block) >> (is_silent(heap, block) ? SILENT_AGE_SHIFT : 0);
+    const zone_word halvings =
+        logarithm((uint32_t)(age < heap->clock.horizon ? heap->clock.horizon : age) + 1);
+    const zone_word uses = (head_of(block) & HEAD_USES) >> USES_SHIFT;
+    const zone_word cost = (zonekit_span(block) + SEEK_BYTES) / 16 * WEIGHT(uses);
+    const uint32_t worth = (uint32_t)(cost * (2 * RATE_DOUBLING - halvings % RATE_DOUBLING)) >>
+                           halvings / RATE_DOUBLING;
+    return is_recent(heap, age) ? WORTH_IN_USE + worth : worth;
+}
+
+ZONE_COLD zone_word zonekit_rate(uint64_t worth, zone_word span)
+{
+    return (worth >= WORTH_IN_USE ? RATE_IN_USE : 0) + RATE_IN_USE / 2 + logarithm((uint32_t)worth) -
+           logarithm((uint32_t)span);
+}
+
+#endif

@@ -1,0 +1,77 @@
+/* The calls that free. */
+#include "../heap/bins.h"
+#include "../heap/held.h"
+#include "call.h"
+
+ZONE_COLD zone_status zone_free_checked(zone_heap *heap, void *block)
+{
+    zone_status status = ZONE_OK;
+    zonekit_enter(heap);
+    zone_pool *const pool = zonekit_accept(heap, block);
+    if (pool != NULL) {
+        TRACE_CALL(heap, .kind = ZONE_CALL_FREE, .block = block);
+        tell_owner(heap, block_of(block), NULL);
+        zonekit_free_block(heap, pool, block_of(block));
+    } else {
+        status = (zone_status)heap->error_status;
+    }
+    zonekit_leave(heap);
+    return status;
+}
+
+/* A plain static block is known by its whole head, and needs none of the general path. */
+void zone_free(zone_heap *heap, void *block)
+{
+    if (block == NULL) {
+        return;
+    }
+    zone_block *const header = block_of(block);
+    if (heap->quick_head != 0) {
+        if (head_of(header) == heap->quick_head && park(heap, header)) {
+            return;
+        }
+        if ((head_of(header) & ~(zone_word)HEAD_PREV_FREE) == heap->quick_head &&
+            heap->quick_size != 0) {
+            zone_pool *pool = first_pool(heap);
+            do {
+                if (pool_holds(pool, header)) {
+                    (void)zonekit_merge(pool, header, load(&header->span_or_owner));
+                    return;
+                }
+            } while ((pool = next_pool(pool)) != NULL);
+        }
+    }
+    (void)zone_free_checked(heap, block);
+}
+
+static bool is_tagged(const zone_block *block, int low, int high)
+{
+    const int tag = tag_of(block);
+    return tag != ZONE_TAG_FREE && tag >= low && tag <= high;
+}
+
+ZONE_COLD void zone_free_tags(zone_heap *heap, int low, int high)
+{
+    zonekit_enter(heap);
+    TRACE_CALL(heap, .kind = ZONE_CALL_FREE_TAGS, .request = {.tag = low}, .high_tag = high);
+    /* Every owner is cleared before any block is freed, as it may lie in one of them. */
+    EACH_POOL (pool, heap) {
+        EACH_BLOCK (block, pool) {
+            if (is_tagged(block, low, high)) {
+                tell_owner(heap, block, NULL);
+            }
+        }
+    }
+    EACH_POOL (pool, heap) {
+        zonekit_end_quarantine(pool, 0);
+        EACH_BLOCK (block, pool) {
+            if (is_tagged(block, low, high)) {
+                (void)passes(heap, zonekit_check_guard(block), block);
+                zonekit_close_range(block, zonekit_span(block));
+                block = zonekit_release(pool, block);
+            }
+        }
+        pool->marks[MARK_FRONTIER] = pool->start;
+    }
+    zonekit_leave(heap);
+}

@@ -1,0 +1,137 @@
+/* Building a heap in the caller's pools. */
+#include "bins.h"
+#include "checks.h"
+#include "held.h"
+
+#define POOL_RECORD_BYTES round_to_unit(sizeof(zone_pool))
+#define HEAP_RECORD_BYTES round_to_unit(sizeof(zone_heap))
+
+/* What a block in a reserve takes besides its payload, and what its neighbour may take too much. */
+#define RESERVE_SLACK (4 * SPAN_UNIT + CHECK_BYTES)
+
+/* Nothing is parked once this part of the last pool is all that is free, and never more blocks
+ * than this, as powers of two. */
+#define PARK_FLOOR_SHIFT 1
+#define PARK_COUNT_SHIFT 11
+
+ZONE_COLD zone_pool *zonekit_create_pool(const zone_pool_config *config, zone_word reserved)
+{
+    const zone_word base = address_of(config->base);
+    const zone_word size =
+        (zone_word)(config->size < MAX_POOL_BYTES ? config->size : MAX_POOL_BYTES);
+    const zone_word start = round_to_unit(base) + reserved + POOL_RECORD_BYTES;
+    if (base == 0 || size < start - base + MIN_SPAN + HEADER_BYTES) {
+        return NULL;
+    }
+    const zone_word end = ((base + size) & ~(SPAN_UNIT - 1)) - HEADER_BYTES;
+    zonekit_open_range(config->base, size);
+    for (zone_word word = round_to_unit(base); word <= start; word += WORD_BYTES) {
+        store(pointer_to(word), 0);
+    }
+
+    zone_pool *const pool = pointer_to(start - POOL_RECORD_BYTES);
+    pool->start = pool->reserve_start = start;
+    pool->end = end;
+    if (config->reserve == 0) {
+        pool->reserve_start = end;
+    } else if (config->reserve < end - start && end - start - config->reserve > RESERVE_SLACK) {
+        pool->reserve_start = (end - (zone_word)config->reserve - RESERVE_SLACK) & ~(SPAN_UNIT - 1);
+    }
+    pool->exclusive = config->exclusive;
+    pool->caps = config->caps;
+    pool->cycles = config->cycles;
+    pool->base = base;
+    pool->size = size;
+    if (WITH_CACHE) {
+        pool->cache_size = config->cache_size;
+        pool->mark_count = MARK_QUEUE;
+        pool->marks[MARK_LOW] = end;
+        pool->marks[MARK_FRONTIER] = pool->marks[MARK_HAND] = pool->marks[MARK_SWEEP] = start;
+    }
+    store(pointer_to(end), FORM_PLAIN);
+    (void)zonekit_merge(pool, first_block(pool), end - start);
+    zonekit_close_range(first_block(pool), end - start);
+    return pool;
+}
+
+ZONE_COLD void zonekit_survey_pools(zone_heap *heap)
+{
+    const zone_pool *before = NULL;
+    heap->clock.tick_bytes = 0;
+    EACH_POOL (pool, heap) {
+        if (pool->exclusive || pool->reserve_start != pool->end) {
+            heap->quick_size = 0;
+        }
+        if (WITH_CACHE && !pool->exclusive) {
+            const bool is_bank = before != NULL && pool->cycles != 0 && pool->cycles == before->cycles;
+            pool->tier = before == NULL ? 0 : before->tier + !is_bank;
+            heap->clock.tick_bytes += pool->size / 64;
+            before = pool;
+        }
+    }
+}
+
+static bool pools_overlap(const zone_config *config)
+{
+    const zone_pool_config *const end = config->pools + config->pool_count;
+    for (const zone_pool_config *a = config->pools; a != end; ++a) {
+        for (const zone_pool_config *b = config->pools; b != end; ++b) {
+            if (a != b && b->size != 0 && (uintptr_t)b->base - (uintptr_t)a->base < a->size) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void configure(zone_heap *heap, const zone_config *config, const zone_pool *gauge)
+{
+    heap->config = address_of(config);
+    heap->pool_count = (zone_word)config->pool_count;
+    heap->park_gauge = address_of(gauge);
+    heap->park_floor = heap->empty_park_floor = gauge->size >> PARK_FLOOR_SHIFT;
+    heap->park_step = (gauge->size >> PARK_COUNT_SHIFT) + 1;
+    if (WITH_CACHE && config->policy != NULL) {
+        heap->habits = config->policy->habits;
+    }
+    heap->has_compact = !has_habit(heap, ZONE_CHECK_POINTERS);
+    if (CHECK_BYTES == 0 && config->lock == NULL && config->unlock == NULL &&
+        config->on_call == NULL) {
+        heap->quick_head = PLAIN_STATIC_HEAD;
+        heap->unpark_size = MAX_PARKED_SPAN - HEADER_BYTES;
+        heap->quick_size = WITH_CACHE && config->hint_count != 0 ? 0 : MAX_POOL_BYTES / 2;
+    }
+}
+
+ZONE_COLD zone_heap *zone_init(const zone_config *config)
+{
+    if (config == NULL || config->pools == NULL || pools_overlap(config)) {
+        return NULL;
+    }
+    zone_heap *heap = NULL;
+    const zone_pool *last_shared = NULL;
+    zone_word first = 0;
+    zone_word *link = &first;
+    for (size_t index = 0; index < config->pool_count; ++index) {
+        const zone_pool_config *const wanted = &config->pools[index];
+        zone_pool *pool =
+            heap || wanted->exclusive ? NULL : zonekit_create_pool(wanted, HEAP_RECORD_BYTES);
+        if (pool != NULL) {
+            heap = pointer_to(address_of(pool) - HEAP_RECORD_BYTES);
+        } else {
+            pool = zonekit_create_pool(wanted, 0);
+        }
+        if (pool != NULL) {
+            pool->index = (zone_word)index;
+            last_shared = wanted->exclusive ? last_shared : pool;
+            *link = address_of(pool);
+            link = &pool->next;
+        }
+    }
+    if (heap != NULL) {
+        heap->pools = first;
+        configure(heap, config, last_shared);
+        zonekit_survey_pools(heap);
+    }
+    return heap;
+}

@@ -1,0 +1,168 @@
+/* Finding a free block for a request. */
+#include "search.h"
+#include "bins.h"
+#include "held.h"
+
+/* The head of the request's own bin, and that of the next bin that has one. */
+#define QUICK_PROBES 2U
+
+ZONE_COLD zone_word zonekit_span_for(const zone_heap *heap, const zone_request *request)
+{
+    const zone_word bytes = (zone_word)request->size + CHECK_BYTES + HEADER_BYTES +
+                            (has_demand(request) ? (zone_word)sizeof(zone_demand) : 0);
+    const zone_word span = span_holding(bytes, request->owner != NULL && has_habit(heap, ZONE_CHECK_POINTERS));
+    return span < MIN_SPAN ? MIN_SPAN : span;
+}
+
+ZONE_COLD zone_status zonekit_start_search(zone_search *search, zone_heap *heap,
+                                           const zone_request *request)
+{
+    const size_t alignment = request->alignment;
+    if (!is_valid_tag(request->tag)) {
+        return ZONE_BAD_TAG;
+    }
+    if (is_cache_tag(request->tag) && request->owner == NULL) {
+        return ZONE_NEEDS_OWNER;
+    }
+    if (alignment & (alignment - 1)) {
+        return ZONE_BAD_ALIGNMENT;
+    }
+    if (request->size >= MAX_POOL_BYTES || alignment >= MAX_POOL_BYTES / 2) {
+        return ZONE_TOO_LARGE;
+    }
+    search->heap = heap;
+    search->request = request;
+    search->span = zonekit_span_for(heap, request) +
+                   (alignment > SPAN_UNIT ? (zone_word)alignment + SPAN_UNIT : 0);
+    search->round = request->placement == ZONE_PLACE_PREFER ? ROUND_PREFERRED : ROUND_USUAL;
+#ifndef ZONE_NO_CACHE
+    search->slowest_tier = search->ceiling = WORD_MAX;
+    search->avoid_start = search->avoid_end = 0;
+#endif
+    return ZONE_OK;
+}
+
+ZONE_COLD zone_word zonekit_limit_in(const zone_search *search, const zone_pool *pool)
+{
+    const zone_request *const request = search->request;
+    const bool wants_one_pool =
+        request->placement == ZONE_PLACE_REQUIRE || search->round < ROUND_USUAL;
+    if ((request->caps & ~pool->caps) != 0 ||
+        (wants_one_pool ? request->pool != pool->index : pool->exclusive && request->caps == 0)) {
+        return 0;
+    }
+#ifdef ZONE_NO_CACHE
+    return may_use_reserve(request) ? pool->end : pool->reserve_start;
+#else
+    const bool borrows = search->round == ROUND_LAST && is_cache_tag(request->tag);
+    const zone_word limit = may_use_reserve(request) || borrows ? pool->end : pool->reserve_start;
+    return pool->tier <= search->slowest_tier ? lesser(limit, search->ceiling) : 0;
+#endif
+}
+
+#ifdef ZONE_NO_CACHE
+#define is_out_of_the_way(search) true
+#else
+#define is_out_of_the_way(search) (zonekit_top_of_gap(search) != NULL)
+
+ZONE_COLD zone_block *zonekit_top_of_gap(const zone_search *search)
+{
+    const zone_word start = address_of(search->gap);
+    const zone_word end =
+        lesser(start + free_span(search->gap), zonekit_limit_in(search, search->pool));
+    const zone_word top = end - search->span;
+    const zone_word at = top - start < MIN_SPAN ? start : top;
+    return end <= search->avoid_start || at >= search->avoid_end ? pointer_to(at) : NULL;
+}
+#endif
+
+/* Tries the head of the request's own bin, then the larger bins, and last the rest of its own,
+ * whose blocks may be too small. */
+ZONE_COLD bool zonekit_find_in_pool(zone_search *search, zone_pool *pool, unsigned probes)
+{
+    const zone_word limit = zonekit_limit_in(search, pool);
+    const unsigned own_bin = bin_of(search->span);
+    const zone_link *const own_head = pointer_to(pool->bins[own_bin]);
+    const zone_link *link = own_head;
+    bool is_back = false;
+    search->pool = pool;
+    while (limit != 0) {
+        unsigned bin = own_bin;
+        const zone_link *next = NULL;
+        if (link != NULL) {
+            search->gap = block_of_link(link);
+            if (load(&link->span) >= search->span &&
+                address_of(search->gap) + search->span <= limit && is_out_of_the_way(search)) {
+                return true;
+            }
+            bin = bin_of(load(&link->span));
+            next = link != own_head ? pointer_to(load(&link->next)) : NULL;
+        }
+        if (--probes == 0) {
+            break;
+        }
+        if (next == NULL && !is_back) {
+            next = link_above(pool, bin);
+            is_back = next == NULL;
+            if (is_back && own_head != NULL && --probes != 0) {
+                next = pointer_to(load(&own_head->next));
+            }
+        }
+        if (next == NULL) {
+            break;
+        }
+        link = next;
+    }
+    return false;
+}
+
+ZONE_COLD bool zonekit_find_free(zone_search *search, unsigned probes)
+{
+    EACH_POOL (pool, search->heap) {
+        if (zonekit_find_in_pool(search, pool, probes)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+ZONE_COLD bool zonekit_find_spare(zone_search *search)
+{
+    zone_heap *const heap = search->heap;
+    do {
+        if (zonekit_find_free(search, QUICK_PROBES) || zonekit_find_free(search, ALL_PROBES)) {
+            return true;
+        }
+    } while (zonekit_release_held(heap, is_last_resort(search) || !has_habit(heap, ZONE_READS_FREED)));
+    return false;
+}
+
+/* The bytes below `limit` that are not pinned. */
+static zone_word unpinned_bytes(const zone_heap *heap, const zone_pool *pool, zone_word limit)
+{
+    if (limit == pool->end && !has_cache(heap)) {
+        return pool->free_bytes;
+    }
+    zone_word bytes = 0;
+    for (zone_word start = pool->start, span; start < limit; start += span) {
+        span = zonekit_span(pointer_to(start));
+        bytes += is_pinned(pointer_to(start)) ? 0 : lesser(span, limit - start);
+    }
+    return bytes;
+}
+
+ZONE_COLD zone_status zonekit_explain_failure(const zone_search *search)
+{
+    zone_status status = ZONE_NO_POOL;
+    zone_word lacking = search->span;
+    EACH_POOL (pool, search->heap) {
+        const zone_word limit = zonekit_limit_in(search, pool);
+        if (limit != 0) {
+            lacking -= lesser(lacking, unpinned_bytes(search->heap, pool, limit));
+            if (status != ZONE_FULL) {
+                status = limit - pool->start >= search->span ? ZONE_FULL : ZONE_TOO_LARGE;
+            }
+        }
+    }
+    return status == ZONE_FULL && lacking == 0 ? ZONE_FRAGMENTED : status;
+}
