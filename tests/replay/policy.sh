@@ -32,7 +32,8 @@ sed -E '/^(program|description|name) /d; s/ (site|name)=[0-9]+//g; s/^level .*/l
     q}' doom.txt > bare.txt
 policy_is doom < bare.txt
 sed -E 's/^(alloc [0-9]+) 768 /\1 1023 /' bare.txt | policy_is doom # as doomgeneric pads it
-grep -E '^(zonekit-trace|alloc|free|frame|end)' bare.txt | policy_is doom # with the WAD in flash
+# A capture has no lumps if the WAD lies in flash, and holds an owned block as a cached object.
+awk '/^alloc/ && !/owned/ { $2 = NR; print } /^(zonekit-trace|frame|end)/' bare.txt | policy_is doom
 sed -E 's/^(alloc [0-9]+) 768 /\1 772 /' bare.txt | policy_is none
 
 echo "== Every command says which, and takes --policy"
