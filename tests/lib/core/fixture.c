@@ -13,8 +13,6 @@ enum { GUARD_BYTE = 0xA5, POOL_SPACING = 64, PATTERN_SEEDS = 4093 };
 
 fixture_state fixture;
 
-static unsigned char arena[FIXTURE_ARENA_BYTES] __attribute__((aligned(4096)));
-
 static void count_error(void *context, const zone_error *error)
 {
     assert_ptr_equal(context, &fixture);
@@ -28,36 +26,63 @@ static void count_eviction(void *context, const zone_block_info *from, const zon
     assert_true(from->tag >= ZONE_TAG_PURGE_LEVEL);
     if (to) {
         fixture.moves++;
+        fixture.moved_bytes += from->size;
     } else {
         fixture.purges++;
     }
 }
 
-void fixture_reset(void)
+void fixture_reset_in(unsigned char *arena, size_t size)
 {
 #ifdef ZONE_ASAN
-    ASAN_UNPOISON_MEMORY_REGION(arena, sizeof arena);
+    ASAN_UNPOISON_MEMORY_REGION(arena, size);
 #endif
 #ifdef ZONE_VALGRIND
-    (void)VALGRIND_MAKE_MEM_UNDEFINED(arena, sizeof arena);
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(arena, size);
 #endif
-    memset(arena, GUARD_BYTE, sizeof arena);
+    memset(arena, GUARD_BYTE, size);
     memset(&fixture, 0, sizeof fixture);
+    fixture.arena = arena;
+    fixture.arena_size = size;
     fixture.config.pools = fixture.pools;
     fixture.config.context = &fixture;
     fixture.config.on_error = count_error;
     fixture.config.on_evict = count_eviction;
 }
 
-zone_pool_config *fixture_add_pool(size_t size, size_t skew)
+void fixture_reset(void)
+{
+    static unsigned char arena[FIXTURE_ARENA_BYTES] __attribute__((aligned(4096)));
+    fixture_reset_in(arena, sizeof arena);
+}
+
+size_t fixture_pool_count(void)
+{
+    return fixture.config.pool_count + fixture.late_pools;
+}
+
+static zone_pool_config *next_pool(size_t size, size_t skew)
 {
     const size_t start = (fixture.arena_used / POOL_SPACING + 2) * POOL_SPACING + skew;
-    assert_true(fixture.config.pool_count < FIXTURE_MAX_POOLS);
-    assert_true(start + size + POOL_SPACING <= sizeof arena);
-    zone_pool_config *pool = &fixture.pools[fixture.config.pool_count++];
-    pool->base = arena + start;
-    pool->size = size;
+    assert_true(fixture_pool_count() < FIXTURE_MAX_POOLS);
+    assert_true(start + size + POOL_SPACING <= fixture.arena_size);
+    zone_pool_config *pool = &fixture.pools[fixture_pool_count()];
+    *pool = (zone_pool_config){.base = fixture.arena + start, .size = size};
     fixture.arena_used = start + size;
+    return pool;
+}
+
+zone_pool_config *fixture_add_pool(size_t size, size_t skew)
+{
+    zone_pool_config *pool = next_pool(size, skew);
+    fixture.config.pool_count++;
+    return pool;
+}
+
+zone_pool_config *fixture_late_pool(size_t size, size_t skew)
+{
+    zone_pool_config *pool = next_pool(size, skew);
+    fixture.late_pools++;
     return pool;
 }
 
@@ -80,15 +105,46 @@ zone_heap *fixture_heap(size_t pool_count, size_t pool_size)
 size_t pool_of(const void *block, size_t size)
 {
     size_t index = 0;
-    for (; index < fixture.config.pool_count; index++) {
+    for (; index < fixture_pool_count(); index++) {
         const zone_pool_config *pool = &fixture.pools[index];
         const uintptr_t offset = (uintptr_t)block - (uintptr_t)pool->base;
         if (offset <= pool->size && size <= pool->size - offset) {
             break;
         }
     }
-    assert_true(index < fixture.config.pool_count);
+    assert_true(index < fixture_pool_count());
     return index;
+}
+
+zone_block_info info_of(zone_heap *heap, void *block)
+{
+    zone_block_info info;
+    assert_true(zone_block_get_info(heap, block, &info));
+    return info;
+}
+
+bool look_up(zone_heap *heap, void **owner, size_t size, uint32_t seed)
+{
+    if (*owner) {
+        assert_int_equal(zone_change_tag(heap, *owner, ZONE_TAG_CACHE), ZONE_OK);
+        return false;
+    }
+    assert_non_null(zone_alloc(heap, size, ZONE_TAG_CACHE, owner));
+    write_pattern(*owner, size < PATTERN_MAX_BYTES ? size : PATTERN_MAX_BYTES, seed);
+    return true;
+}
+
+void *occupy_pool(zone_heap *heap, size_t pool)
+{
+    zone_request request = {.size = zone_get_stats(heap, pool).largest_possible,
+                            .tag = ZONE_TAG_STATIC,
+                            .placement = ZONE_PLACE_REQUIRE,
+                            .pool = pool};
+    /* A demand may take a few words of the block. */
+    request.size -= 2 * ZONE_ALIGNMENT;
+    void *block = zone_alloc_request(heap, &request);
+    assert_non_null(block);
+    return block;
 }
 
 static void assert_guard(const unsigned char *start)
@@ -101,7 +157,7 @@ static void assert_guard(const unsigned char *start)
 void assert_sound(zone_heap *heap)
 {
     assert_int_equal(zone_check(heap), ZONE_OK);
-    for (size_t i = 0; i < fixture.config.pool_count; i++) {
+    for (size_t i = 0; i < fixture_pool_count(); i++) {
         const unsigned char *base = fixture.pools[i].base;
         assert_guard(base - POOL_SPACING);
         assert_guard(base + fixture.pools[i].size);

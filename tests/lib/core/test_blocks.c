@@ -1,13 +1,6 @@
 /* Allocating, resizing, freeing and relabelling single blocks. */
 #include "fixture.h"
 
-static zone_block_info info_of(zone_heap *heap, void *block)
-{
-    zone_block_info info;
-    assert_true(zone_block_get_info(heap, block, &info));
-    return info;
-}
-
 TEST(a_block_has_its_size_tag_and_owner)
 {
     zone_heap *heap = fixture_heap(2, 16384);
@@ -107,6 +100,25 @@ TEST(free_clears_the_owner_and_ignores_null)
     }
     zone_free(heap, NULL);
     assert_int_equal(fixture.errors + fixture.purges, 0);
+    assert_sound(heap);
+}
+
+TEST(a_checked_free_returns_what_it_reports)
+{
+    static uint64_t foreign[8] __attribute__((aligned(16)));
+    void *owner = NULL;
+    zone_heap *heap = fixture_heap(1, 4096);
+    for (int tag = 1; tag <= ZONE_TAG_MAX; tag++) {
+        assert_int_equal(zone_free_checked(heap, NULL), ZONE_BAD_POINTER);
+        assert_error(heap, ZONE_BAD_POINTER);
+        assert_int_equal(zone_free_checked(heap, &foreign[4]), ZONE_BAD_POINTER);
+        assert_error(heap, ZONE_BAD_POINTER);
+        void *block = zone_alloc(heap, 100, tag, &owner);
+        assert_int_equal(zone_free_checked(heap, block), ZONE_OK);
+        assert_null(owner);
+        assert_int_equal(zone_free_checked(heap, block), ZONE_DOUBLE_FREE);
+        assert_error(heap, ZONE_DOUBLE_FREE);
+    }
     assert_sound(heap);
 }
 
@@ -315,6 +327,7 @@ int main(void)
         cmocka_unit_test(bad_requests_are_refused_with_their_cause),
         cmocka_unit_test(aligned_blocks_are_aligned_and_give_their_padding_back),
         cmocka_unit_test(free_clears_the_owner_and_ignores_null),
+        cmocka_unit_test(a_checked_free_returns_what_it_reports),
         cmocka_unit_test(freed_neighbours_merge_in_any_order),
         cmocka_unit_test(many_freed_blocks_of_one_size_serve_any_other),
         cmocka_unit_test(free_tags_frees_just_its_range),

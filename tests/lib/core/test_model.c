@@ -19,7 +19,8 @@ TEST(random_calls_keep_the_contract)
     }
     /* A run that never fills a heap proves little. */
     assert_true(totals.allocations > totals.failures);
-    assert_true(totals.failures > 0 && totals.purges > 0 && totals.moves > 0);
+    assert_true(totals.failures > 0);
+    assert_true(model_options.without_cache || (totals.purges > 0 && totals.moves > 0));
 }
 
 int main(void)

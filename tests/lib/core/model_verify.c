@@ -1,0 +1,91 @@
+/* Holds the heap's own account of its blocks against the model's. */
+#include "model_state.h"
+
+#include <string.h>
+
+slot *slot_of(void **owner)
+{
+    const size_t index = ((uintptr_t)owner - (uintptr_t)model.slots) / sizeof(slot);
+    assert_true(index < SLOT_COUNT);
+    return &model.slots[index];
+}
+
+bool is_allowed_in(const zone_request *request, size_t pool)
+{
+    const zone_pool_config *config = &fixture.pools[pool];
+    const bool required = request->placement == ZONE_PLACE_REQUIRE;
+    const bool named =
+        (required || request->placement == ZONE_PLACE_PREFER) && request->pool == pool;
+    return (config->caps & request->caps) == request->caps &&
+           (named || (!required && (request->caps != 0 || !config->exclusive)));
+}
+
+void verify_slot(const slot *held)
+{
+    if (held->request.owner) {
+        assert_ptr_equal(*held->request.owner, held->payload);
+    }
+    if (held->payload) {
+        assert_pattern(held->payload, held->request.size, held->seed);
+    }
+}
+
+typedef struct census {
+    zone_block_info previous;
+    uint32_t pools; /* a bit for each */
+    zone_stats stats;
+} census;
+
+static bool count_block(void *context, const zone_block_info *block)
+{
+    census *seen = context;
+    if (seen->previous.span != 0 && block->pool == seen->previous.pool) {
+        assert_int_equal(block->offset, seen->previous.offset + seen->previous.span);
+    } else {
+        assert_true(block->pool < fixture_pool_count());
+        assert_false(seen->pools >> block->pool & 1U);
+        seen->pools |= 1U << block->pool;
+    }
+    assert_true(block->offset + block->span <= fixture.pools[block->pool].size);
+    seen->previous = *block;
+
+    if (block->tag == ZONE_TAG_FREE) {
+        seen->stats.free_bytes += block->span;
+    } else if (is_cache(block->tag)) {
+        seen->stats.cached_bytes += block->span;
+        seen->stats.cached_blocks++;
+    } else {
+        seen->stats.pinned_bytes += block->span;
+        seen->stats.pinned_blocks++;
+    }
+    return true;
+}
+
+void verify_heap(void)
+{
+    size_t blocks = 0;
+    assert_sound(model.heap);
+    for (const slot *held = model.slots; held < model.slots + SLOT_COUNT; held++) {
+        verify_slot(held);
+        if (held->payload) {
+            const zone_block_info info = info_of(model.heap, held->payload);
+            assert_true(info.tag == held->request.tag && info.owner == held->request.owner);
+            assert_true(info.size >= held->request.size &&
+                        info.pool == pool_of(info.payload, info.size));
+            blocks++;
+        }
+    }
+
+    census seen;
+    memset(&seen, 0, sizeof seen);
+    zone_walk(model.heap, count_block, &seen);
+    const zone_stats stats = zone_get_stats(model.heap, ZONE_ALL_POOLS);
+    assert_int_equal(seen.stats.pinned_blocks + seen.stats.cached_blocks, blocks);
+    assert_int_equal(stats.pinned_blocks, seen.stats.pinned_blocks);
+    assert_int_equal(stats.cached_blocks, seen.stats.cached_blocks);
+    assert_int_equal(stats.pinned_bytes, seen.stats.pinned_bytes);
+    assert_int_equal(stats.cached_bytes, seen.stats.cached_bytes);
+    assert_int_equal(stats.free_bytes, seen.stats.free_bytes);
+    assert_int_equal(stats.size, stats.pinned_bytes + stats.cached_bytes + stats.free_bytes +
+                                     stats.control_bytes);
+}
