@@ -81,7 +81,7 @@ TEST(cache_in_constant_use_survives_a_stream_of_new_cache)
 TEST(a_working_set_of_mixed_sizes_mostly_survives_random_traffic)
 {
     enum { WORKING_SET = 12, FRAMES = 1500 };
-    static void *stream[MAX_LUMPS * 4];
+    static void *stream[MAX_LUMPS * 16];
     for (uint32_t seed = 1; seed <= 3; seed++) {
         uint32_t random = seed;
         size_t reloads = 0;
@@ -145,11 +145,7 @@ TEST(cache_slides_together_rather_than_be_purged)
 /* Leaves cache in the second pool only, and the first pool empty. */
 static size_t cache_in_slow_pool(zone_heap *heap)
 {
-    const zone_request filler = {.size = zone_get_stats(heap, 0).largest_free,
-                                 .tag = ZONE_TAG_STATIC,
-                                 .placement = ZONE_PLACE_REQUIRE};
-    void *block = zone_alloc_request(heap, &filler);
-    assert_non_null(block);
+    void *block = occupy_pool(heap, 0);
     const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, 10);
     zone_free(heap, block);
     assert_int_equal(zone_get_stats(heap, 1).cached_blocks, count);
@@ -237,6 +233,150 @@ TEST(an_owner_may_lie_inside_a_pinned_block)
     }
 }
 
+/* The lumps as on_evict has told of them. */
+static zone_block_info told[5];
+
+static void check_target(void *context, const zone_block_info *from, const zone_block_info *to)
+{
+    (void)context;
+    zone_block_info *evicted = &told[from->owner - lumps];
+    assert_ptr_equal(from->payload, evicted->payload);
+    evicted->span = 0;
+    if (to) {
+        for (const zone_block_info *other = told; other < told + COUNT_OF(told); other++) {
+            assert_true(other->span == 0 || other->offset >= to->offset + to->span ||
+                        other->offset + other->span <= to->offset);
+        }
+        *evicted = *to;
+        fixture.moves++;
+    }
+}
+
+TEST(a_move_is_told_only_once_its_target_is_clear)
+{
+    size_t moves = 0;
+    for (size_t i = 0; i < COUNT_OF(told) * 3; i++) {
+        fixture_reset();
+        fixture_add_pool(16384 + (sizeof(void *) - 4) * 256, 0);
+        fixture.config.on_evict = check_target;
+        zone_heap *heap = fixture_start();
+        assert_int_equal(fill_heap(heap, 2900, ZONE_TAG_CACHE, lumps, 5), 5);
+        for (size_t k = 0; k < COUNT_OF(told) * 10; k++) {
+            use(heap, lumps[k % 5]);
+            told[k % 5] = info_of(heap, lumps[k % 5]);
+        }
+        zone_free(heap, lumps[i % 5]);
+        told[i % 5].span = 0;
+        assert_non_null(zone_alloc(heap, 2000 + 600 * (i / 5), ZONE_TAG_STATIC, NULL));
+        for (size_t k = 0; k < COUNT_OF(told); k++) {
+            assert_ptr_equal(lumps[k], told[k].span ? told[k].payload : NULL);
+        }
+        moves += fixture.moves;
+    }
+    assert_true(moves > 0);
+}
+
+TEST(idle_cache_goes_before_cache_in_use_however_often_it_was_used)
+{
+    static void *newcomers[MAX_LUMPS];
+    zone_heap *heap = fixture_heap(1, 32768);
+    const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, MAX_LUMPS);
+    for (int frame = 0; frame < 50; frame++) {
+        for (size_t i = 1; i < count; i += 2) {
+            use(heap, lumps[i]);
+        }
+        zone_upkeep(heap, 0);
+    }
+    zone_upkeep(heap, 0);
+    for (size_t i = 0; i < count; i += 2) {
+        use(heap, lumps[i]);
+    }
+    zone_upkeep(heap, 0);
+    for (size_t i = 0; i < count / 2; i++) {
+        assert_non_null(zone_alloc(heap, LUMP_BYTES, ZONE_TAG_CACHE, &newcomers[i]));
+    }
+    for (size_t i = 0; i < count; i += 2) {
+        assert_non_null(lumps[i]);
+    }
+}
+
+/* Fills a heap with lumps in use, and asks for a third of it after a last look-up of one. */
+static void assert_last_look_up_stays(size_t last, bool quickly)
+{
+    zone_heap *heap = fixture_heap(1, 16384);
+    zone_upkeep(heap, 0);
+    const size_t count = fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, MAX_LUMPS);
+    for (size_t i = 0; i < count; i++) {
+        use(heap, lumps[i]);
+    }
+    void *const kept = lumps[last];
+    if (!quickly || !zone_use_again(heap, kept, ZONE_TAG_CACHE)) {
+        use(heap, kept);
+    }
+    assert_non_null(zone_alloc(heap, 5000, ZONE_TAG_STATIC, NULL));
+    assert_ptr_equal(lumps[last], kept);
+}
+
+TEST(the_block_last_looked_up_is_the_last_to_move_or_go)
+{
+    for (size_t last = 0; last < 13; last++) {
+        assert_last_look_up_stays(last, false);
+        assert_last_look_up_stays(last, true);
+    }
+}
+
+TEST(the_block_last_looked_up_goes_rather_than_a_request_fail)
+{
+    zone_heap *heap = fixture_heap(1, 16384);
+    const size_t whole = zone_get_stats(heap, 0).largest_free;
+    fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, 3);
+    use(heap, lumps[1]);
+    assert_non_null(zone_alloc(heap, whole, ZONE_TAG_STATIC, NULL));
+    assert_null(lumps[1]);
+}
+
+TEST(use_again_serves_only_a_block_just_used_with_that_tag)
+{
+    zone_heap *heap = fixture_heap(1, 8192);
+    fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, 1);
+    for (int frame = 0; frame < 20; frame++) {
+        zone_upkeep(heap, 0);
+        assert_false(zone_use_again(heap, lumps[0], ZONE_TAG_CACHE));
+        use(heap, lumps[0]);
+#if !defined(ZONE_DEBUG) && !defined(ZONE_ASAN) && !defined(ZONE_VALGRIND)
+        assert_true(zone_use_again(heap, lumps[0], ZONE_TAG_CACHE));
+#endif
+        for (int tag = -16; tag <= 2 * ZONE_TAG_MAX; tag++) {
+            assert_true(tag == ZONE_TAG_CACHE || !zone_use_again(heap, lumps[0], tag));
+        }
+    }
+    assert_int_equal(info_of(heap, lumps[0]).tag, ZONE_TAG_CACHE);
+}
+
+static void count_for_observer(void *context, const zone_block_info *from,
+                               const zone_block_info *to)
+{
+    (void)from;
+    (void)to;
+    assert_ptr_equal(context, fixture.config.observer);
+    ++*(size_t *)context;
+}
+
+TEST(an_observer_gets_evictions_and_the_context_still_gets_errors)
+{
+    size_t evictions = 0;
+    fixture_reset();
+    fixture_add_pool(8192, 0);
+    fixture.config.on_evict = count_for_observer;
+    fixture.config.observer = &evictions;
+    zone_heap *heap = fixture_start();
+    fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, 3);
+    occupy_pool(heap, 0);
+    assert_int_equal(evictions, 3);
+    assert_null(zone_alloc(heap, LUMP_BYTES, ZONE_TAG_STATIC, NULL));
+    assert_error(heap, ZONE_FULL);
+}
+
 TEST(the_callbacks_are_optional)
 {
     fixture_reset();
@@ -272,6 +412,12 @@ int main(void)
         cmocka_unit_test(cache_with_a_demand_is_purged_but_never_moved),
         cmocka_unit_test(a_pinned_block_gets_past_hundreds_of_small_ones),
         cmocka_unit_test(an_owner_may_lie_inside_a_pinned_block),
+        cmocka_unit_test(a_move_is_told_only_once_its_target_is_clear),
+        cmocka_unit_test(idle_cache_goes_before_cache_in_use_however_often_it_was_used),
+        cmocka_unit_test(the_block_last_looked_up_is_the_last_to_move_or_go),
+        cmocka_unit_test(the_block_last_looked_up_goes_rather_than_a_request_fail),
+        cmocka_unit_test(use_again_serves_only_a_block_just_used_with_that_tag),
+        cmocka_unit_test(an_observer_gets_evictions_and_the_context_still_gets_errors),
         cmocka_unit_test(the_callbacks_are_optional),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -141,12 +141,14 @@ TEST(every_call_takes_the_lock_once_and_gives_it_back)
     ASSERT_LOCKS_ONCE(zone_realloc(heap, block, 1000));
     ASSERT_LOCKS_ONCE(zone_change_tag(heap, block, ZONE_TAG_CACHE));
     ASSERT_LOCKS_ONCE(zone_change_tag(heap, block, ZONE_TAG_CACHE));
+    assert_false(zone_use_again(heap, block, ZONE_TAG_CACHE));
     ASSERT_LOCKS_ONCE(zone_change_owner(heap, block, &block));
     ASSERT_LOCKS_ONCE(zone_upkeep(heap, 100));
     ASSERT_LOCKS_ONCE(zone_block_get_info(heap, block, &info));
     ASSERT_LOCKS_ONCE(zone_walk(heap, visit, &seen));
     ASSERT_LOCKS_ONCE(zone_get_stats(heap, ZONE_ALL_POOLS));
     ASSERT_LOCKS_ONCE(zone_check(heap));
+    ASSERT_LOCKS_ONCE(zone_add_pool(heap, fixture_late_pool(4096, 0)));
     ASSERT_LOCKS_ONCE(zone_last_error(heap));
 
     ASSERT_LOCKS_ONCE(zone_alloc(heap, 9000, ZONE_TAG_STATIC, NULL));
@@ -159,6 +161,10 @@ TEST(every_call_takes_the_lock_once_and_gives_it_back)
     assert_int_equal(fixture.errors, 7);
 
     ASSERT_LOCKS_ONCE(zone_free(heap, block));
+    block = zone_alloc_request(heap, &request);
+    ASSERT_LOCKS_ONCE(zone_free_checked(heap, block));
+    ASSERT_LOCKS_ONCE(zone_free_checked(heap, block));
+    ASSERT_LOCKS_ONCE(zone_add_pool(heap, &fixture.pools[0]));
     ASSERT_LOCKS_ONCE(zone_free_tags(heap, 1, ZONE_TAG_MAX));
 }
 

@@ -42,6 +42,69 @@ TEST(a_preferred_pool_gives_up_cache)
     assert_sound(heap);
 }
 
+TEST(a_request_goes_to_its_preferred_pool_whenever_it_can_be_made_to_fit)
+{
+    static void *blocks[120];
+    for (uint32_t trial = 0; trial < 60; trial++) {
+        uint32_t random = 1 + trial * 2654435761U;
+        zone_heap *heap = fixture_heap(3, 16384);
+        for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+            const size_t size = next_random(&random) % 500;
+            assert_non_null(zone_alloc(heap, size, ZONE_TAG_CACHE, &blocks[i]));
+        }
+        for (size_t i = 0; i < COUNT_OF(blocks); i += 1 + next_random(&random) % 20) {
+            assert_true(!blocks[i] || zone_change_tag(heap, blocks[i], 1) == ZONE_OK);
+        }
+        void *owner = NULL;
+        const zone_request request = {.size = zone_get_stats(heap, trial % 2).largest_possible -
+                                              MAX_OVERHEAD,
+                                      .tag = trial % 3 ? ZONE_TAG_STATIC : ZONE_TAG_CACHE,
+                                      .owner = &owner,
+                                      .placement = ZONE_PLACE_PREFER,
+                                      .pool = trial % 2};
+        assert_int_equal(pool_of(zone_alloc_request(heap, &request), request.size), request.pool);
+        assert_sound(heap);
+    }
+}
+
+TEST(a_preferred_pool_is_searched_to_its_end)
+{
+    enum { GAP_BLOCKS = 40 };
+    static void *blocks[1800];
+    for (size_t gap = 0; gap + GAP_BLOCKS <= COUNT_OF(blocks); gap += 440) {
+        fixture_reset();
+        fixture_add_pool(8192, 0);
+        fixture_add_pool(196608, 0);
+        zone_heap *heap = fixture_start();
+        void *filler = occupy_pool(heap, 0);
+        assert_non_null(zone_alloc(heap, 1, ZONE_TAG_STATIC, NULL));
+        for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+            assert_non_null(zone_alloc(heap, 24, ZONE_TAG_STATIC, &blocks[i]));
+        }
+        occupy_pool(heap, 1);
+        zone_free(heap, filler);
+        /* Cache lies between pinned blocks all through the pool, but only one run is long. */
+        for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+            if (i % 2 || i - gap < GAP_BLOCKS) {
+                assert_int_equal(zone_change_tag(heap, blocks[i], ZONE_TAG_CACHE), ZONE_OK);
+            }
+        }
+        assert_int_equal(pool_of(place(heap, 1000, ZONE_PLACE_PREFER, 1), 1000), 1);
+    }
+}
+
+TEST(a_preferred_pool_gives_up_freed_level_blocks)
+{
+    void *blocks[8];
+    zone_heap *heap = fixture_heap(2, 16384);
+    assert_int_equal(fill_heap(heap, 200, ZONE_TAG_LEVEL, blocks, 8), 8);
+    occupy_pool(heap, 0);
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        zone_free(heap, blocks[i]);
+    }
+    assert_int_equal(pool_of(place(heap, 1000, ZONE_PLACE_PREFER, 0), 1000), 0);
+}
+
 TEST(a_required_pool_is_the_only_choice)
 {
     for (size_t pool = 0; pool < 3; pool++) {
@@ -119,6 +182,65 @@ TEST(cache_may_borrow_a_reserve)
     assert_non_null(place(heap, 5900, ZONE_PLACE_REQUIRE, 0));
     assert_null(lump);
     assert_sound(heap);
+}
+
+TEST(cache_may_borrow_the_reserve_of_an_exclusive_pool_that_it_prefers)
+{
+    void *lump = NULL;
+    const zone_request request = {
+        .size = 6000, .tag = ZONE_TAG_CACHE, .owner = &lump, .placement = ZONE_PLACE_PREFER};
+    fixture_reset();
+    zone_pool_config *pool = fixture_add_pool(8192, 0);
+    pool->exclusive = true;
+    pool->reserve = 4000;
+    fixture_add_pool(4096, 0);
+    assert_non_null(zone_alloc_request(fixture_start(), &request));
+}
+
+TEST(cache_that_borrowed_a_reserve_cannot_be_pinned)
+{
+    void *lump = NULL;
+    fixture_reset();
+    fixture_add_pool(16384, 0)->reserve = 6000;
+    zone_heap *heap = fixture_start();
+    fill_heap(heap, 100, ZONE_TAG_STATIC, NULL, SIZE_MAX);
+    look_up(heap, &lump, 3000, 1);
+    for (int tag = 1; tag < ZONE_TAG_PURGE_LEVEL; tag++) {
+        assert_int_equal(zone_change_tag(heap, lump, tag), ZONE_FULL);
+        assert_error(heap, ZONE_FULL);
+        assert_int_equal(info_of(heap, lump).tag, ZONE_TAG_CACHE);
+    }
+    assert_int_equal(zone_change_tag(heap, lump, ZONE_TAG_MAX), ZONE_OK);
+    assert_non_null(place(heap, 6000, ZONE_PLACE_REQUIRE, 0));
+}
+
+TEST(cache_that_requires_the_pool_may_be_pinned_in_its_reserve)
+{
+    void *lump = NULL;
+    const zone_request request = {
+        .size = 3000, .tag = ZONE_TAG_CACHE, .owner = &lump, .placement = ZONE_PLACE_REQUIRE};
+    fixture_reset();
+    fixture_add_pool(16384, 0)->reserve = 6000;
+    zone_heap *heap = fixture_start();
+    fill_heap(heap, 100, ZONE_TAG_STATIC, NULL, SIZE_MAX);
+    assert_int_equal(zone_change_tag(heap, zone_alloc_request(heap, &request), 1), ZONE_OK);
+}
+
+TEST(cache_that_is_pinned_again_leaves_the_reserve_whole)
+{
+    void *lump = NULL;
+    fixture_reset();
+    zone_pool_config *pool = fixture_add_pool(262144, 0);
+    pool->caps = ZONE_CAP_DMA;
+    pool->reserve = 65536;
+    zone_heap *heap = fixture_start();
+    look_up(heap, &lump, 8192, 1);
+    assert_int_equal(zone_change_tag(heap, lump, ZONE_TAG_STATIC), ZONE_OK);
+    while (zone_alloc(heap, 1000, ZONE_TAG_STATIC, NULL)) {
+    }
+    const zone_request buffer = {.size = 61440, .tag = ZONE_TAG_STATIC, .caps = ZONE_CAP_DMA};
+    assert_non_null(zone_alloc_request(heap, &buffer));
+    assert_pattern(lump, 8192, 1);
 }
 
 TEST(a_reserve_may_be_larger_than_its_pool)
@@ -208,11 +330,18 @@ int main(void)
         cmocka_unit_test(static_blocks_start_in_the_fastest_pool_and_spill_over),
         cmocka_unit_test(a_preferred_pool_is_used_until_it_is_full),
         cmocka_unit_test(a_preferred_pool_gives_up_cache),
+        cmocka_unit_test(a_request_goes_to_its_preferred_pool_whenever_it_can_be_made_to_fit),
+        cmocka_unit_test(a_preferred_pool_is_searched_to_its_end),
+        cmocka_unit_test(a_preferred_pool_gives_up_freed_level_blocks),
         cmocka_unit_test(a_required_pool_is_the_only_choice),
         cmocka_unit_test(too_large_is_judged_by_the_pools_allowed),
         cmocka_unit_test(a_pool_must_have_every_capability_asked_for),
         cmocka_unit_test(an_exclusive_pool_serves_only_those_who_ask),
         cmocka_unit_test(cache_may_borrow_a_reserve),
+        cmocka_unit_test(cache_may_borrow_the_reserve_of_an_exclusive_pool_that_it_prefers),
+        cmocka_unit_test(cache_that_borrowed_a_reserve_cannot_be_pinned),
+        cmocka_unit_test(cache_that_requires_the_pool_may_be_pinned_in_its_reserve),
+        cmocka_unit_test(cache_that_is_pinned_again_leaves_the_reserve_whole),
         cmocka_unit_test(a_reserve_may_be_larger_than_its_pool),
         cmocka_unit_test(growing_a_block_does_not_take_the_reserve),
         cmocka_unit_test(a_resized_block_with_a_demand_stays_in_its_pool),

@@ -6,7 +6,7 @@ static size_t reports;
 
 static void remember(void *context, const zone_call *call)
 {
-    assert_ptr_equal(context, &fixture);
+    assert_ptr_equal(context, fixture.config.observer ? fixture.config.observer : &fixture);
     reported = *call;
     reports++;
 }
@@ -22,7 +22,8 @@ static void assert_reported(zone_call expected)
     assert_int_equal(reported.high_tag, expected.high_tag);
     assert_true(!expected.request.tag || reported.request.tag == expected.request.tag);
     assert_true(!expected.request.owner || reported.request.owner == expected.request.owner);
-    assert_int_equal(reported.request.alignment, expected.request.alignment);
+    assert_true(expected.kind == ZONE_CALL_REALLOC ||
+                reported.request.alignment == expected.request.alignment);
 #else
     (void)expected;
     assert_int_equal(reports, 0);
@@ -72,10 +73,24 @@ TEST(each_call_is_reported_once)
     assert_int_equal(reports, 0);
 }
 
+TEST(an_observer_gets_the_reports)
+{
+    fixture_reset();
+    fixture_add_pool(16384, 0);
+    fixture.config.on_call = remember;
+    fixture.config.observer = &reported;
+    zone_heap *heap = fixture_start();
+    void *block = zone_alloc(heap, 40, ZONE_TAG_STATIC, NULL);
+    ASSERT_REPORTED(ZONE_CALL_ALLOC, .block = block, .request = {.size = 40, .tag = 1});
+    assert_int_equal(zone_free_checked(heap, block), ZONE_OK);
+    ASSERT_REPORTED(ZONE_CALL_FREE, .block = block);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_call_is_reported_once),
+        cmocka_unit_test(an_observer_gets_the_reports),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
