@@ -69,9 +69,7 @@ static void start_engine(size_t pool_count, size_t pool_size)
 
 static int tag_of(void *block)
 {
-    zone_block_info info;
-    assert_true(zone_block_get_info(Z_Heap(), block, &info));
-    return info.tag;
+    return info_of(Z_Heap(), block).tag;
 }
 
 /* First, as it needs a process that has not called Z_Configure(). */
@@ -240,6 +238,95 @@ TEST(misuse_and_damage_are_fatal)
 #endif
 }
 
+#if !defined(ZONE_ASAN) && !defined(ZONE_VALGRIND)
+enum { TRIALS = 200, TRIAL_BLOCKS = 40 };
+
+typedef enum contents { ZEROS, NOISE, PIXELS, TEXT, NUMBERS, POINTERS, UNWRITTEN, KINDS } contents;
+
+/* What a game keeps in its blocks. */
+static void write_contents(void *block, size_t size, contents kind, uint32_t *random)
+{
+    uintptr_t *words = block;
+    unsigned char *bytes = block;
+    const uint32_t colour = next_random(random);
+    for (size_t i = 0; i < size && kind <= TEXT; i++) {
+        const uint32_t noise = next_random(random) >> 8;
+        const uint32_t values[] = {0, noise, colour + noise % 4, 'A' + noise % 26};
+        bytes[i] = (unsigned char)values[kind];
+    }
+    for (size_t i = 0; i < size / sizeof *words && (kind == NUMBERS || kind == POINTERS); i++) {
+        const uintptr_t number = ((uintptr_t)(next_random(random) % 600) - 100) << colour % 3 * 8;
+        words[i] = kind == NUMBERS ? number : (uintptr_t)block + number % 512 * ZONE_ALIGNMENT;
+    }
+}
+
+static void *random_block(void **owner, size_t least, contents kind, uint32_t *random)
+{
+    static const int tags[] = {PU_STATIC, PU_LEVEL, PU_CACHE};
+    const int tag = tags[next_random(random) % COUNT_OF(tags)];
+    const size_t size = least + next_random(random) % (next_random(random) % 2 ? 200 : 2000);
+    *owner = Z_Malloc((int)size, tag, tag == PU_CACHE || size % 2 ? owner : NULL);
+    write_contents(*owner, size, kind, random);
+    return *owner;
+}
+
+static void assert_free_is_fatal(void *pointer)
+{
+    const zone_stats before = zone_get_stats(Z_Heap(), ZONE_ALL_POOLS);
+    ASSERT_FATAL(Z_Free(pointer), "Z_Free");
+    assert_sound(Z_Heap());
+    const zone_stats after = zone_get_stats(Z_Heap(), ZONE_ALL_POOLS);
+    assert_memory_equal(&before, &after, sizeof before);
+}
+
+TEST(freeing_a_block_whose_bytes_were_reused_is_fatal)
+{
+    static void *blocks[TRIAL_BLOCKS];
+    for (uint32_t trial = 0; trial < TRIALS; trial++) {
+        uint32_t random = 1 + trial * 2654435761U;
+        void *stale[TRIAL_BLOCKS];
+        start_engine(1, 131072);
+        for (size_t i = 0; i < TRIAL_BLOCKS; i++) {
+            random_block(&blocks[i], 8, NOISE, &random);
+        }
+        memcpy(stale, blocks, sizeof stale);
+        /* Each is freed by itself, or with its tag, or is left to be purged. */
+        for (size_t i = 0; i < TRIAL_BLOCKS; i++) {
+            if (tag_of(blocks[i]) == PU_STATIC || next_random(&random) % 2) {
+                Z_Free(blocks[i]);
+            }
+        }
+        Z_FreeTags(PU_LEVEL, PU_LEVSPEC);
+        const size_t size = zone_get_stats(Z_Heap(), 0).largest_possible;
+        void *heir = Z_Malloc((int)size, PU_STATIC, NULL);
+        write_contents(heir, size, (contents)(trial % KINDS), &random);
+        for (size_t i = 0; i < TRIAL_BLOCKS; i++) {
+            if (stale[i] != heir) {
+                assert_free_is_fatal(stale[i]);
+            }
+        }
+    }
+}
+
+TEST(freeing_a_pointer_into_a_block_is_fatal)
+{
+    static void *blocks[TRIAL_BLOCKS];
+    for (uint32_t trial = 0; trial < TRIALS; trial++) {
+        uint32_t random = 1 + trial * 2654435761U;
+        start_engine(1 + trial % 2, 131072);
+        for (size_t i = 0; i < TRIAL_BLOCKS; i++) {
+            random_block(&blocks[i], 64, (contents)(trial % KINDS), &random);
+        }
+        for (size_t i = 0; i < TRIAL_BLOCKS; i++) {
+            const size_t step = i % 8 ? ZONE_ALIGNMENT : 1;
+            const size_t steps = info_of(Z_Heap(), blocks[i]).size / step;
+            assert_free_is_fatal((char *)blocks[i] +
+                                 step * (1 + next_random(&random) % (steps - 1)));
+        }
+    }
+}
+#endif
+
 TEST(upkeep_promotes_cache_in_use)
 {
     void *lump = NULL;
@@ -306,6 +393,10 @@ int main(void)
         cmocka_unit_test(a_failed_allocation_is_fatal_and_says_why),
         cmocka_unit_test(a_failure_of_the_native_api_is_not_fatal),
         cmocka_unit_test(misuse_and_damage_are_fatal),
+#if !defined(ZONE_ASAN) && !defined(ZONE_VALGRIND)
+        cmocka_unit_test(freeing_a_block_whose_bytes_were_reused_is_fatal),
+        cmocka_unit_test(freeing_a_pointer_into_a_block_is_fatal),
+#endif
         cmocka_unit_test(upkeep_promotes_cache_in_use),
         cmocka_unit_test(dumps_list_the_blocks_of_every_pool),
     };

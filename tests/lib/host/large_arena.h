@@ -1,0 +1,29 @@
+/* The fixture in an arena of several megabytes. */
+#ifndef ZONEKIT_TESTS_LARGE_ARENA_H
+#define ZONEKIT_TESTS_LARGE_ARENA_H
+
+#include "../core/fixture.h"
+
+#define KILOBYTE ((size_t)1024)
+#define MEGABYTE (1024 * KILOBYTE)
+
+/* Resets the fixture, and adds a pool of each size that is not 0. */
+static inline void reset_large(size_t first_size, size_t second_size)
+{
+    static unsigned char arena[9 * MEGABYTE] __attribute__((aligned(4096)));
+    const size_t needed = first_size + second_size + KILOBYTE;
+    assert_true(needed <= sizeof arena);
+    fixture_reset_in(arena, needed);
+    fixture_add_pool(first_size, 0);
+    if (second_size != 0) {
+        fixture_add_pool(second_size, 0);
+    }
+}
+
+static inline zone_heap *large_heap(size_t first_size, size_t second_size)
+{
+    reset_large(first_size, second_size);
+    return fixture_start();
+}
+
+#endif

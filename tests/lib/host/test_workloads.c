@@ -1,0 +1,289 @@
+/* Asset loaders that know nothing of DOOM: how often they load, and how much the heap copies. */
+#include "large_arena.h"
+#include "zonekit/doom.h"
+
+#include <string.h>
+
+#define ASSET_BYTES (8 * KILOBYTE)
+
+enum { MAX_ASSETS = 400 };
+
+typedef enum loader { AS_CACHE, PINNED_WHILE_FILLED, WITH_SCRATCH_BLOCK, LOADER_COUNT } loader;
+
+static void *assets[MAX_ASSETS];
+static size_t loads;
+
+static zone_heap *start(void)
+{
+    memset(assets, 0, sizeof assets);
+    loads = 0;
+    return fixture_start();
+}
+
+static void use(zone_heap *heap, size_t asset, size_t size, loader way)
+{
+    if (assets[asset] || way == AS_CACHE) {
+        loads += look_up(heap, &assets[asset], size, (uint32_t)asset);
+        return;
+    }
+    loads++;
+    assert_non_null(zone_alloc(heap, size, ZONE_TAG_STATIC, &assets[asset]));
+    if (way == WITH_SCRATCH_BLOCK) {
+        zone_free(heap, zone_alloc(heap, KILOBYTE, ZONE_TAG_STATIC, NULL));
+    }
+    write_pattern(assets[asset], size, (uint32_t)asset);
+    assert_int_equal(zone_change_tag(heap, assets[asset], ZONE_TAG_CACHE), ZONE_OK);
+}
+
+static void assert_all_loaded(zone_heap *heap, size_t count)
+{
+    for (uint32_t asset = 0; asset < count; asset++) {
+        assert_non_null(assets[asset]);
+        assert_pattern(assets[asset], ASSET_BYTES, asset);
+    }
+    assert_sound(heap);
+}
+
+static void purge_once_and_empty(zone_heap *heap)
+{
+    for (size_t asset = 0; fixture.purges == 0; asset++) {
+        look_up(heap, &assets[asset], 64 * KILOBYTE, 0);
+    }
+    zone_free_tags(heap, 1, ZONE_TAG_MAX);
+}
+
+TEST(a_heap_that_once_had_to_purge_loads_each_asset_once)
+{
+    for (loader way = 0; way < LOADER_COUNT; way++) {
+        reset_large(MEGABYTE, 0);
+        zone_heap *heap = start();
+        purge_once_and_empty(heap);
+        for (int frame = 0; frame < 1000; frame++) {
+            for (size_t asset = 0; asset < 20; asset++) {
+                use(heap, asset, ASSET_BYTES, way);
+            }
+            zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+        }
+        assert_int_equal(loads, 20);
+        assert_all_loaded(heap, 20);
+    }
+}
+
+TEST(preloaded_assets_stay_while_there_is_room)
+{
+    for (loader way = 0; way < LOADER_COUNT; way++) {
+        reset_large(256 * KILOBYTE, 8 * MEGABYTE);
+        zone_heap *heap = start();
+        for (size_t asset = 0; asset < 200; asset++) {
+            use(heap, asset, ASSET_BYTES, way);
+        }
+        for (int frame = 0; frame < 1000; frame++) {
+            zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+        }
+        assert_all_loaded(heap, 200);
+    }
+}
+
+TEST(a_scan_that_fits_loads_each_asset_once_and_moves_little)
+{
+    enum { ASSETS = MEGABYTE * 9 / 10 / ASSET_BYTES, USES_PER_FRAME = 10, USES = 30000 };
+    for (loader way = 0; way < LOADER_COUNT; way++) {
+        reset_large(256 * KILOBYTE, 768 * KILOBYTE);
+        zone_heap *heap = start();
+        for (size_t i = 1; i <= USES; i++) {
+            use(heap, i % ASSETS, ASSET_BYTES, way);
+            if (i % USES_PER_FRAME == 0) {
+                zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+            }
+        }
+        assert_in_range(loads, ASSETS, ASSETS + ASSETS / 10);
+        /* No asset deserves the fast pool more than another, so each move is wasted. */
+        assert_in_range(fixture.moved_bytes, 0, USES * ASSET_BYTES / 20);
+        assert_all_loaded(heap, ASSETS);
+    }
+}
+
+/* Skewed uses of assets that come to 1.6 MB. Returns the bytes that upkeep copied. */
+static size_t use_at_random(zone_heap *heap, loader way)
+{
+    uint32_t random = 7;
+    size_t used = 0;
+    size_t copied = 0;
+    for (int frame = 0; frame < 1000; frame++) {
+        for (int i = 0; i < 12; i++) {
+            const size_t range = 1 + next_random(&random) % MAX_ASSETS;
+            const size_t asset = next_random(&random) % range;
+            const size_t size = 200 + asset * 977 % 8000;
+            use(heap, asset, size, way);
+            used += size + MAX_OVERHEAD;
+        }
+        copied += zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+        assert_in_range(fixture.moved_bytes, 0, used / 4);
+    }
+    assert_sound(heap);
+    return copied;
+}
+
+TEST(how_a_block_was_filled_makes_no_difference)
+{
+    for (size_t fast = 0; fast <= 256 * KILOBYTE; fast += 256 * KILOBYTE) {
+        size_t loads_as_cache = 0;
+        for (loader way = 0; way < LOADER_COUNT; way++) {
+            reset_large(fast ? fast : MEGABYTE, fast ? MEGABYTE - fast : 0);
+            use_at_random(start(), way);
+            loads_as_cache = way == AS_CACHE ? loads : loads_as_cache;
+            assert_in_range(loads, loads_as_cache * 9 / 10, loads_as_cache * 11 / 10);
+            assert_true(fixture.purges > 0);
+        }
+    }
+}
+
+static zone_heap *start_pair(size_t first_size, size_t second_size, uint32_t second_cycles)
+{
+    reset_large(first_size, second_size);
+    fixture.pools[0].cycles = 1;
+    fixture.pools[1].cycles = second_cycles;
+    return start();
+}
+
+TEST(banks_serve_as_one_pool_does)
+{
+    reset_large(1216 * KILOBYTE, 0);
+    use_at_random(start(), AS_CACHE);
+    const size_t loads_in_one = loads;
+    assert_int_equal(use_at_random(start_pair(576 * KILOBYTE, 640 * KILOBYTE, 1), AS_CACHE), 0);
+    assert_in_range(loads, MAX_ASSETS, loads_in_one * 11 / 10);
+}
+
+TEST(nothing_moves_between_banks_that_have_room)
+{
+    use_at_random(start_pair(128 * KILOBYTE, 2 * MEGABYTE, 1), AS_CACHE);
+    assert_int_equal(fixture.moves + fixture.purges, 0);
+    /* As tiers, the same pools are worth it. */
+    assert_true(use_at_random(start_pair(128 * KILOBYTE, 2 * MEGABYTE, 10), AS_CACHE) > 0);
+}
+
+TEST(a_small_request_does_not_slide_a_pool_of_cache)
+{
+    enum { LUMP_BYTES = 64 * KILOBYTE, HOLE_BYTES = 4 * KILOBYTE };
+    static const size_t sizes[] = {16, HOLE_BYTES + 500, 100000};
+    for (size_t i = 0; i < COUNT_OF(sizes) * 3; i++) {
+        void *hole = NULL;
+        reset_large(8 * MEGABYTE, 0);
+        zone_heap *heap = start();
+        /* The hole comes first, in the middle or last. */
+        const size_t count = zone_get_stats(heap, 0).largest_free / (LUMP_BYTES + MAX_OVERHEAD);
+        for (size_t asset = 0; asset < count; asset++) {
+            if (asset == (count - 1) * (i % 3) / 2) {
+                look_up(heap, &hole, HOLE_BYTES, 0);
+            }
+            look_up(heap, &assets[asset], LUMP_BYTES, 0);
+        }
+        look_up(heap, &assets[count], zone_get_stats(heap, 0).largest_free, 0);
+        zone_free(heap, hole);
+        fixture.moved_bytes = 0;
+
+        assert_non_null(zone_alloc(heap, sizes[i / 3], ZONE_TAG_STATIC, NULL));
+        assert_in_range(fixture.moved_bytes, 0, 32 * KILOBYTE + 4 * sizes[i / 3]);
+        assert_true(sizes[i / 3] > HOLE_BYTES || fixture.purges == 0);
+        assert_sound(heap);
+    }
+}
+
+/* The model's pools are too small to come near this bound. */
+TEST(no_allocation_copies_more_than_its_bound)
+{
+    static void *pinned[16];
+    for (uint32_t seed = 1; seed <= 4; seed++) {
+        uint32_t random = seed;
+        reset_large(MEGABYTE, seed % 2 * 2 * MEGABYTE);
+        fixture.config.policy = seed > 2 ? &zone_doom_policy : NULL;
+        zone_heap *heap = start();
+        memset(pinned, 0, sizeof pinned);
+        for (int step = 1; step <= 5000; step++) {
+            const size_t asset = next_random(&random) % MAX_ASSETS;
+            const size_t size = 16 + (asset * 7919 % 60000 >> asset % 4 * 2);
+            const size_t moved_before = fixture.moved_bytes;
+            if (step % 4 == 0) {
+                void **owner = &pinned[asset % COUNT_OF(pinned)];
+                zone_free(heap, *owner);
+                assert_non_null(zone_alloc(heap, size, ZONE_TAG_STATIC, owner));
+            } else {
+                look_up(heap, &assets[asset], size, 0);
+            }
+            assert_in_range(fixture.moved_bytes - moved_before, 0, 32 * KILOBYTE + 4 * size);
+            if (step % 50 == 0) {
+                zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+            }
+        }
+        assert_true(fixture.moves > 0 && fixture.purges > 0);
+    }
+}
+
+/* As doomgeneric does for a screenshot: it keeps the palette's address across the allocation. */
+TEST(a_block_just_looked_up_stays_through_a_large_allocation)
+{
+    enum { PALETTE_BYTES = 10752, SCREENSHOT_BYTES = 129000, PALETTE = MAX_ASSETS - 1 };
+    for (uint32_t trial = 0; trial < 200; trial++) {
+        uint32_t random = 1 + trial * 2654435761U;
+        reset_large(400 * KILOBYTE, trial % 2 * 300 * KILOBYTE);
+        fixture.config.policy = trial & 2 ? &zone_doom_policy : NULL;
+        zone_heap *heap = start();
+        for (uint32_t step = 0; step < 400; step++) {
+            const size_t asset = next_random(&random) % 150;
+            use(heap, asset, 100 + asset * 977 % 12000, AS_CACHE);
+            if (step == trial * 2) {
+                use(heap, PALETTE, PALETTE_BYTES, AS_CACHE);
+            }
+            if (step % 40 == 0) {
+                zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+            }
+        }
+        use(heap, PALETTE, PALETTE_BYTES, AS_CACHE); /* loaded again, if it has gone */
+        const void *const palette = assets[PALETTE];
+        assert_non_null(zone_alloc(heap, SCREENSHOT_BYTES, ZONE_TAG_STATIC, NULL));
+        assert_ptr_equal(assets[PALETTE], palette);
+        assert_pattern(palette, PALETTE_BYTES, PALETTE);
+    }
+}
+
+/* A block has few bits for its age, so the count must wrap or stop near some power of two. */
+TEST(cache_stays_idle_however_long_it_goes_unused)
+{
+    for (size_t frames = 4; frames <= 65536; frames *= 2) {
+        reset_large(64 * KILOBYTE, 0);
+        zone_heap *heap = start();
+        zone_upkeep(heap, 0);
+        const size_t count = fill_heap(heap, 4000, ZONE_TAG_CACHE, assets, MAX_ASSETS);
+        for (size_t frame = 0; frame < frames; frame++) {
+            zone_upkeep(heap, 0);
+        }
+        for (size_t asset = 0; asset < count / 2; asset++) {
+            use(heap, asset, 4000, AS_CACHE);
+        }
+        zone_upkeep(heap, 0);
+        for (size_t asset = count; asset < count + count / 2; asset++) {
+            use(heap, asset, 4000, AS_CACHE);
+        }
+        for (size_t asset = 0; asset < count / 2; asset++) {
+            assert_non_null(assets[asset]);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_heap_that_once_had_to_purge_loads_each_asset_once),
+        cmocka_unit_test(preloaded_assets_stay_while_there_is_room),
+        cmocka_unit_test(a_scan_that_fits_loads_each_asset_once_and_moves_little),
+        cmocka_unit_test(how_a_block_was_filled_makes_no_difference),
+        cmocka_unit_test(banks_serve_as_one_pool_does),
+        cmocka_unit_test(nothing_moves_between_banks_that_have_room),
+        cmocka_unit_test(a_small_request_does_not_slide_a_pool_of_cache),
+        cmocka_unit_test(no_allocation_copies_more_than_its_bound),
+        cmocka_unit_test(a_block_just_looked_up_stays_through_a_large_allocation),
+        cmocka_unit_test(cache_stays_idle_however_long_it_goes_unused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
