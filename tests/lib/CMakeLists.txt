@@ -4,10 +4,10 @@ find_program(ZONEKIT_CLANG clang REQUIRED)
 set(valgrind "${ZONEKIT_VALGRIND}" --quiet --error-exitcode=99)
 
 file(GLOB core_tests CONFIGURE_DEPENDS core/test_*.c)
-set(host_tests host/test_doom.c host/test_large.c host/test_on_call.c)
+set(host_tests host/test_doom.c host/test_large.c host/test_on_call.c host/test_workloads.c)
 # These damage the heap on purpose, which Valgrind and ASan would rightly report.
 set(damage_tests host/test_misuse.c host/test_damage.c)
-set(support core/fixture.c core/model.c)
+file(GLOB support CONFIGURE_DEPENDS core/fixture.c core/model*.c)
 
 # The library and the tests' support code as `lib_<variant>`, whose users get the same flags.
 function(add_variant variant)
@@ -79,7 +79,23 @@ add_planted_bugs(debug32 debug)
 add_variant(purge32 -m32 -DZONE_DEBUG -DZONE_DEBUG_PURGE)
 add_planted_bugs(purge32 purge)
 
-add_program(lib_malloc plain64 "libc/test_malloc.c;${PROJECT_SOURCE_DIR}/lib/malloc.c")
+# The heap layer alone, with those of the core tests that use no cache.
+set(no_cache_tests no_cache/test_no_cache.c core/test_init.c core/test_model.c)
+add_suite(nocache64 FLAGS -m64 -DZONE_NO_CACHE -DMODEL_STEPS=24000 SOURCES ${no_cache_tests})
+add_suite(nocache32 FLAGS -m32 -Os -DZONE_NO_CACHE -DMODEL_STEPS=24000 SOURCES ${no_cache_tests})
+add_variant(unoptimised32 -m32 -O0 -DZONE_NO_CACHE)
+
+# Only the library is instrumented, and watched/hooks.c stands in for the sanitizer's runtime.
+zonekit_host_library(lib_watched SOURCES ${ZONEKIT_CORE_SOURCES})
+target_compile_options(lib_watched PRIVATE -fsanitize=thread -fno-builtin -U_FORTIFY_SOURCE
+  -Dmemcpy=watched_memcpy -Dmemmove=watched_memmove -Dmemset=watched_memset)
+zonekit_host_program(lib_accesses SOURCES watched/test_accesses.c watched/hooks.c ${support}
+  LINK lib_watched cmocka)
+set_target_properties(lib_accesses PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+add_lib_test(lib_accesses lib_accesses)
+
+add_program(lib_malloc plain64 "libc/test_malloc.c;${PROJECT_SOURCE_DIR}/lib/adapters/malloc.c")
 add_lib_test(lib_malloc lib_malloc)
 
 # Without PIE, the fixture's static memory lies below 4 GiB, as ZONE_LAYOUT_32 needs.
@@ -87,11 +103,15 @@ zonekit_host_program(lib_layout32_print SOURCES layout/print_layout.c ${support}
   LINK zonekit_layout32 cmocka -no-pie)
 set_target_properties(lib_layout32_print PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-add_program(lib_plain32_print plain32 layout/print_layout.c)
-add_program(lib_small32_print small32 layout/print_layout.c)
+foreach(variant plain32 small32 nocache32 unoptimised32)
+  add_program(lib_${variant}_print ${variant} layout/print_layout.c)
+endforeach()
 add_lib_test(lib_layout32 "${CMAKE_CURRENT_SOURCE_DIR}/layout/compare.sh"
   "$<TARGET_FILE:lib_plain32_print>" "$<TARGET_FILE:lib_layout32_print>"
   "$<TARGET_FILE:lib_small32_print>")
+add_lib_test(lib_layout_without_cache "${CMAKE_CURRENT_SOURCE_DIR}/layout/compare.sh"
+  --without-cache "$<TARGET_FILE:lib_plain32_print>" "$<TARGET_FILE:lib_nocache32_print>"
+  "$<TARGET_FILE:lib_unoptimised32_print>")
 
 add_program(lib_stress plain32 stress/test_stress.c)
 add_lib_test(lib_stress lib_stress 100)
@@ -103,7 +123,7 @@ add_lib_test(lib_threads setarch -R "$<TARGET_FILE:lib_threads>")
 
 # libFuzzer and source-level coverage need Clang, and CMake has one compiler for each build.
 set(clang "${ZONEKIT_CLANG}" -D_GNU_SOURCE "-I${PROJECT_SOURCE_DIR}/include" ${ZONEKIT_WARNINGS})
-file(GLOB headers CONFIGURE_DEPENDS core/*.h "${PROJECT_SOURCE_DIR}/lib/*.h"
+file(GLOB headers CONFIGURE_DEPENDS core/*.h "${PROJECT_SOURCE_DIR}/lib/*/*.h"
   "${PROJECT_SOURCE_DIR}/include/zonekit/*.h")
 set(fuzzer_sources stress/fuzz_calls.c ${support} ${ZONEKIT_CORE_SOURCES})
 add_custom_command(OUTPUT fuzz_calls
