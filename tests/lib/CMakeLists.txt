@@ -81,8 +81,8 @@ add_planted_bugs(purge32 purge)
 
 # The heap layer alone, with those of the core tests that use no cache.
 set(no_cache_tests no_cache/test_no_cache.c core/test_init.c core/test_model.c)
-add_suite(nocache64 FLAGS -m64 -DZONE_NO_CACHE -DMODEL_STEPS=24000 SOURCES ${no_cache_tests})
-add_suite(nocache32 FLAGS -m32 -Os -DZONE_NO_CACHE -DMODEL_STEPS=24000 SOURCES ${no_cache_tests})
+add_suite(nocache64 FLAGS -m64 -DZONE_NO_CACHE SOURCES ${no_cache_tests})
+add_suite(nocache32 FLAGS -m32 -Os -DZONE_NO_CACHE SOURCES ${no_cache_tests})
 add_variant(unoptimised32 -m32 -O0 -DZONE_NO_CACHE)
 
 # Only the library is instrumented, and watched/hooks.c stands in for the sanitizer's runtime.

@@ -6,12 +6,7 @@
 enum { HINT_COUNT = 8, MAX_POOL_BYTES = 30000, MIN_HOME_POOL_BYTES = 6000, SURE_POOL_BYTES = 2000 };
 
 model_state model;
-
-#ifdef ZONE_NO_CACHE
-model_settings model_options = {.without_cache = true};
-#else
 model_settings model_options;
-#endif
 
 static bool restricted; /* pools may have reserves, or be exclusive */
 static bool locked;

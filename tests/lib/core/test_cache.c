@@ -254,20 +254,22 @@ static void check_target(void *context, const zone_block_info *from, const zone_
 
 TEST(a_move_is_told_only_once_its_target_is_clear)
 {
+    const size_t control = zone_get_stats(fixture_heap(1, 16384), 0).control_bytes;
     size_t moves = 0;
     for (size_t i = 0; i < COUNT_OF(told) * 3; i++) {
         fixture_reset();
-        fixture_add_pool(16384 + (sizeof(void *) - 4) * 256, 0);
+        fixture_add_pool(control + COUNT_OF(told) * (3000 + MAX_OVERHEAD), 0);
         fixture.config.on_evict = check_target;
         zone_heap *heap = fixture_start();
-        assert_int_equal(fill_heap(heap, 2900, ZONE_TAG_CACHE, lumps, 5), 5);
+        assert_int_equal(fill_heap(heap, 3000, ZONE_TAG_CACHE, lumps, 5), 5);
         for (size_t k = 0; k < COUNT_OF(told) * 10; k++) {
             use(heap, lumps[k % 5]);
             told[k % 5] = info_of(heap, lumps[k % 5]);
         }
+        use(heap, lumps[i % 5]);
         zone_free(heap, lumps[i % 5]);
         told[i % 5].span = 0;
-        assert_non_null(zone_alloc(heap, 2000 + 600 * (i / 5), ZONE_TAG_STATIC, NULL));
+        assert_non_null(zone_alloc(heap, 2000 + 560 * (i / 5), ZONE_TAG_STATIC, NULL));
         for (size_t k = 0; k < COUNT_OF(told); k++) {
             assert_ptr_equal(lumps[k], told[k].span ? told[k].payload : NULL);
         }
@@ -377,6 +379,24 @@ TEST(an_observer_gets_evictions_and_the_context_still_gets_errors)
     assert_error(heap, ZONE_FULL);
 }
 
+TEST(cache_that_gained_its_owner_late_is_kept_like_any_other)
+{
+    void *late = NULL;
+    zone_heap *heap = fixture_heap(1, 32768);
+    void *block = zone_alloc(heap, 100, ZONE_TAG_STATIC, NULL);
+    assert_int_equal(zone_change_owner(heap, block, &late), ZONE_OK);
+    use(heap, late);
+    /* The heap has had to purge, and then has room again. */
+    assert_non_null(zone_alloc(heap, 20000, ZONE_TAG_CACHE, &lumps[0]));
+    assert_non_null(zone_alloc(heap, 20000, ZONE_TAG_CACHE, &lumps[1]));
+    zone_free(heap, lumps[1]);
+    assert_non_null(late);
+    for (int frame = 0; frame < 20; frame++) {
+        zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+    }
+    assert_non_null(late);
+}
+
 TEST(the_callbacks_are_optional)
 {
     fixture_reset();
@@ -418,6 +438,7 @@ int main(void)
         cmocka_unit_test(the_block_last_looked_up_goes_rather_than_a_request_fail),
         cmocka_unit_test(use_again_serves_only_a_block_just_used_with_that_tag),
         cmocka_unit_test(an_observer_gets_evictions_and_the_context_still_gets_errors),
+        cmocka_unit_test(cache_that_gained_its_owner_late_is_kept_like_any_other),
         cmocka_unit_test(the_callbacks_are_optional),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

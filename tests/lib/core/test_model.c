@@ -5,28 +5,48 @@
 #define MODEL_STEPS 96000
 #endif
 
-enum { RUNS = 3 + MODEL_STEPS / 2000, MAX_POOLS = 8 };
+enum { MAX_POOLS = 8 };
 
-TEST(random_calls_keep_the_contract)
+static model_totals run_model(uint32_t steps)
 {
+    const uint32_t runs = 3 + steps / 2000;
     model_totals totals = {0};
-    for (uint32_t run = 0; run < RUNS; run++) {
+    for (uint32_t run = 0; run < runs; run++) {
         model_start_seeded(1 + run % MAX_POOLS, run);
-        for (uint32_t step = 0; step < MODEL_STEPS / RUNS; step++) {
+        for (uint32_t step = 0; step < steps / runs; step++) {
             model_step(true);
         }
         model_finish(&totals);
     }
+    return totals;
+}
+
+#ifndef ZONE_NO_CACHE
+TEST(random_calls_keep_the_contract)
+{
+    model_options.without_cache = false;
+    const model_totals totals = run_model(MODEL_STEPS);
     /* A run that never fills a heap proves little. */
     assert_true(totals.allocations > totals.failures);
-    assert_true(totals.failures > 0);
-    assert_true(model_options.without_cache || (totals.purges > 0 && totals.moves > 0));
+    assert_true(totals.failures > 0 && totals.purges > 0 && totals.moves > 0);
+}
+#endif
+
+/* A heap that has never had cache takes paths of its own. */
+TEST(random_calls_without_cache_keep_the_contract)
+{
+    model_options.without_cache = true;
+    const model_totals totals = run_model(MODEL_STEPS / 4);
+    assert_true(totals.allocations > 0 && totals.failures > 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+#ifndef ZONE_NO_CACHE
         cmocka_unit_test(random_calls_keep_the_contract),
+#endif
+        cmocka_unit_test(random_calls_without_cache_keep_the_contract),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -211,6 +211,9 @@ TEST(cache_that_borrowed_a_reserve_cannot_be_pinned)
         assert_int_equal(info_of(heap, lump).tag, ZONE_TAG_CACHE);
     }
     assert_int_equal(zone_change_tag(heap, lump, ZONE_TAG_MAX), ZONE_OK);
+    zone_free(heap, lump);
+    assert_non_null(zone_alloc_aligned(heap, 64, 3000, ZONE_TAG_CACHE, &lump));
+    assert_int_equal(zone_change_tag(heap, lump, ZONE_TAG_STATIC), ZONE_FULL);
     assert_non_null(place(heap, 6000, ZONE_PLACE_REQUIRE, 0));
 }
 
@@ -245,11 +248,15 @@ TEST(cache_that_is_pinned_again_leaves_the_reserve_whole)
 
 TEST(a_reserve_may_be_larger_than_its_pool)
 {
-    fixture_reset();
-    fixture_add_pool(8192, 0)->reserve = SIZE_MAX;
-    zone_heap *heap = fixture_start();
-    assert_null(zone_alloc(heap, 1, ZONE_TAG_STATIC, NULL));
-    assert_non_null(place(heap, 4000, ZONE_PLACE_REQUIRE, 0));
+    const size_t whole = zone_get_stats(fixture_heap(1, 8192), 0).free_bytes;
+    const size_t reserves[] = {SIZE_MAX, whole, whole - 1};
+    for (size_t i = 0; i < COUNT_OF(reserves); i++) {
+        fixture_reset();
+        fixture_add_pool(8192, 0)->reserve = reserves[i];
+        zone_heap *heap = fixture_start();
+        assert_null(zone_alloc(heap, 1, ZONE_TAG_STATIC, NULL));
+        assert_non_null(place(heap, 4000, ZONE_PLACE_REQUIRE, 0));
+    }
 }
 
 TEST(growing_a_block_does_not_take_the_reserve)

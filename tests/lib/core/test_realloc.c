@@ -69,6 +69,29 @@ TEST(a_block_grows_over_cache_on_both_sides_up_to_the_whole_pool)
     }
 }
 
+TEST(a_block_grows_into_the_hole_below_it_rather_than_purge)
+{
+    void *lumps[8];
+    zone_heap *heap = fixture_heap(1, 65536);
+    void *below = zone_alloc(heap, 10000, ZONE_TAG_STATIC, NULL);
+    void *block = filled(heap, &(zone_request){.size = 20000, .tag = ZONE_TAG_STATIC});
+    fill_heap(heap, 8000, ZONE_TAG_CACHE, lumps, COUNT_OF(lumps));
+    zone_free(heap, below);
+    grown(heap, block, 20000, 28000);
+    assert_int_equal(fixture.purges, 0);
+}
+
+TEST(cache_grows_into_a_reserve_rather_than_fail)
+{
+    void *lump = NULL;
+    fixture_reset();
+    fixture_add_pool(16384, 0)->reserve = 6000;
+    zone_heap *heap = fixture_start();
+    look_up(heap, &lump, 8000, 5);
+    grown(heap, lump, 8000, 13000);
+    assert_int_equal(zone_change_tag(heap, lump, ZONE_TAG_STATIC), ZONE_FULL);
+}
+
 TEST(a_resized_block_keeps_to_the_pool_that_it_preferred)
 {
     const zone_request request = {
@@ -150,6 +173,8 @@ int main(void)
         cmocka_unit_test(a_block_grows_over_cache),
         cmocka_unit_test(a_block_grows_into_the_hole_below_it),
         cmocka_unit_test(a_block_grows_over_cache_on_both_sides_up_to_the_whole_pool),
+        cmocka_unit_test(a_block_grows_into_the_hole_below_it_rather_than_purge),
+        cmocka_unit_test(cache_grows_into_a_reserve_rather_than_fail),
         cmocka_unit_test(a_resized_block_keeps_to_the_pool_that_it_preferred),
         cmocka_unit_test(a_resized_block_keeps_its_alignment),
         cmocka_unit_test(a_resized_block_goes_to_another_pool_with_its_capabilities),

@@ -26,4 +26,17 @@ static inline zone_heap *large_heap(size_t first_size, size_t second_size)
     return fixture_start();
 }
 
+/* A heap in which small pinned blocks alternate with small cache, and only the rest has room. */
+static inline zone_heap *crumbled_heap(void **owners, size_t count)
+{
+    zone_heap *heap = large_heap(8 * MEGABYTE, 0);
+    for (size_t i = 0; i < count; i++) {
+        assert_non_null(zone_alloc(heap, 24, ZONE_TAG_STATIC, &owners[i]));
+    }
+    for (size_t i = 0; i < count; i += 2) {
+        assert_int_equal(zone_change_tag(heap, owners[i], ZONE_TAG_CACHE), ZONE_OK);
+    }
+    return heap;
+}
+
 #endif

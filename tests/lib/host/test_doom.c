@@ -110,6 +110,29 @@ TEST(a_second_z_init_keeps_what_was_allocated_early)
     assert_int_equal(zone_get_stats(Z_Heap(), 0).pinned_blocks, 1);
 }
 
+static size_t shared_size;
+
+static unsigned note_request(const zone_request *request)
+{
+    shared_size = request->size;
+    return ZONE_WHOLE_SHARE;
+}
+
+TEST(a_port_may_have_a_policy_of_its_own)
+{
+    static const zone_policy policy = {.share = note_request};
+    void *lump = NULL;
+    fixture_reset();
+    fixture_add_pool(8192, 0);
+    fixture_add_pool(8192, 0);
+    fixture.config.policy = &policy;
+    Z_Configure(&fixture.config);
+    Z_Init();
+    Z_Malloc(100, PU_CACHE, &lump);
+    Z_Malloc(123, PU_LEVEL, NULL);
+    assert_int_equal(shared_size, 123);
+}
+
 TEST(unusable_pools_are_fatal)
 {
     ASSERT_FATAL(start_engine(1, 8), "Z_Init");
@@ -385,6 +408,7 @@ int main(void)
         cmocka_unit_test(without_port_code_it_runs_on_i_zonebase),
         cmocka_unit_test(configured_pools_replace_i_zonebase),
         cmocka_unit_test(a_second_z_init_keeps_what_was_allocated_early),
+        cmocka_unit_test(a_port_may_have_a_policy_of_its_own),
         cmocka_unit_test(unusable_pools_are_fatal),
         cmocka_unit_test(owners_follow_malloc_free_and_free_tags),
         cmocka_unit_test(a_thinker_can_be_followed_right_after_it_is_freed),

@@ -30,6 +30,19 @@ TEST(a_pointer_from_elsewhere_is_refused)
     assert_sound(heap);
 }
 
+TEST(a_large_block_of_another_heap_is_refused)
+{
+    fixture_reset();
+    const zone_config config = {.pools = fixture_add_pool(8192, 0), .pool_count = 1};
+    fixture.config.pools = fixture_add_pool(8192, 0);
+    fixture.config.pool_count = 1;
+    zone_heap *other = zone_init(&config);
+    zone_heap *heap = fixture_start();
+    assert_refused(heap, zone_alloc(other, 2000, ZONE_TAG_STATIC, NULL), ZONE_BAD_POINTER);
+    assert_int_equal(zone_get_stats(other, 0).pinned_blocks, 1);
+    assert_sound(heap);
+}
+
 TEST(a_second_free_is_refused)
 {
     static const size_t sizes[] = {8, 100, 2000};
@@ -143,6 +156,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pointer_from_elsewhere_is_refused),
+        cmocka_unit_test(a_large_block_of_another_heap_is_refused),
         cmocka_unit_test(a_second_free_is_refused),
         cmocka_unit_test(check_finds_an_overrun_header_in_any_pool),
 #ifdef ZONE_DEBUG

@@ -190,6 +190,18 @@ TEST(a_small_request_does_not_slide_a_pool_of_cache)
     }
 }
 
+TEST(pinned_blocks_get_past_thousands_of_small_ones)
+{
+    static void *crumbs[10000];
+    zone_heap *heap = crumbled_heap(crumbs, COUNT_OF(crumbs));
+    for (size_t i = 0; i < COUNT_OF(crumbs) / 10; i += 2) {
+        assert_int_equal(zone_change_tag(heap, crumbs[i], ZONE_TAG_LEVEL), ZONE_OK);
+    }
+    assert_int_equal(fill_heap(heap, 500, ZONE_TAG_LEVEL, NULL, 20), 20);
+    assert_int_equal(fixture.purges, 0);
+    assert_sound(heap);
+}
+
 /* The model's pools are too small to come near this bound. */
 TEST(no_allocation_copies_more_than_its_bound)
 {
@@ -247,6 +259,35 @@ TEST(a_block_just_looked_up_stays_through_a_large_allocation)
     }
 }
 
+TEST(one_idle_run_is_found_among_a_thousand_blocks_in_use)
+{
+    enum { BLOCKS = 1000, BLOCK_BYTES = 200, IDLE_BLOCKS = 4 };
+    static void *lumps[BLOCKS];
+    for (size_t trial = 0; trial < 60; trial++) {
+        const size_t idle = trial * 83 % (BLOCKS - IDLE_BLOCKS);
+        void *newcomer = NULL;
+        zone_heap *heap = large_heap(256 * KILOBYTE, 0);
+        zone_upkeep(heap, 0);
+        for (size_t i = 0; i < BLOCKS; i++) {
+            assert_non_null(zone_alloc(heap, BLOCK_BYTES, ZONE_TAG_CACHE, &lumps[i]));
+        }
+        look_up(heap, &newcomer, zone_get_stats(heap, 0).largest_free, 0);
+        assert_int_equal(zone_change_tag(heap, newcomer, ZONE_TAG_STATIC), ZONE_OK);
+        zone_upkeep(heap, 0);
+        zone_upkeep(heap, 0);
+        for (size_t i = 0; i < BLOCKS; i++) {
+            assert_false(i - idle >= IDLE_BLOCKS && look_up(heap, &lumps[i], BLOCK_BYTES, 0));
+        }
+
+        void *owner = NULL;
+        const int tag = trial % 3 ? ZONE_TAG_LEVEL : ZONE_TAG_CACHE;
+        assert_non_null(zone_alloc(heap, 1 + trial % 7 * 100, tag, &owner));
+        for (size_t i = 0; i < BLOCKS; i++) {
+            assert_true(lumps[i] || i - idle < IDLE_BLOCKS);
+        }
+    }
+}
+
 /* A block has few bits for its age, so the count must wrap or stop near some power of two. */
 TEST(cache_stays_idle_however_long_it_goes_unused)
 {
@@ -281,8 +322,10 @@ int main(void)
         cmocka_unit_test(banks_serve_as_one_pool_does),
         cmocka_unit_test(nothing_moves_between_banks_that_have_room),
         cmocka_unit_test(a_small_request_does_not_slide_a_pool_of_cache),
+        cmocka_unit_test(pinned_blocks_get_past_thousands_of_small_ones),
         cmocka_unit_test(no_allocation_copies_more_than_its_bound),
         cmocka_unit_test(a_block_just_looked_up_stays_through_a_large_allocation),
+        cmocka_unit_test(one_idle_run_is_found_among_a_thousand_blocks_in_use),
         cmocka_unit_test(cache_stays_idle_however_long_it_goes_unused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -80,6 +80,22 @@ TEST(the_search_for_cache_to_purge_is_bounded)
     }
 }
 
+static size_t worst_allocation_past_crumbs(size_t count)
+{
+    size_t worst = 0;
+    zone_heap *heap = crumbled_heap(blocks, count);
+    for (size_t i = 0; i < 20; i++) {
+        worst = greater(worst, READS_OF(zone_alloc(heap, 500, ZONE_TAG_LEVEL, NULL)));
+    }
+    assert_int_equal(fixture.errors + fixture.purges, 0);
+    return worst;
+}
+
+TEST(the_search_for_a_pinned_place_is_bounded)
+{
+    assert_bounded(worst_allocation_past_crumbs(FEW), worst_allocation_past_crumbs(MANY));
+}
+
 static size_t reads_of_upkeep(size_t count, size_t pool_count)
 {
     size_t reads = 0;
@@ -160,6 +176,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_request_does_not_try_thousands_of_holes_that_are_too_small),
         cmocka_unit_test(the_search_for_cache_to_purge_is_bounded),
+        cmocka_unit_test(the_search_for_a_pinned_place_is_bounded),
         cmocka_unit_test(upkeep_follows_what_was_used_and_not_the_number_of_blocks),
         cmocka_unit_test(upkeep_of_a_frame_that_used_nothing_is_quick),
         cmocka_unit_test(retagging_and_freeing_take_constant_time),
