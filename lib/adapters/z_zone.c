@@ -127,7 +127,7 @@ void Z_Upkeep(void)
     (void)zone_upkeep(doom.heap, ZONE_DEFAULT_UPKEEP_BYTES);
 }
 
-static int unpinned_bytes(size_t pool)
+static int available_bytes(size_t pool)
 {
     const zone_stats stats = zone_get_stats(doom.heap, pool);
     const size_t bytes = stats.free_bytes + stats.cached_bytes;
@@ -136,12 +136,12 @@ static int unpinned_bytes(size_t pool)
 
 int Z_FreeMemory(void)
 {
-    return unpinned_bytes(ZONE_ALL_POOLS);
+    return available_bytes(ZONE_ALL_POOLS);
 }
 
 void Z_GetFreeMemory(int *first, int *others)
 {
-    *first = unpinned_bytes(0);
+    *first = available_bytes(0);
     *others = Z_FreeMemory() - *first;
 }
 

@@ -17,8 +17,8 @@
 #define RATE_IN_USE 1024U
 #define RATE_ANY (2 * RATE_IN_USE)
 
-/* Free blocks to try, where missing one costs only a better place. */
-#define SOME_PROBES 12U
+/* Free blocks to try in each bin, where missing one costs only a better place. */
+#define SOME_PROBES 6U
 
 /* A search for a run takes two steps for each block. */
 #define MOST_STEPS 2048U
@@ -45,16 +45,23 @@ static inline bool is_recent(const zone_heap *heap, zone_word age)
     return age <= heap->clock.now - heap->clock.last_frame;
 }
 
+static inline bool is_latest(const zone_heap *heap, const zone_block *block)
+{
+    return address_of(payload_of(block)) == heap->recency.latest;
+}
+
 /* It may be in use although the heap hears nothing of it. */
 static inline bool is_silent(const zone_heap *heap, const zone_block *block)
 {
     return has_habit(heap, ZONE_SILENT_USES) && !(head_of(block) & HEAD_LOOKED_UP);
 }
 
-/* Keeps MARK_LOW true, for a block that has become cache or has moved. */
-static inline void note_cache(zone_pool *pool, const zone_block *block)
+/* Leaves a block of a slow pool for upkeep to promote, unless too many wait. */
+static inline void enqueue(zone_pool *pool, const zone_block *block)
 {
-    pool->marks[MARK_LOW] = lesser(pool->marks[MARK_LOW], address_of(block));
+    if (pool->tier != 0 && pool->mark_count != MARKS_MAX) {
+        pool->marks[pool->mark_count++] = address_of(block);
+    }
 }
 
 /* recency.c */
@@ -82,6 +89,8 @@ static inline zone_word rate_of(const zone_heap *heap, const zone_block *block)
 
 /* Whether a search must go round this block. */
 bool zonekit_is_barrier(const zone_search *search, zone_block *block);
+/* Keeps the marks true, for a block that has become cache or has moved. */
+void zonekit_note_cache(zone_pool *pool, const zone_block *block);
 /* The start of the lowest run that has cache in it. */
 zone_block *zonekit_first_run(zone_pool *pool);
 /* Finds a free block, or else the start of the cheapest run with a rate below `rate`. */
@@ -97,7 +106,10 @@ void zonekit_evict(zone_job *job, zone_pool *pool, zone_block *block, const zone
 /* Makes the run that the job has found a free block. It may fail part way. */
 bool zonekit_clear(zone_job *job);
 
-/* pack.c: finds and clears the lowest place in a pool that ends by `ceiling`. */
-bool zonekit_pack(zone_job *job, zone_pool *pool, zone_word ceiling);
+/* gather.c: makes a free block for the job's request without a purge, if that takes few moves. */
+bool zonekit_gather(zone_job *job);
+
+/* pack.c: claims the lowest place in a pool that ends by `ceiling`, or returns NULL. */
+zone_block * zonekit_pack(zone_job *job, zone_pool *pool, zone_word ceiling);
 
 #endif

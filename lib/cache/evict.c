@@ -3,13 +3,22 @@
 
 #ifndef ZONE_NO_CACHE
 
+#ifndef SINK
+#define SINK 4
+#endif
+#ifndef ENQ
+#define ENQ is_silent(heap, copy)
+#endif
+#ifndef DROP
+#define DROP (has_habit(run->heap, ZONE_PROMOTE_EAGERLY) ? 0 : RATE_IN_USE)
+#endif
 #ifndef MOVE_MARGIN
 #define MOVE_MARGIN RATE_DOUBLING
 #endif
 
 ZONE_COLD bool zonekit_may_move(const zone_job *job, const zone_block *block)
 {
-    return !(head_of(block) & HEAD_DEMAND) && zonekit_span(block) <= job->budget;
+    return !(head_of(block) & (HEAD_DEMAND | HEAD_BOUND)) && zonekit_span(block) <= job->budget;
 }
 
 ZONE_COLD void zonekit_start_move(zone_search *search, zone_heap *heap, const zone_block *block)
@@ -19,31 +28,59 @@ ZONE_COLD void zonekit_start_move(zone_search *search, zone_heap *heap, const zo
     search->span = zonekit_span(block);
 }
 
+/* Copies a block to the free block that `to` has found, and leaves in `*block` what is to be freed.
+ * A search without a request stands for the free block just below, to whose start it slides. */
+static zone_block *copy_block(zone_block **block, const zone_block_info *info, const zone_search *to)
+{
+    const zone_word head = head_of(*block);
+    const zone_word size = (zone_word)info->size;
+    const zone_word slide = to->request == NULL ? free_span(to->gap) : 0;
+    zone_block *const copy = slide ? zonekit_take(to->pool, to->gap, to->gap, slide)
+                                   : zonekit_take(to->pool, to->gap, zonekit_top_of_gap(to), to->span);
+    const zone_word span = slide ? to->span : zonekit_span(copy);
+    if (slide) {
+        store(&(*block)->head, 0);
+        keep_marks(to->pool, copy, slide + span);
+        *block = block_at(copy, span);
+    }
+    zonekit_open_range(payload_of(copy), slide ? lesser(slide, size) : size);
+    zonekit_copy_words(payload_of(copy), info->payload, size);
+    zonekit_write_block(copy, span, head, info->owner);
+    if (slide) {
+        store(&(*block)->head, FORM_PLAIN);
+        store(&(*block)->span_or_owner, slide);
+    } else {
+        zonekit_scribble(*block);
+    }
+    zonekit_open_payload(copy, size, size);
+    return copy;
+}
+
 ZONE_COLD void zonekit_evict(zone_job *job, zone_pool *pool, zone_block *block,
                              const zone_search *to)
 {
     zone_heap *const heap = job->search.heap;
     const zone_config *const config = config_of(heap);
     zone_block_info before;
-    zone_block_info after = {0};
+    zone_block_info after;
     zonekit_describe(pool, block, &before);
     (void)passes(heap, zonekit_check_guard(block), block);
     if (to != NULL) {
-        zone_block *const copy = zonekit_take(to->pool, to->gap, zonekit_top_of_gap(to), to->span);
-        zonekit_write_block(copy, zonekit_span(copy), head_of(block), before.owner);
-        zonekit_open_range(payload_of(copy), (zone_word)before.size);
-        zonekit_copy_words(payload_of(copy), before.payload, (zone_word)before.size);
-        zonekit_open_payload(copy, (zone_word)before.size, (zone_word)before.size);
+        const zone_block *const copy = copy_block(&block, &before, to);
         zonekit_describe(to->pool, copy, &after);
-        note_cache(to->pool, copy);
+        tell_owner(heap, copy, after.payload);
+        zonekit_note_cache(to->pool, copy);
+        if (ENQ) {
+            enqueue(to->pool, copy);
+        }
         job->budget -= to->span;
         heap->clock.credit -= lesser(heap->clock.credit, to->span);
     } else {
         zonekit_note_purge(heap, block, before.owner);
+        tell_owner(heap, block, NULL);
+        zonekit_scribble(block);
     }
-    tell_owner(heap, block, after.payload);
-    zonekit_scribble(block);
-    zonekit_close_range(block, (zone_word)before.span);
+    zonekit_close_range(block, zonekit_span(block));
     (void)zonekit_release(pool, block);
     if (config->on_evict != NULL) {
         config->on_evict(observer_of(config), &before, to != NULL ? &after : NULL);
@@ -79,7 +116,7 @@ static bool rehouse(zone_job *job, zone_block *block)
     zonekit_start_move(&home, run->heap, block);
     home.avoid_start = address_of(run->gap);
     home.avoid_end = home.avoid_start + run->span;
-    if (is_silent(run->heap, block)) {
+    if (is_silent(run->heap, block) && age_of(run->heap, block) >= SINK) {
         home.slowest_tier = run->pool->tier;
     }
     const zone_word rate = lesser(rate_of(run->heap, block) - MOVE_MARGIN, RATE_IN_USE);
@@ -101,7 +138,7 @@ ZONE_COLD bool zonekit_clear(zone_job *job)
     for (zone_block *block; (block = obstacle(run)) != NULL;) {
         /* What is worth no more than the cache that was last purged is not worth a copy. */
         if (!is_cache(block) ||
-            !(purge_below(job, run->pool, block, lesser(run->heap->clock.going_rate + 1, RATE_IN_USE)) ||
+            !(purge_below(job, run->pool, block, lesser(run->heap->clock.going_rate + 1, DROP)) ||
               (zonekit_may_move(job, block) && rehouse(job, block)) ||
               purge_below(job, run->pool, block, RATE_ANY))) {
             return false;

@@ -4,33 +4,59 @@
 
 #ifndef ZONE_NO_CACHE
 
-/* Below the frontier, the search gives up after this many pinned blocks, and one more for each
- * 32 bytes that it wants. */
-#ifndef BARRIERS_BELOW_FRONTIER
-#define BARRIERS_BELOW_FRONTIER 64U
+#ifndef TOP_SPAN
+#define TOP_SPAN 4096U
 #endif
 
-static zone_block *lowest_run(zone_job *job, zone_pool *pool, zone_word limit)
+static zone_block *lowest_run(zone_job *job, zone_pool *pool, zone_word limit, zone_block **latest)
 {
     const zone_search *const search = &job->search;
-    zone_block *const frontier = gap_before(pointer_to(pool->marks[MARK_FRONTIER]));
-    zone_block *const first = zonekit_first_run(pool);
-    zone_block *start = first < frontier ? first : frontier;
-    zone_word barriers = BARRIERS_BELOW_FRONTIER + search->span / 32;
+    zone_word *const frontier = &pool->marks[MARK_FRONTIER];
+    zone_block *start = gap_before(pointer_to(*frontier));
+    bool has_passed_room = false;
     zone_word steps = job->steps;
     for (zone_block *end = start; address_of(start) < limit && search->span <= limit - address_of(start);) {
         if (distance(start, end) >= search->span) {
             return start;
         }
         if (steps-- == 0) {
-            pool->marks[MARK_FRONTIER] = address_of(start);
+            *frontier = address_of(start);
             break;
         }
-        const bool is_barrier = zonekit_is_barrier(search, end);
-        end = is_barrier && end < frontier && barriers-- == 0 ? frontier : next_block(end);
-        start = is_barrier ? end : start;
+        const bool is_latest = zonekit_is_barrier(search, end) && !is_pinned(end);
+        if (is_pinned(end) || (is_latest && search->span < TOP_SPAN) ||
+            (job->purge_rate - 1 < RATE_IN_USE && rate_of(search->heap, end) >= RATE_IN_USE)) {
+            has_passed_room |= !is_pinned(end) || distance(start, end) >= WIDE_SPAN;
+            start = next_block(end);
+            *frontier = has_passed_room ? *frontier : address_of(start);
+        } else if (is_latest) {
+            *latest = end;
+        }
+        end = next_block(end);
     }
     return NULL;
+}
+
+/* The block last looked up must stay. If it lies in the lowest place, the other end of the same
+ * run leaves as much in one piece. Sets the search to the run's last blocks. */
+static bool find_highest_place(zone_job *job, zone_block *latest)
+{
+    zone_search *const search = &job->search;
+    zone_block *start = next_block(latest);
+    zone_block *end = start;
+    for (zone_word steps = job->steps; steps != 0 && !is_pinned(end) &&
+         address_of(next_block(end)) <= search->pool->reserve_start; --steps) {
+        end = next_block(end);
+        while (distance(next_block(start), end) >= search->span) {
+            start = next_block(start);
+        }
+    }
+    if (distance(start, end) < search->span) {
+        return false;
+    }
+    search->gap = gap_before(start);
+    search->span = distance(search->gap, end);
+    return true;
 }
 
 /* While there is a spare, a free block that would hold the request, nothing may be purged. The
@@ -38,38 +64,42 @@ static zone_block *lowest_run(zone_job *job, zone_pool *pool, zone_word limit)
 static bool clear_for_pinned(zone_job *job)
 {
     zone_search spare = job->search;
-    zone_heap *const heap = spare.heap;
-    if (has_habit(heap, ZONE_PACK_PINNED) ||
-        (is_free(spare.gap) && free_span(spare.gap) >= spare.span)) {
-        job->purge_rate = RATE_ANY;
+    if (job->purge_rate != 0 || (is_free(spare.gap) && free_span(spare.gap) >= spare.span)) {
         return zonekit_clear(job);
     }
-    if (!zonekit_find_spare(&spare)) {
-        job->purge_rate = RATE_IN_USE;
-        return zonekit_clear(job);
-    }
+    (void)zonekit_find_spare(&spare);
     zone_block *const held = zonekit_take(spare.pool, spare.gap, zonekit_top_of_gap(&spare), spare.span);
-    job->purge_rate = 0;
     const bool is_clear = zonekit_clear(job);
     (void)zonekit_release(spare.pool, held);
     return is_clear;
 }
 
-ZONE_COLD bool zonekit_pack(zone_job *job, zone_pool *pool, zone_word ceiling)
+ZONE_COLD zone_block *zonekit_pack(zone_job *job, zone_pool *pool, zone_word ceiling)
 {
     zone_search *const search = &job->search;
+    const zone_word span = search->span;
     const zone_word limit = lesser(zonekit_limit_in(search, pool), ceiling);
-    zone_block *const start = lowest_run(job, pool, limit);
+    zone_block *latest = NULL;
+    zone_block *const start = lowest_run(job, pool, limit, &latest);
 
     /* A hole among the pinned blocks needs no clearing. */
-    search->ceiling = lesser(start ? address_of(start) : limit, pool->marks[MARK_FRONTIER]);
+    search->ceiling = start ? address_of(start) : limit;
     const bool has_hole = zonekit_find_in_pool(search, pool, SOME_PROBES);
     search->ceiling = WORD_MAX;
-    if (has_hole) {
-        return true;
+    bool at_top = false;
+    if (!has_hole) {
+        if (start == NULL) {
+            return NULL;
+        }
+        at_top = address_of(latest) >= address_of(start);
+        search->gap = start;
+        const bool is_clear = (!at_top || find_highest_place(job, latest)) && clear_for_pinned(job);
+        search->span = span;
+        if (!is_clear) {
+            return NULL;
+        }
     }
-    search->gap = start;
-    return start != NULL && clear_for_pinned(job);
+    return zonekit_claim(search, at_top);
 }
 
 #endif

@@ -8,6 +8,9 @@
 
 #ifndef ZONE_NO_CACHE
 
+#ifndef GH
+#define GH 1
+#endif
 #ifndef GHOST_TICKS
 #define GHOST_TICKS 16U
 #endif
@@ -84,14 +87,14 @@ ZONE_COLD void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *b
     heap->recency.latest = address_of(payload_of(block));
     if (is_cache(block)) {
         set_head(block, 0, HEAD_LOOKED_UP);
-        note_cache(pool, block);
+        zonekit_note_cache(pool, block);
     }
 }
 
 ZONE_COLD void zonekit_note_purge(zone_heap *heap, const zone_block *block, void **owner)
 {
     zone_clock *const clock = &heap->clock;
-    if (clock->ghost == 0) {
+    if (clock->ghost == 0 && GH) {
         clock->ghost = address_of((void *)owner);
         clock->ghost_used = clock->now - age_of(heap, block);
         clock->ghost_patience = clock->tick_bytes * GHOST_TICKS;

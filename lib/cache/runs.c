@@ -18,10 +18,16 @@ ZONE_COLD bool zonekit_is_barrier(const zone_search *search, zone_block *block)
 {
     /* A run that touched the range to avoid would merge with it. */
     return is_pinned(block) ||
-           (address_of(payload_of(block)) == search->heap->recency.latest && !is_free(block) &&
+           (is_latest(search->heap, block) && !is_free(block) &&
             !is_last_resort(search)) ||
            (address_of(gap_before(block)) < search->avoid_end &&
             address_of(next_block(block)) >= search->avoid_start);
+}
+
+ZONE_COLD void zonekit_note_cache(zone_pool *pool, const zone_block *block)
+{
+    pool->marks[MARK_LOW] = lesser(pool->marks[MARK_LOW], address_of(block));
+    note_unpinned(pool, block);
 }
 
 ZONE_COLD zone_block *zonekit_first_run(zone_pool *pool)

@@ -8,11 +8,16 @@
 #ifndef SEEK_BYTES
 #define SEEK_BYTES 4096U
 #endif
+#ifndef SEEK_CAP
+#define SEEK_CAP 256
+#endif
 #ifndef WEIGHT
-#define WEIGHT(uses) (uses + 1)
+#define WEIGHT(uses) (uses > 1 ? 5 : 4)
 #endif
 
-#define SILENT_AGE_SHIFT 4
+#ifndef SILENT_AGE_SHIFT
+#define SILENT_AGE_SHIFT 5
+#endif
 
 /* The upper half of a worth counts the blocks that are in use. */
 #define WORTH_IN_USE (UINT64_C(1) << 32)
@@ -33,7 +38,7 @@ ZONE_COLD uint64_t zonekit_worth(const zone_heap *heap, const zone_block *block)
     const zone_word halvings =
         logarithm((uint32_t)(age < heap->clock.horizon ? heap->clock.horizon : age) + 1);
     const zone_word uses = (head_of(block) & HEAD_USES) >> USES_SHIFT;
-    const zone_word cost = (zonekit_span(block) + SEEK_BYTES) / 16 * WEIGHT(uses);
+    const zone_word cost = (zonekit_span(block) + lesser(SEEK_BYTES, zonekit_span(block) * SEEK_CAP)) / 16 * WEIGHT(uses);
     const uint32_t worth = (uint32_t)(cost * (2 * RATE_DOUBLING - halvings % RATE_DOUBLING)) >>
                            halvings / RATE_DOUBLING;
     return is_recent(heap, age) ? WORTH_IN_USE + worth : worth;

@@ -45,7 +45,7 @@ static zone_block *allocate(zone_job *job)
         purge_everything(job);
     }
     if (search->span <= MAX_PARKED_SPAN && request->tag == ZONE_TAG_STATIC &&
-        request->owner == NULL && !has_demand(request)) {
+        request->owner == NULL && demand_flag(request) == 0) {
         void *const payload = unpark(search->heap, search->span / SPAN_UNIT);
         if (payload != NULL) {
             return block_of(payload);
@@ -54,6 +54,11 @@ static zone_block *allocate(zone_job *job)
     zone_block *const block = zonekit_run_search(job, ROUND_LAST);
     if (WITH_CACHE && block != NULL && request->owner != NULL) {
         zonekit_note_load(search->heap, search->pool, block, request->owner);
+    }
+    /* Eager promotion cannot wait for an upkeep that never comes. */
+    if (has_habit(search->heap, ZONE_PROMOTE_EAGERLY) && block != NULL && search->heap->has_cache && !search->heap->clock.has_upkeep) {
+        zonekit_tend(job);
+        zonekit_end_frame(search->heap);
     }
     return block;
 }
@@ -92,6 +97,45 @@ static ZONE_COLD void *alloc_generally(zone_heap *heap, size_t size, int tag, vo
     return zone_alloc_aligned(heap, 0, size, tag, owner);
 }
 
+static ZONE_COLD void *alloc_from_any_bin(zone_heap *heap, size_t size, zone_word span)
+{
+    zone_link *link;
+    for (zone_pool *pool = next_pool(home_pool(heap)); pool != NULL; pool = next_pool(pool)) {
+        if (first_choice(pool, span, &link)) {
+            return zonekit_split(pool, link, span);
+        }
+    }
+    zone_word held = heap->park_floor - heap->empty_park_floor;
+    zone_word lacking = span;
+    zone_status status = ZONE_TOO_LARGE;
+    EACH_POOL (pool, heap) {
+        for (link = pointer_to(pool->bins[bin_of(span)]); link; link = pointer_to(load(&link->next))) {
+            if (load(&link->span) >= span) {
+                return zonekit_split(pool, link, span);
+            }
+        }
+        held |= pool->held_bytes;
+        lacking -= lesser(lacking, pool->free_bytes);
+        status = pool->length >= span ? ZONE_FULL : status;
+    }
+    if (held != 0) {
+        return alloc_generally(heap, size, ZONE_TAG_STATIC, NULL);
+    }
+    (void)zonekit_report(heap, status == ZONE_FULL && lacking == 0 ? ZONE_FRAGMENTED : status, NULL, size);
+    return NULL;
+}
+
+static ZONE_APART void *alloc_from_bins(zone_heap *heap, size_t size)
+{
+    if (size - 1 >= heap->quick_size) {
+        return alloc_generally(heap, size, ZONE_TAG_STATIC, NULL);
+    }
+    const zone_word span = span_holding((zone_word)size + HEADER_BYTES, false);
+    zone_link *link;
+    return first_choice(home_pool(heap), span, &link) ? zonekit_split(home_pool(heap), link, span)
+                                                      : alloc_from_any_bin(heap, size, span);
+}
+
 /* A plain static request makes the general search's first choices here, in fewer instructions. */
 void *zone_alloc(zone_heap *heap, size_t size, int tag, void **owner)
 {
@@ -100,21 +144,10 @@ void *zone_alloc(zone_heap *heap, size_t size, int tag, void **owner)
     }
     /* A size of 0 wraps round, and so takes the general path. */
     if (size - 1 < heap->unpark_size) {
-        void *const payload = unpark(heap, (zone_word)(size - 1) / SPAN_UNIT + 2);
-        if (payload != NULL) {
-            return payload;
+        const zone_word units = (zone_word)(size - 1) / SPAN_UNIT + 2;
+        if (heap->parked[units] != 0) {
+            return unpark(heap, units);
         }
     }
-    if (size - 1 < heap->quick_size) {
-        const zone_word span = span_holding((zone_word)size + HEADER_BYTES, false);
-        const unsigned bin = bin_of(span);
-        zone_pool *pool = first_pool(heap);
-        do {
-            zone_link *link = pointer_to(pool->bins[bin]);
-            if ((link != NULL && load(&link->span) >= span) || (link = link_above(pool, bin)) != NULL) {
-                return zonekit_split(pool, link, span);
-            }
-        } while ((pool = next_pool(pool)) != NULL);
-    }
-    return alloc_generally(heap, size, ZONE_TAG_STATIC, NULL);
+    return alloc_from_bins(heap, size);
 }

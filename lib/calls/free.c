@@ -19,29 +19,35 @@ ZONE_COLD zone_status zone_free_checked(zone_heap *heap, void *block)
     return status;
 }
 
+static ZONE_COLD void free_in_any_pool(zone_heap *heap, zone_block *block)
+{
+    zone_pool *const pool = zonekit_pool_of(heap, block);
+    if (pool != NULL) {
+        (void)zonekit_merge(pool, block, load(&block->span_or_owner));
+    } else {
+        (void)zone_free_checked(heap, payload_of(block));
+    }
+}
+
+static ZONE_APART void free_to_bins(zone_heap *heap, void *payload)
+{
+    zone_block *const block = block_of(payload);
+    if (heap->quick_size == 0 || (head_of(block) | HEAD_PREV_FREE) != (PLAIN_STATIC_HEAD | HEAD_PREV_FREE)) {
+        (void)zone_free_checked(heap, payload);
+    } else if (pool_holds(home_pool(heap), block)) {
+        (void)zonekit_merge(home_pool(heap), block, load(&block->span_or_owner));
+    } else {
+        free_in_any_pool(heap, block);
+    }
+}
+
 /* A plain static block is known by its whole head, and needs none of the general path. */
 void zone_free(zone_heap *heap, void *block)
 {
-    if (block == NULL) {
-        return;
+    if (block != NULL && !(heap->quick_head != 0 && head_of(block_of(block)) == heap->quick_head &&
+                           park(heap, block_of(block)))) {
+        free_to_bins(heap, block);
     }
-    zone_block *const header = block_of(block);
-    if (heap->quick_head != 0) {
-        if (head_of(header) == heap->quick_head && park(heap, header)) {
-            return;
-        }
-        if ((head_of(header) & ~(zone_word)HEAD_PREV_FREE) == heap->quick_head &&
-            heap->quick_size != 0) {
-            zone_pool *pool = first_pool(heap);
-            do {
-                if (pool_holds(pool, header)) {
-                    (void)zonekit_merge(pool, header, load(&header->span_or_owner));
-                    return;
-                }
-            } while ((pool = next_pool(pool)) != NULL);
-        }
-    }
-    (void)zone_free_checked(heap, block);
 }
 
 static bool is_tagged(const zone_block *block, int low, int high)
@@ -71,7 +77,6 @@ ZONE_COLD void zone_free_tags(zone_heap *heap, int low, int high)
                 block = zonekit_release(pool, block);
             }
         }
-        pool->marks[MARK_FRONTIER] = pool->start;
     }
     zonekit_leave(heap);
 }

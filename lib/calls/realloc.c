@@ -118,7 +118,7 @@ static void *reallocate(zone_heap *heap, zone_pool *pool, zone_block *block, con
         block = resized != NULL ? resized : block;
         set_head(block, HEAD_TAG, tag_field(request->tag));
         if (is_cache(block)) {
-            note_cache(zonekit_pool_of(heap, block), block);
+            zonekit_note_cache(zonekit_pool_of(heap, block), block);
         }
         if (resized != NULL) {
             tell_owner(heap, block, payload_of(block));
@@ -140,7 +140,7 @@ ZONE_COLD void *zone_realloc(zone_heap *heap, void *block, size_t size)
     zonekit_enter(heap);
     zone_pool *const pool = zonekit_accept(heap, block);
     if (pool != NULL) {
-        zone_request request = zonekit_request_of(block_of(block));
+        zone_request request = zonekit_request_of(pool, block_of(block));
         request.size = size;
         payload = reallocate(heap, pool, block_of(block), &request);
         TRACE_CALL(heap, .kind = ZONE_CALL_REALLOC, .block = payload, .previous = block,

@@ -15,7 +15,7 @@ static bool is_listed(const zone_pool *pool, const zone_block *block)
     const unsigned bin = bin_of(free_span(block));
     const zone_word slot = load(&link->slot);
     const zone_link *const next = pointer_to(load(&link->next));
-    return (pool->filled[bin / 32] >> bin % 32 & 1U) &&
+    return (pool->filled >> bin & 1U) &&
            (slot == address_of(&pool->bins[bin]) || holds_link(pool, slot)) &&
            load(pointer_to(slot)) == address_of(link) &&
            (next == NULL ||

@@ -1,10 +1,51 @@
 /* Splitting and merging free blocks, which is most of the cost of a call. */
 #include "bins.h"
 
+/* Spans from 2 to the `power`, in 2 to the `bits` bins from `first`. */
+#define OCTAVE(power, bits, first) [31 - (power)] = {(power) - (bits), (first) - (1 << (bits))}
+#define LAST_BIN(power) OCTAVE(power, 0, 31)
+
+/* The bins are finest for small blocks, which are the most, and for those that hold most bytes. */
+const zone_octave zonekit_octaves[28] = {
+    OCTAVE(4, 0, 0),
+    OCTAVE(5, 2, 1),
+    OCTAVE(6, 2, 5),
+    OCTAVE(7, 1, 9),
+    OCTAVE(8, 0, 11),
+    OCTAVE(9, 0, 12),
+    OCTAVE(10, 0, 13),
+    OCTAVE(11, 0, 14),
+    OCTAVE(12, 1, 15),
+    OCTAVE(13, 1, 17),
+    OCTAVE(14, 2, 19),
+    OCTAVE(15, 2, 23),
+    OCTAVE(16, 1, 27),
+    OCTAVE(17, 0, 29),
+    OCTAVE(18, 0, 30),
+    LAST_BIN(19),
+    LAST_BIN(20),
+    LAST_BIN(21),
+    LAST_BIN(22),
+    LAST_BIN(23),
+    LAST_BIN(24),
+    LAST_BIN(25),
+    LAST_BIN(26),
+    LAST_BIN(27),
+    LAST_BIN(28),
+    LAST_BIN(29),
+    LAST_BIN(30),
+    LAST_BIN(31),
+};
+
 ZONE_HOT void toggle_bin(zone_pool *pool, zone_word bin)
 {
-    zone_word *const word = &pool->filled[bin / 32];
-    store(word, *word ^ (zone_word)1 << bin % 32);
+    store(&pool->filled, pool->filled ^ (zone_word)1 << bin);
+}
+
+/* True only for two spans of one bin, though not for all such. */
+ZONE_HOT bool share_a_bin(zone_word larger, zone_word smaller)
+{
+    return (larger ^ smaller) <= larger >> 3;
 }
 
 /* The head of a bin stays the lower of itself and a newcomer. That much address order costs one
@@ -48,8 +89,7 @@ void *zonekit_split(zone_pool *pool, zone_link *link, zone_word span)
     const zone_word whole = load(&link->span);
     const zone_word rest = whole - span;
     ZONE_ASSERT(span >= MIN_SPAN && span <= whole && free_span(block) == whole);
-    /* The highest three bits of a span choose its bin. */
-    if ((whole ^ rest) > whole >> 3) {
+    if (!share_a_bin(whole, rest)) {
         unlink_from_bin(pool, link);
         if (rest < MIN_SPAN) {
             set_head(end_of_link(link), HEAD_PREV_FREE, 0);
@@ -78,15 +118,21 @@ zone_block *zonekit_merge(zone_pool *pool, zone_block *block, zone_word span)
         block = block_of_link(below);
         unlink_from_bin(pool, below);
     }
-    if (is_free(end)) {
-        end = block_at(end, free_span(end));
-        unlink_from_bin(pool, link_before(end));
-    } else {
-        set_head(end, 0, HEAD_PREV_FREE);
+    const zone_word above = head_of(end);
+    if (above & HEAD_FREE) {
+        end = block_at(end, above - HEAD_FREE);
     }
+    zone_link *const link = link_before(end);
     span = distance(block, end);
     store(&block->head, span + HEAD_FREE);
-    store(&link_before(end)->span, span);
-    push(pool, link_before(end), span);
+    store(&link->span, span);
+    if (!(above & HEAD_FREE)) {
+        store(&end->head, above | HEAD_PREV_FREE);
+    } else if (share_a_bin(span, above - HEAD_FREE)) {
+        return block;
+    } else {
+        unlink_from_bin(pool, link);
+    }
+    push(pool, link, span);
     return block;
 }

@@ -1,4 +1,4 @@
-/* Free blocks, in four bins to each power of two. All of it takes constant time. */
+/* Free blocks, in 32 bins by size. All of it takes constant time. */
 #ifndef ZONEKIT_LIB_BINS_H
 #define ZONEKIT_LIB_BINS_H
 
@@ -28,26 +28,35 @@ ZONE_HOT zone_block *block_of_link(const zone_link *link)
     return (zone_block *)((uintptr_t)end_of_link(link) - load(&link->span));
 }
 
+/* The bins of one power of two. */
+typedef struct zone_octave {
+    uint8_t shift;
+    int8_t bias;
+} zone_octave;
+
+/* By the count of a span's leading zeros. */
+extern const zone_octave zonekit_octaves[28];
+
 ZONE_HOT unsigned bin_of(zone_word span)
 {
-    const unsigned shift = highest_bit((uint32_t)span) - 2U;
-    const unsigned bin = 4U * shift + (unsigned)(span >> shift) - 12U;
-    return bin < BIN_COUNT ? bin : BIN_COUNT - 1U;
+    const zone_octave *const octave = &zonekit_octaves[31U - highest_bit((uint32_t)span)];
+    return (unsigned)((int)(span >> octave->shift) + octave->bias);
 }
 
-/* The head of the first bin above `bin` that has one, or NULL. */
-ZONE_HOT zone_link *link_above(const zone_pool *pool, unsigned bin)
+/* What a search tries first: the head of the span's own bin, or else that of the next. */
+ZONE_HOT bool first_choice(const zone_pool *pool, zone_word span, zone_link **link)
 {
-    uint32_t upper = (uint32_t)pool->filled[1];
-    if (bin < 32) {
-        const uint32_t lower = (uint32_t)pool->filled[0] & (~UINT32_C(1) << bin);
-        if (lower != 0) {
-            return pointer_to(pool->bins[lowest_bit(lower)]);
-        }
-    } else {
-        upper &= ~UINT32_C(1) << (bin - 32);
+    const unsigned bin = bin_of(span);
+    *link = pointer_to(pool->bins[bin]);
+    if (*link != NULL && load(&(*link)->span) >= span) {
+        return true;
     }
-    return upper != 0 ? pointer_to(pool->bins[32 + lowest_bit(upper)]) : NULL;
+    const uint32_t larger = (uint32_t)pool->filled & (~UINT32_C(1) << bin);
+    if (larger == 0) {
+        return false;
+    }
+    *link = pointer_to(pool->bins[lowest_bit(larger)]);
+    return true;
 }
 
 /* bins.c. These know nothing of marks. */

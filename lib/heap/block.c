@@ -30,6 +30,8 @@ ZONE_COLD void zonekit_write_block(zone_block *block, zone_word span, zone_word 
     if (owner != NULL) {
         const bool stays_long = span > MAX_COMPACT_SPAN || (head & HEAD_FORM) == FORM_OWNED;
         form = stays_long ? FORM_OWNED : span / SPAN_UNIT << FORM_SHIFT;
+    } else {
+        head &= ~(zone_word)HEAD_HISTORY;
     }
     set_head(block, ~(zone_word)HEAD_PREV_FREE, (head & ~(HEAD_FORM | HEAD_PREV_FREE)) | form);
     store(&block->span_or_owner, span);

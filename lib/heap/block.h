@@ -31,12 +31,13 @@ typedef struct zone_demand {
 /* The fields of a head, from its lowest bit. */
 #define HEAD_FREE 0x1U
 #define HEAD_PREV_FREE 0x2U
-#define HEAD_DEMAND 0x4U
+#define HEAD_DEMAND 0x4U /* it has a zone_demand */
 #define HEAD_LOOKED_UP 0x8U /* it has been asked for as cache */
 #define TAG_SHIFT 4
 #define HEAD_TAG 0xF0U
 #define USES_SHIFT 8
-#define HEAD_USES 0x700U /* the ticks in which it was used, up to 7 */
+#define HEAD_USES 0x300U /* the ticks in which it was used, up to 3 */
+#define HEAD_BOUND 0x400U /* it required its pool, and has no other demand to record */
 #define STAMP_SHIFT 11
 #define HEAD_STAMP 0xFFF800U /* the tick of its last use */
 #define HEAD_HISTORY (HEAD_LOOKED_UP | HEAD_USES | HEAD_STAMP)

@@ -12,10 +12,9 @@ static zone_placement placement_of(zone_word place)
 ZONE_COLD void zonekit_furnish(zone_heap *heap, zone_block *block, zone_word span, zone_word head,
                                const zone_request *request)
 {
-    head |= tag_field(request->tag) | (has_habit(heap, ZONE_CHECK_POINTERS) ? FORM_OWNED : 0);
-    if (has_demand(request)) {
+    head |= tag_field(request->tag) | (wants_long_headers(heap) ? FORM_OWNED : 0) | demand_flag(request);
+    if (head & HEAD_DEMAND) {
         zone_demand *const demand = (zone_demand *)block_at(block, span) - 1;
-        head |= HEAD_DEMAND;
         store(&demand->caps, request->caps);
         store(&demand->place, (zone_word)request->pool << POOL_SHIFT |
                                   (zone_word)request->placement << PLACEMENT_SHIFT |
@@ -24,7 +23,7 @@ ZONE_COLD void zonekit_furnish(zone_heap *heap, zone_block *block, zone_word spa
     zonekit_write_block(block, span, head, request->owner);
 }
 
-ZONE_COLD zone_request zonekit_request_of(const zone_block *block)
+ZONE_COLD zone_request zonekit_request_of(const zone_pool *pool, const zone_block *block)
 {
     zone_request request = {.tag = tag_of(block), .owner = owner_of(block)};
     if (head_of(block) & HEAD_DEMAND) {
@@ -33,6 +32,9 @@ ZONE_COLD zone_request zonekit_request_of(const zone_block *block)
         request.alignment = (size_t)1 << place % (1U << PLACEMENT_SHIFT);
         request.placement = placement_of(place);
         request.pool = place >> POOL_SHIFT;
+    } else if (head_of(block) & HEAD_BOUND) {
+        request.placement = ZONE_PLACE_REQUIRE;
+        request.pool = pool->index;
     }
     return request;
 }
@@ -54,6 +56,8 @@ ZONE_COLD zone_block *zonekit_claim(const zone_search *search, bool at_top)
 ZONE_COLD bool zonekit_may_keep_reserve(const zone_block *block)
 {
     const zone_demand *const demand = demand_of(block);
-    return (head_of(block) & HEAD_DEMAND) &&
-           (load(&demand->caps) != 0 || placement_of(load(&demand->place)) == ZONE_PLACE_REQUIRE);
+    if (!(head_of(block) & HEAD_DEMAND)) {
+        return (head_of(block) & HEAD_BOUND) != 0;
+    }
+    return load(&demand->caps) != 0 || placement_of(load(&demand->place)) == ZONE_PLACE_REQUIRE;
 }

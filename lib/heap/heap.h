@@ -11,26 +11,38 @@
 
 #include "block.h"
 
-#define BIN_COUNT 64U
+#define BIN_COUNT 32U
+#ifndef PARK_CLASSES
 #define PARK_CLASSES 32U
+#endif
 #define MAX_POOL_BYTES ((size_t)1 << 31)
+
+#ifndef QUEUE
+#define QUEUE 8
+#endif
+#ifndef WIDE_SPAN
+#define WIDE_SPAN 256U
+#endif
 
 /* Marks are blocks that the layers above remember. A mark follows its block into a merger. */
 enum {
     MARK_LOW,      /* no cache lies below it */
-    MARK_FRONTIER, /* where pinned blocks are being packed */
+    MARK_FRONTIER, /* no wide free or cache block lies below it */
     MARK_HAND,     /* where the search for cheap cache goes on */
+    MARK_GATHER, /* where the search for free bytes to gather goes on */
     MARK_SWEEP,    /* where upkeep goes on */
     MARK_QUEUE,    /* from here up: cache that waits for a faster tier */
-    MARKS_MAX = MARK_QUEUE + 8
+    MARKS_MAX = MARK_QUEUE + QUEUE
 };
 
 typedef struct zone_pool {
+    zone_word bins[BIN_COUNT];
     zone_word start;
+    zone_word length;
     zone_word end; /* a block without a tag stands here, so that nothing merges past it */
     zone_word free_bytes;
     zone_word next; /* the next pool, which is no faster, or 0 */
-    zone_word filled[BIN_COUNT / 32]; /* a bit for each bin that is not empty */
+    zone_word filled; /* a bit for each bin that is not empty */
     zone_word reserve_start;
     zone_word exclusive;
     zone_word caps;
@@ -46,7 +58,6 @@ typedef struct zone_pool {
     zone_word used_bytes; /* in this frame */
     zone_word mark_count;
     zone_word marks[MARKS_MAX];
-    zone_word bins[BIN_COUNT];
 } zone_pool;
 
 /* The cache layer's time and prices; see recency.c. */
@@ -110,9 +121,22 @@ static inline bool has_habit(const zone_heap *heap, zone_word habit)
     return WITH_CACHE && (heap->habits & habit) != 0;
 }
 
+static inline bool wants_long_headers(const zone_heap *heap)
+{
+    return WITH_CACHE && !heap->has_compact;
+}
+
 static inline zone_pool *first_pool(const zone_heap *heap)
 {
     return pointer_to(heap->pools);
+}
+
+#define HEAP_RECORD_BYTES round_to_unit(sizeof(zone_heap))
+
+/* The pool that holds the heap's record. */
+static inline zone_pool *home_pool(const zone_heap *heap)
+{
+    return (zone_pool *)block_at(heap, HEAP_RECORD_BYTES);
 }
 
 static inline zone_pool *next_pool(const zone_pool *pool)
@@ -132,7 +156,7 @@ static inline bool is_end(const zone_pool *pool, const zone_block *block)
 
 ZONE_HOT bool pool_holds(const zone_pool *pool, const void *address)
 {
-    return address_of(address) >= pool->start && address_of(address) < pool->end;
+    return address_of(address) - pool->start < pool->length;
 }
 
 #define EACH_POOL(pool, heap)                                                                      \
@@ -148,6 +172,14 @@ static inline void keep_marks(zone_pool *pool, const zone_block *block, zone_wor
         if (*mark - address_of(block) < span) {
             *mark = address_of(block);
         }
+    }
+}
+
+/* Keeps MARK_FRONTIER true, for a block that has become free or cache. */
+static inline void note_unpinned(zone_pool *pool, const zone_block *block)
+{
+    if (WITH_CACHE && zonekit_span(block) >= WIDE_SPAN) {
+        pool->marks[MARK_FRONTIER] = lesser(pool->marks[MARK_FRONTIER], address_of(block));
     }
 }
 

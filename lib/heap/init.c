@@ -4,15 +4,18 @@
 #include "held.h"
 
 #define POOL_RECORD_BYTES round_to_unit(sizeof(zone_pool))
-#define HEAP_RECORD_BYTES round_to_unit(sizeof(zone_heap))
 
 /* What a block in a reserve takes besides its payload, and what its neighbour may take too much. */
 #define RESERVE_SLACK (4 * SPAN_UNIT + CHECK_BYTES)
 
 /* Nothing is parked once this part of the last pool is all that is free, and never more blocks
  * than this, as powers of two. */
+#ifndef PARK_FLOOR_SHIFT
 #define PARK_FLOOR_SHIFT 1
+#endif
+#ifndef PARK_COUNT_SHIFT
 #define PARK_COUNT_SHIFT 11
+#endif
 
 ZONE_COLD zone_pool *zonekit_create_pool(const zone_pool_config *config, zone_word reserved)
 {
@@ -32,6 +35,7 @@ ZONE_COLD zone_pool *zonekit_create_pool(const zone_pool_config *config, zone_wo
     zone_pool *const pool = pointer_to(start - POOL_RECORD_BYTES);
     pool->start = pool->reserve_start = start;
     pool->end = end;
+    pool->length = end - start;
     if (config->reserve == 0) {
         pool->reserve_start = end;
     } else if (config->reserve < end - start && end - start - config->reserve > RESERVE_SLACK) {
@@ -45,8 +49,9 @@ ZONE_COLD zone_pool *zonekit_create_pool(const zone_pool_config *config, zone_wo
     if (WITH_CACHE) {
         pool->cache_size = config->cache_size;
         pool->mark_count = MARK_QUEUE;
-        pool->marks[MARK_LOW] = end;
-        pool->marks[MARK_FRONTIER] = pool->marks[MARK_HAND] = pool->marks[MARK_SWEEP] = start;
+        for (unsigned mark = 0; mark < MARK_QUEUE; ++mark) {
+            pool->marks[mark] = mark == MARK_LOW ? end : start;
+        }
     }
     store(pointer_to(end), FORM_PLAIN);
     (void)zonekit_merge(pool, first_block(pool), end - start);
@@ -59,7 +64,7 @@ ZONE_COLD void zonekit_survey_pools(zone_heap *heap)
     const zone_pool *before = NULL;
     heap->clock.tick_bytes = 0;
     EACH_POOL (pool, heap) {
-        if (pool->exclusive || pool->reserve_start != pool->end) {
+        if (pool->exclusive || pool->reserve_start != pool->end || first_pool(heap) != home_pool(heap)) {
             heap->quick_size = 0;
         }
         if (WITH_CACHE && !pool->exclusive) {
@@ -89,8 +94,8 @@ static void configure(zone_heap *heap, const zone_config *config, const zone_poo
     heap->config = address_of(config);
     heap->pool_count = (zone_word)config->pool_count;
     heap->park_gauge = address_of(gauge);
-    heap->park_floor = heap->empty_park_floor = gauge->size >> PARK_FLOOR_SHIFT;
-    heap->park_step = (gauge->size >> PARK_COUNT_SHIFT) + 1;
+    heap->park_floor = heap->empty_park_floor = (gauge->size >> PARK_FLOOR_SHIFT) + 16384;
+    heap->park_step = (gauge->size >> PARK_COUNT_SHIFT) + 256;
     if (WITH_CACHE && config->policy != NULL) {
         heap->habits = config->policy->habits;
     }

@@ -45,6 +45,7 @@ ZONE_COLD zone_block *zonekit_release(zone_pool *pool, zone_block *block)
 {
     block = zonekit_merge(pool, block, zonekit_span(block));
     keep_marks(pool, block, free_span(block));
+    note_unpinned(pool, block);
     return block;
 }
 

@@ -3,14 +3,11 @@
 #include "bins.h"
 #include "held.h"
 
-/* The head of the request's own bin, and that of the next bin that has one. */
-#define QUICK_PROBES 2U
-
 ZONE_COLD zone_word zonekit_span_for(const zone_heap *heap, const zone_request *request)
 {
     const zone_word bytes = (zone_word)request->size + CHECK_BYTES + HEADER_BYTES +
-                            (has_demand(request) ? (zone_word)sizeof(zone_demand) : 0);
-    const zone_word span = span_holding(bytes, request->owner != NULL && has_habit(heap, ZONE_CHECK_POINTERS));
+                            (demand_flag(request) == HEAD_DEMAND ? (zone_word)sizeof(zone_demand) : 0);
+    const zone_word span = span_holding(bytes, request->owner != NULL && wants_long_headers(heap));
     return span < MIN_SPAN ? MIN_SPAN : span;
 }
 
@@ -54,7 +51,8 @@ ZONE_COLD zone_word zonekit_limit_in(const zone_search *search, const zone_pool 
 #ifdef ZONE_NO_CACHE
     return may_use_reserve(request) ? pool->end : pool->reserve_start;
 #else
-    const bool borrows = search->round == ROUND_LAST && is_cache_tag(request->tag);
+    const bool borrows = is_last_resort(search) && is_cache_tag(request->tag) &&
+ (search->round == ROUND_LAST || pool->exclusive);
     const zone_word limit = may_use_reserve(request) || borrows ? pool->end : pool->reserve_start;
     return pool->tier <= search->slowest_tier ? lesser(limit, search->ceiling) : 0;
 #endif
@@ -76,42 +74,21 @@ ZONE_COLD zone_block *zonekit_top_of_gap(const zone_search *search)
 }
 #endif
 
-/* Tries the head of the request's own bin, then the larger bins, and last the rest of its own,
- * whose blocks may be too small. */
 ZONE_COLD bool zonekit_find_in_pool(zone_search *search, zone_pool *pool, unsigned probes)
 {
     const zone_word limit = zonekit_limit_in(search, pool);
-    const unsigned own_bin = bin_of(search->span);
-    const zone_link *const own_head = pointer_to(pool->bins[own_bin]);
-    const zone_link *link = own_head;
-    bool is_back = false;
     search->pool = pool;
-    while (limit != 0) {
-        unsigned bin = own_bin;
-        const zone_link *next = NULL;
-        if (link != NULL) {
+    for (uint32_t bins = (uint32_t)pool->filled & (~UINT32_C(0) << bin_of(search->span));
+         bins != 0 && limit != 0; bins &= bins - 1) {
+        const zone_link *link = pointer_to(pool->bins[lowest_bit(bins)]);
+        for (unsigned left = probes; link != NULL && left != 0; --left) {
             search->gap = block_of_link(link);
             if (load(&link->span) >= search->span &&
                 address_of(search->gap) + search->span <= limit && is_out_of_the_way(search)) {
                 return true;
             }
-            bin = bin_of(load(&link->span));
-            next = link != own_head ? pointer_to(load(&link->next)) : NULL;
+            link = pointer_to(load(&link->next));
         }
-        if (--probes == 0) {
-            break;
-        }
-        if (next == NULL && !is_back) {
-            next = link_above(pool, bin);
-            is_back = next == NULL;
-            if (is_back && own_head != NULL && --probes != 0) {
-                next = pointer_to(load(&own_head->next));
-            }
-        }
-        if (next == NULL) {
-            break;
-        }
-        link = next;
     }
     return false;
 }
@@ -130,7 +107,7 @@ ZONE_COLD bool zonekit_find_spare(zone_search *search)
 {
     zone_heap *const heap = search->heap;
     do {
-        if (zonekit_find_free(search, QUICK_PROBES) || zonekit_find_free(search, ALL_PROBES)) {
+        if (zonekit_find_free(search, 1) || zonekit_find_free(search, ALL_PROBES)) {
             return true;
         }
     } while (zonekit_release_held(heap, is_last_resort(search) || !has_habit(heap, ZONE_READS_FREED)));

@@ -32,10 +32,15 @@ static inline bool is_last_resort(const zone_search *search)
     return search->round % 2 != 0;
 }
 
-static inline bool has_demand(const zone_request *request)
+/* HEAD_DEMAND, HEAD_BOUND or 0. */
+static inline zone_word demand_flag(const zone_request *request)
 {
-    return request->alignment > SPAN_UNIT || request->caps != 0 ||
-           request->placement != ZONE_PLACE_ANY;
+    if (request->alignment > SPAN_UNIT || request->caps != 0) {
+        return HEAD_DEMAND;
+    }
+    return request->placement == ZONE_PLACE_ANY       ? 0
+           : request->placement == ZONE_PLACE_REQUIRE ? HEAD_BOUND
+                                                      : HEAD_DEMAND;
 }
 
 static inline bool may_use_reserve(const zone_request *request)
@@ -62,7 +67,7 @@ zone_word zonekit_limit_in(const zone_search *search, const zone_pool *pool);
 /* Where the block starts if it takes the top of the free block that was found; NULL if it cannot. */
 zone_block *zonekit_top_of_gap(const zone_search *search);
 
-/* Tries at most `probes` free blocks of a pool, or of each pool. */
+/* Tries at most `probes` free blocks in each bin of a pool, or of every pool. */
 bool zonekit_find_in_pool(zone_search *search, zone_pool *pool, unsigned probes);
 bool zonekit_find_free(zone_search *search, unsigned probes);
 
@@ -83,7 +88,7 @@ void zonekit_furnish(zone_heap *heap, zone_block *block, zone_word span, zone_wo
                      const zone_request *request);
 
 /* The request that a block answers. */
-zone_request zonekit_request_of(const zone_block *block);
+zone_request zonekit_request_of(const zone_pool *pool, const zone_block *block);
 
 /* may_use_reserve() of that request. */
 bool zonekit_may_keep_reserve(const zone_block *block);

@@ -2,6 +2,9 @@
 #include "tier.h"
 
 #ifndef ZONE_NO_CACHE
+#ifndef PACK_MARGIN
+#define PACK_MARGIN 8
+#endif
 
 ZONE_COLD void zonekit_fund(zone_job *job, zone_word bytes)
 {
@@ -22,16 +25,17 @@ static bool has_slower_tier(const zone_pool *pool)
 }
 
 /* Packs a pinned block into the first pool that it can, filling the fastest only up to a share. */
-static ZONE_COLD bool pack_within(zone_job *job, unsigned share)
+static ZONE_COLD zone_block *pack_within(zone_job *job, unsigned share)
 {
     EACH_POOL (pool, job->search.heap) {
         const bool is_shared = share < ZONE_WHOLE_SHARE && pool->tier == 0 && has_slower_tier(pool);
         const zone_word bytes = (pool->end - pool->start) / ZONE_WHOLE_SHARE * share;
-        if (zonekit_pack(job, pool, is_shared ? pool->start + bytes : WORD_MAX)) {
-            return true;
+        zone_block *const block = zonekit_pack(job, pool, is_shared ? pool->start + bytes : WORD_MAX);
+        if (block != NULL) {
+            return block;
         }
     }
-    return false;
+    return NULL;
 }
 
 /* Puts new cache in the place of idle cache of the fastest tier. */
@@ -46,6 +50,11 @@ static bool displace_idle(zone_job *job)
 
 static bool displace_cheapest(zone_job *job, zone_word steps)
 {
+    /* Copying is worth while to put off the first purge, and when purged blocks come back. */
+    const zone_clock *const clock = &job->search.heap->clock;
+    if ((clock->going_rate == 0 || clock->horizon != 0) && zonekit_gather(job)) {
+        return true;
+    }
     job->steps = steps;
     job->purge_rate = RATE_ANY;
     if (!zonekit_find_room(job, &job->search, RATE_ANY)) {
@@ -74,15 +83,12 @@ ZONE_COLD zone_block *zonekit_place(zone_job *job)
     job->steps = MOST_STEPS + search->span / SPAN_UNIT;
 
     if (!is_transient && (heap->has_cache || share < ZONE_WHOLE_SHARE)) {
+        job->purge_rate = RATE_ANY;
         if (!has_habit(heap, ZONE_PACK_PINNED)) {
-            (void)zonekit_find_spare(search);
+            job->purge_rate = zonekit_find_spare(search) ? 0 : lesser(heap->clock.going_rate + PACK_MARGIN, RATE_IN_USE);
         }
-        if (pack_within(job, share) || (share < ZONE_WHOLE_SHARE && pack_within(job, ZONE_WHOLE_SHARE))) {
-            zone_block *const block = zonekit_claim(search, false);
-            zone_word *const frontier = &search->pool->marks[MARK_FRONTIER];
-            if (*frontier < address_of(next_block(block))) {
-                *frontier = address_of(next_block(block));
-            }
+        zone_block *block = pack_within(job, share);
+        if (block != NULL || (share < ZONE_WHOLE_SHARE && (block = pack_within(job, ZONE_WHOLE_SHARE)) != NULL)) {
             return block;
         }
     }

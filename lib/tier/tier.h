@@ -27,6 +27,8 @@ unsigned zonekit_share(const zone_heap *heap, const zone_request *request);
 
 /* Notes the use of an owned block whose tag has been changed from `old_tag`. */
 void zonekit_note_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int old_tag);
+/* Promotes and sweeps, with a job that is funded. It uses the job's search. */
+void zonekit_tend(zone_job *job);
 zone_word zonekit_upkeep(zone_heap *heap, zone_word budget);
 
 #endif

@@ -9,6 +9,15 @@
 #ifndef PROMOTE_MARGIN
 #define PROMOTE_MARGIN 0
 #endif
+#ifndef SILENT_TICKS
+#define SILENT_TICKS 4
+#endif
+#ifndef RATE_P
+#define RATE_P (has_habit(search->heap, ZONE_PROMOTE_EAGERLY) ? RATE_IN_USE : rate - RATE_IN_USE - PROMOTE_MARGIN)
+#endif
+#ifndef STOP
+#define STOP 1
+#endif
 #ifndef SWEEP_BLOCKS
 #define SWEEP_BLOCKS 32U
 #endif
@@ -21,7 +30,7 @@
 static bool is_unwanted(const zone_heap *heap, const zone_pool *pool, const zone_block *block)
 {
     return (heap->clock.going_rate != 0 && !(head_of(block) & HEAD_USES)) ||
-           (pool->tier != 0 && is_silent(heap, block));
+           (pool->tier != 0 && is_silent(heap, block) && age_of(heap, block) >= SILENT_TICKS);
 }
 
 ZONE_COLD void zonekit_note_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int old_tag)
@@ -31,42 +40,42 @@ ZONE_COLD void zonekit_note_retag(zone_heap *heap, zone_pool *pool, zone_block *
     const bool is_reused = zonekit_note_use(heap, block);
     if (is_released) {
         zonekit_start_cache(heap);
-        note_cache(pool, block);
+        zonekit_note_cache(pool, block);
         if (has_habit(heap, ZONE_PINS_AGAIN) && !is_recent(heap, age)) {
             set_head(block, HEAD_USES, 0);
         }
     } else if (is_cache_tag(old_tag)) {
         set_head(block, 0, HEAD_LOOKED_UP);
     }
-    if (!is_released || !has_habit(heap, ZONE_PACK_PINNED)) {
-        heap->recency.latest = address_of(payload_of(block));
-    }
-    if (age != 0 && pool->tier != 0) {
+    heap->recency.latest =
+        is_released && has_habit(heap, ZONE_PACK_PINNED) ? 0 : address_of(payload_of(block));
+    if ((age != 0 || is_released) && pool->tier != 0) {
         pool->used_bytes += zonekit_span(block);
         if ((is_reused || has_habit(heap, ZONE_PROMOTE_EAGERLY)) &&
-            pool->used_bytes > pool->cache_size && pool->mark_count != MARKS_MAX) {
-            pool->marks[pool->mark_count++] = address_of(block);
+            pool->used_bytes > pool->cache_size) {
+            enqueue(pool, block);
         }
     }
 }
 
-static void promote(zone_job *job, zone_pool *pool, zone_block *block)
+static bool promote(zone_job *job, zone_pool *pool, zone_block *block)
 {
     zone_search *const search = &job->search;
     const zone_word rate = is_cache(block) ? rate_of(search->heap, block) : 0;
     /* Being in use, it cannot be displaced by what it displaces. */
-    if (rate < RATE_IN_USE || !zonekit_may_move(job, block)) {
-        return;
+    if (rate < RATE_IN_USE || !zonekit_may_move(job, block) || is_latest(search->heap, block)) {
+        return true;
     }
     zonekit_start_move(search, search->heap, block);
     search->slowest_tier = pool->tier - 1;
     job->budget -= search->span;
     const bool has_room =
-        zonekit_find_room(job, search, rate - RATE_IN_USE - PROMOTE_MARGIN) && zonekit_clear(job);
+        zonekit_find_room(job, search, RATE_P) && zonekit_clear(job);
     job->budget += search->span;
     if (has_room) {
         zonekit_evict(job, pool, block, search);
     }
+    return has_room;
 }
 
 /* Keeps old stamps from wrapping round, and purges what the policy does not want kept. */
@@ -74,18 +83,40 @@ static void sweep(zone_job *job, zone_pool *pool)
 {
     const zone_heap *const heap = job->search.heap;
     zone_word *const mark = &pool->marks[MARK_SWEEP];
-    for (unsigned left = SWEEP_BLOCKS; left != 0; --left) {
+    for (unsigned left = heap->habits ? SWEEP_BLOCKS : 6; left != 0; --left) {
         zone_block *const block = pointer_to(*mark);
         if (is_end(pool, block)) {
             *mark = address_of(zonekit_first_run(pool));
             break;
         }
         *mark = address_of(next_block(block));
-        if (is_cache(block) && is_unwanted(heap, pool, block)) {
+        if (is_cache(block) && is_unwanted(heap, pool, block) && !is_latest(heap, block)) {
             zonekit_evict(job, pool, block, NULL);
         } else if (is_cache(block) && age_of(heap, block) > STAMP_TICKS / 4) {
             set_head(block, HEAD_STAMP, (heap->clock.now - STAMP_TICKS / 4) % STAMP_TICKS << STAMP_SHIFT);
         }
+    }
+}
+
+ZONE_COLD void zonekit_tend(zone_job *job)
+{
+    zone_heap *const heap = job->search.heap;
+    job->steps = lesser(UPKEEP_STEPS, job->budget / 128 + 16);
+    job->purge_rate = RATE_IN_USE;
+    if (!has_habit(heap, ZONE_PROMOTE_EAGERLY)) {
+        job->purge_rate = lesser(heap->clock.going_rate ? heap->clock.going_rate : STALE_RATE, RATE_IN_USE);
+        EACH_POOL (pool, heap) {
+            job->purge_span += pool->exclusive ? 0 : pool->free_bytes + pool->held_bytes;
+        }
+    }
+    EACH_POOL (pool, heap) {
+        while (pool->mark_count != MARK_QUEUE) {
+            if (!promote(job, pool, pointer_to(pool->marks[--pool->mark_count])) && STOP) {
+                pool->mark_count = MARK_QUEUE;
+            }
+        }
+        pool->used_bytes = 0;
+        sweep(job, pool);
     }
 }
 
@@ -95,23 +126,9 @@ ZONE_COLD zone_word zonekit_upkeep(zone_heap *heap, zone_word budget)
     job.search.heap = heap;
     zonekit_fund(&job, budget);
     budget = job.budget;
-    job.steps = UPKEEP_STEPS;
-    job.purge_rate = RATE_IN_USE;
-    if (!has_habit(heap, ZONE_PROMOTE_EAGERLY)) {
-        job.purge_rate = lesser(heap->clock.going_rate ? heap->clock.going_rate : STALE_RATE, RATE_IN_USE);
-        EACH_POOL (pool, heap) {
-            job.purge_span += pool->exclusive ? 0 : pool->free_bytes + pool->held_bytes;
-        }
-    }
     heap->recency.latest = 0;
-    EACH_POOL (pool, heap) {
-        while (pool->mark_count != MARK_QUEUE) {
-            promote(&job, pool, pointer_to(pool->marks[--pool->mark_count]));
-        }
-        pool->used_bytes = 0;
-        if (heap->has_cache) {
-            sweep(&job, pool);
-        }
+    if (heap->has_cache) {
+        zonekit_tend(&job);
     }
     heap->clock.has_upkeep = true;
     zonekit_end_frame(heap);

@@ -64,9 +64,6 @@ static void add(tally *total, uint32_t instructions)
 {
     total->calls++;
     total->instructions += instructions;
-    if (instructions > total->worst) {
-        total->worst = instructions;
-    }
 }
 
 static uint32_t mean_in_tenths(const tally *total)
@@ -75,7 +72,7 @@ static uint32_t mean_in_tenths(const tally *total)
     return total->calls ? (uint32_t)(tenths / total->calls) : 0;
 }
 
-/* A failed allocation is counted apart, and its free is left out. */
+/* The means leave out the warm-up and failed allocations. The worst calls leave out nothing. */
 static void count(const workload *work, size_t warm_up, size_t arena_size, char *line, size_t room)
 {
     tally allocs = {0};
@@ -90,10 +87,12 @@ static void count(const workload *work, size_t warm_up, size_t arena_size, char 
             continue;
         }
         const uint32_t cost = perform(heap, next);
+        tally *const kind = next.size ? &allocs : &frees;
+        kind->worst = cost > kind->worst ? cost : kind->worst;
         if (!*block) {
             failures++;
         } else if (i >= warm_up) {
-            add(next.size ? &allocs : &frees, cost);
+            add(kind, cost);
         }
     }
     const uint32_t alloc_mean = mean_in_tenths(&allocs);
