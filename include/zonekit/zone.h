@@ -285,8 +285,8 @@ typedef struct zone_recency {
 static inline bool zone_use_again(zone_heap *heap, const void *block, int tag)
 {
     zone_recency *const recency = (zone_recency *)(void *)heap;
-    if (recency->mask == 0 ||
-        (((const zone_word *)block)[-2] & recency->mask) != recency->fresh + ((zone_word)tag << 4)) {
+    if (recency->mask == 0 || (((const zone_word *)block)[-2] & recency->mask) !=
+                                  recency->fresh + ((zone_word)tag << 4)) {
         return false;
     }
     recency->latest = (zone_word)(uintptr_t)block;

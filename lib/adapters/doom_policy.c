@@ -2,13 +2,10 @@
  * SPDX-License-Identifier: MIT */
 #include "zonekit/doom.h"
 
-#ifndef LUMP
-#define LUMP 14
-#endif
 enum {
     SHARE_SPARSE = 9,  /* level arrays, and the many small static tables */
     SHARE_OBJECT = 12, /* small level blocks: thinkers, which are visited every frame */
-    SHARE_LUMP = LUMP,   /* static with an owner: loaded to be used, and often soon cache */
+    SHARE_LUMP = 14,   /* static with an owner: loaded to be used, and often soon cache */
     SMALLEST_ARRAY = 128 * sizeof(zone_word),
     SMALLEST_BUFFER = 8192 /* a screen, which is written all over */
 };

@@ -56,6 +56,13 @@ static inline bool is_silent(const zone_heap *heap, const zone_block *block)
     return has_habit(heap, ZONE_SILENT_USES) && !(head_of(block) & HEAD_LOOKED_UP);
 }
 
+/* In a slow tier a silent block could be in heavy use unnoticed. Unless it is new, it is better
+ * purged: its next use builds it again in the fastest. */
+static inline bool must_stay_fast(const zone_heap *heap, const zone_block *block)
+{
+    return is_silent(heap, block) && age_of(heap, block) >= 4;
+}
+
 /* Leaves a block of a slow pool for upkeep to promote, unless too many wait. */
 static inline void enqueue(zone_pool *pool, const zone_block *block)
 {
@@ -110,6 +117,6 @@ bool zonekit_clear(zone_job *job);
 bool zonekit_gather(zone_job *job);
 
 /* pack.c: claims the lowest place in a pool that ends by `ceiling`, or returns NULL. */
-zone_block * zonekit_pack(zone_job *job, zone_pool *pool, zone_word ceiling);
+zone_block *zonekit_pack(zone_job *job, zone_pool *pool, zone_word ceiling);
 
 #endif

@@ -3,19 +3,6 @@
 
 #ifndef ZONE_NO_CACHE
 
-#ifndef SINK
-#define SINK 4
-#endif
-#ifndef ENQ
-#define ENQ is_silent(heap, copy)
-#endif
-#ifndef DROP
-#define DROP (has_habit(run->heap, ZONE_PROMOTE_EAGERLY) ? 0 : RATE_IN_USE)
-#endif
-#ifndef MOVE_MARGIN
-#define MOVE_MARGIN RATE_DOUBLING
-#endif
-
 ZONE_COLD bool zonekit_may_move(const zone_job *job, const zone_block *block)
 {
     return !(head_of(block) & (HEAD_DEMAND | HEAD_BOUND)) && zonekit_span(block) <= job->budget;
@@ -30,13 +17,15 @@ ZONE_COLD void zonekit_start_move(zone_search *search, zone_heap *heap, const zo
 
 /* Copies a block to the free block that `to` has found, and leaves in `*block` what is to be freed.
  * A search without a request stands for the free block just below, to whose start it slides. */
-static zone_block *copy_block(zone_block **block, const zone_block_info *info, const zone_search *to)
+static zone_block *copy_block(zone_block **block, const zone_block_info *info,
+                              const zone_search *to)
 {
     const zone_word head = head_of(*block);
     const zone_word size = (zone_word)info->size;
     const zone_word slide = to->request == NULL ? free_span(to->gap) : 0;
-    zone_block *const copy = slide ? zonekit_take(to->pool, to->gap, to->gap, slide)
-                                   : zonekit_take(to->pool, to->gap, zonekit_top_of_gap(to), to->span);
+    zone_block *const copy =
+        slide ? zonekit_take(to->pool, to->gap, to->gap, slide)
+              : zonekit_take(to->pool, to->gap, zonekit_top_of_gap(to), to->span);
     const zone_word span = slide ? to->span : zonekit_span(copy);
     if (slide) {
         store(&(*block)->head, 0);
@@ -70,7 +59,7 @@ ZONE_COLD void zonekit_evict(zone_job *job, zone_pool *pool, zone_block *block,
         zonekit_describe(to->pool, copy, &after);
         tell_owner(heap, copy, after.payload);
         zonekit_note_cache(to->pool, copy);
-        if (ENQ) {
+        if (is_silent(heap, copy)) {
             enqueue(to->pool, copy);
         }
         job->budget -= to->span;
@@ -116,10 +105,10 @@ static bool rehouse(zone_job *job, zone_block *block)
     zonekit_start_move(&home, run->heap, block);
     home.avoid_start = address_of(run->gap);
     home.avoid_end = home.avoid_start + run->span;
-    if (is_silent(run->heap, block) && age_of(run->heap, block) >= SINK) {
+    if (must_stay_fast(run->heap, block)) {
         home.slowest_tier = run->pool->tier;
     }
-    const zone_word rate = lesser(rate_of(run->heap, block) - MOVE_MARGIN, RATE_IN_USE);
+    const zone_word rate = lesser(rate_of(run->heap, block) - RATE_DOUBLING, RATE_IN_USE);
     if (!zonekit_find_room(job, &home, lesser(rate, job->purge_rate))) {
         return false;
     }
@@ -135,12 +124,14 @@ static bool rehouse(zone_job *job, zone_block *block)
 ZONE_COLD bool zonekit_clear(zone_job *job)
 {
     const zone_search *const run = &job->search;
+    /* What is worth no more than the cache that was last purged is not worth a copy. */
+    const zone_word copy_rate = has_habit(run->heap, ZONE_PROMOTE_EAGERLY)
+                                    ? 0
+                                    : lesser(run->heap->clock.going_rate + 1, RATE_IN_USE);
     for (zone_block *block; (block = obstacle(run)) != NULL;) {
-        /* What is worth no more than the cache that was last purged is not worth a copy. */
-        if (!is_cache(block) ||
-            !(purge_below(job, run->pool, block, lesser(run->heap->clock.going_rate + 1, DROP)) ||
-              (zonekit_may_move(job, block) && rehouse(job, block)) ||
-              purge_below(job, run->pool, block, RATE_ANY))) {
+        if (!is_cache(block) || !(purge_below(job, run->pool, block, copy_rate) ||
+                                  (zonekit_may_move(job, block) && rehouse(job, block)) ||
+                                  purge_below(job, run->pool, block, RATE_ANY))) {
             return false;
         }
     }

@@ -3,9 +3,7 @@
 
 #ifndef ZONE_NO_CACHE
 
-#ifndef GATHER_BLOCKS
 #define GATHER_BLOCKS 256U
-#endif
 
 /* The first free block of a run whose free bytes hold the request, and whose cache the job can
  * afford to move; or NULL. */

@@ -4,9 +4,8 @@
 
 #ifndef ZONE_NO_CACHE
 
-#ifndef TOP_SPAN
+/* A smaller request just steps over the block last looked up. */
 #define TOP_SPAN 4096U
-#endif
 
 static zone_block *lowest_run(zone_job *job, zone_pool *pool, zone_word limit, zone_block **latest)
 {
@@ -15,7 +14,8 @@ static zone_block *lowest_run(zone_job *job, zone_pool *pool, zone_word limit, z
     zone_block *start = gap_before(pointer_to(*frontier));
     bool has_passed_room = false;
     zone_word steps = job->steps;
-    for (zone_block *end = start; address_of(start) < limit && search->span <= limit - address_of(start);) {
+    for (zone_block *end = start;
+         address_of(start) < limit && search->span <= limit - address_of(start);) {
         if (distance(start, end) >= search->span) {
             return start;
         }
@@ -45,7 +45,8 @@ static bool find_highest_place(zone_job *job, zone_block *latest)
     zone_block *start = next_block(latest);
     zone_block *end = start;
     for (zone_word steps = job->steps; steps != 0 && !is_pinned(end) &&
-         address_of(next_block(end)) <= search->pool->reserve_start; --steps) {
+                                       address_of(next_block(end)) <= search->pool->reserve_start;
+         --steps) {
         end = next_block(end);
         while (distance(next_block(start), end) >= search->span) {
             start = next_block(start);
@@ -68,7 +69,8 @@ static bool clear_for_pinned(zone_job *job)
         return zonekit_clear(job);
     }
     (void)zonekit_find_spare(&spare);
-    zone_block *const held = zonekit_take(spare.pool, spare.gap, zonekit_top_of_gap(&spare), spare.span);
+    zone_block *const held =
+        zonekit_take(spare.pool, spare.gap, zonekit_top_of_gap(&spare), spare.span);
     const bool is_clear = zonekit_clear(job);
     (void)zonekit_release(spare.pool, held);
     return is_clear;

@@ -8,12 +8,8 @@
 
 #ifndef ZONE_NO_CACHE
 
-#ifndef GH
-#define GH 1
-#endif
-#ifndef GHOST_TICKS
+/* The ghost is forgotten when as much has been loaded as in this many ticks. */
 #define GHOST_TICKS 16U
-#endif
 
 static void tick(zone_heap *heap)
 {
@@ -43,11 +39,10 @@ ZONE_COLD void zonekit_start_cache(zone_heap *heap)
 }
 
 /* A use earns a little under a quarter of its span, so that headers earn nothing. */
-static void stamp(zone_heap *heap, zone_block *block)
+static ZONE_COLD void stamp(zone_heap *heap, zone_block *block, zone_word flags)
 {
     const zone_word span = zonekit_span(block);
-    const zone_word uses = lesser((head_of(block) & HEAD_USES) + (1U << USES_SHIFT), HEAD_USES);
-    set_head(block, HEAD_STAMP | HEAD_USES, (heap->recency.fresh & HEAD_STAMP) | uses);
+    set_head(block, HEAD_STAMP | HEAD_UNWANTED, (heap->recency.fresh & HEAD_STAMP) | flags);
     heap->clock.credit =
         lesser(heap->clock.credit + (span - MIN_SPAN) / 4, heap->clock.tick_bytes * 32);
 }
@@ -58,7 +53,7 @@ ZONE_COLD bool zonekit_note_use(zone_heap *heap, zone_block *block)
     if (age == 0) {
         return false;
     }
-    stamp(heap, block);
+    stamp(heap, block, HEAD_USED_AGAIN);
     return is_recent(heap, age);
 }
 
@@ -83,10 +78,9 @@ ZONE_COLD void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *b
             zonekit_end_frame(heap);
         }
     }
-    stamp(heap, block);
+    stamp(heap, block, is_cache(block) ? HEAD_LOOKED_UP : 0);
     heap->recency.latest = address_of(payload_of(block));
     if (is_cache(block)) {
-        set_head(block, 0, HEAD_LOOKED_UP);
         zonekit_note_cache(pool, block);
     }
 }
@@ -94,7 +88,7 @@ ZONE_COLD void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *b
 ZONE_COLD void zonekit_note_purge(zone_heap *heap, const zone_block *block, void **owner)
 {
     zone_clock *const clock = &heap->clock;
-    if (clock->ghost == 0 && GH) {
+    if (clock->ghost == 0) {
         clock->ghost = address_of((void *)owner);
         clock->ghost_used = clock->now - age_of(heap, block);
         clock->ghost_patience = clock->tick_bytes * GHOST_TICKS;

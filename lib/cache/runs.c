@@ -6,9 +6,7 @@
 #ifndef ZONE_NO_CACHE
 
 #define STEPS_PER_RISE 32U
-#ifndef FALL_PER_SEARCH
-#define FALL_PER_SEARCH 4U
-#endif
+#define FALL_PER_SEARCH 8U
 #define FEWEST_STEPS 48U
 
 /* Pinned blocks that one call steps over on its way to the lowest cache. */
@@ -18,8 +16,7 @@ ZONE_COLD bool zonekit_is_barrier(const zone_search *search, zone_block *block)
 {
     /* A run that touched the range to avoid would merge with it. */
     return is_pinned(block) ||
-           (is_latest(search->heap, block) && !is_free(block) &&
-            !is_last_resort(search)) ||
+           (is_latest(search->heap, block) && !is_free(block) && !is_last_resort(search)) ||
            (address_of(gap_before(block)) < search->avoid_end &&
             address_of(next_block(block)) >= search->avoid_start);
 }
@@ -33,7 +30,8 @@ ZONE_COLD void zonekit_note_cache(zone_pool *pool, const zone_block *block)
 ZONE_COLD zone_block *zonekit_first_run(zone_pool *pool)
 {
     zone_block *block = pointer_to(pool->marks[MARK_LOW]);
-    for (unsigned left = SKIPPED_MAX; left != 0 && !is_end(pool, block) && !is_cache(block); --left) {
+    for (unsigned left = SKIPPED_MAX; left != 0 && !is_end(pool, block) && !is_cache(block);
+         --left) {
         block = next_block(block);
     }
     pool->marks[MARK_LOW] = address_of(block);

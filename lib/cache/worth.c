@@ -1,23 +1,16 @@
-/* What cache is worth: the cost of loading it again, times how often it has been used, over the
- * time since it last was. There is no division, which small processors lack. */
+/* What cache is worth: the cost of loading it again, over the time since it was last used.
+ * There is no division, which small processors lack. */
 #include "cache.h"
 
 #ifndef ZONE_NO_CACHE
 
-/* A load costs a seek as well as its bytes: about as much as this many bytes. */
-#ifndef SEEK_BYTES
-#define SEEK_BYTES 4096U
-#endif
-#ifndef SEEK_CAP
-#define SEEK_CAP 256
-#endif
-#ifndef WEIGHT
-#define WEIGHT(uses) (uses > 1 ? 5 : 4)
-#endif
+/* A load costs a seek as well as its bytes. This is less than most seeks, as favouring small blocks
+ * more keeps too many dead ones. Favouring blocks that were used again more does the same. */
+#define SEEK_BYTES 1024U
+#define WEIGHT_USED_ONCE 16U
+#define WEIGHT_USED_AGAIN 20U
 
-#ifndef SILENT_AGE_SHIFT
 #define SILENT_AGE_SHIFT 5
-#endif
 
 /* The upper half of a worth counts the blocks that are in use. */
 #define WORTH_IN_USE (UINT64_C(1) << 32)
@@ -37,8 +30,9 @@ ZONE_COLD uint64_t zonekit_worth(const zone_heap *heap, const zone_block *block)
     const zone_word age = age_of(heap, block) >> (is_silent(heap, block) ? SILENT_AGE_SHIFT : 0);
     const zone_word halvings =
         logarithm((uint32_t)(age < heap->clock.horizon ? heap->clock.horizon : age) + 1);
-    const zone_word uses = (head_of(block) & HEAD_USES) >> USES_SHIFT;
-    const zone_word cost = (zonekit_span(block) + lesser(SEEK_BYTES, zonekit_span(block) * SEEK_CAP)) / 16 * WEIGHT(uses);
+    const zone_word cost =
+        (zonekit_span(block) + SEEK_BYTES) / 16 *
+        (head_of(block) & HEAD_USED_AGAIN ? WEIGHT_USED_AGAIN : WEIGHT_USED_ONCE);
     const uint32_t worth = (uint32_t)(cost * (2 * RATE_DOUBLING - halvings % RATE_DOUBLING)) >>
                            halvings / RATE_DOUBLING;
     return is_recent(heap, age) ? WORTH_IN_USE + worth : worth;
@@ -46,8 +40,8 @@ ZONE_COLD uint64_t zonekit_worth(const zone_heap *heap, const zone_block *block)
 
 ZONE_COLD zone_word zonekit_rate(uint64_t worth, zone_word span)
 {
-    return (worth >= WORTH_IN_USE ? RATE_IN_USE : 0) + RATE_IN_USE / 2 + logarithm((uint32_t)worth) -
-           logarithm((uint32_t)span);
+    return (worth >= WORTH_IN_USE ? RATE_IN_USE : 0) + RATE_IN_USE / 2 +
+           logarithm((uint32_t)worth) - logarithm((uint32_t)span);
 }
 
 #endif

@@ -56,7 +56,8 @@ static zone_block *allocate(zone_job *job)
         zonekit_note_load(search->heap, search->pool, block, request->owner);
     }
     /* Eager promotion cannot wait for an upkeep that never comes. */
-    if (has_habit(search->heap, ZONE_PROMOTE_EAGERLY) && block != NULL && search->heap->has_cache && !search->heap->clock.has_upkeep) {
+    if (has_habit(search->heap, ZONE_PROMOTE_EAGERLY) && block != NULL && search->heap->has_cache &&
+        !search->heap->clock.has_upkeep) {
         zonekit_tend(job);
         zonekit_end_frame(search->heap);
     }
@@ -77,7 +78,8 @@ ZONE_COLD void *zone_alloc_request(zone_heap *heap, const zone_request *request)
             *request->owner = payload;
         }
     } else {
-        (void)zonekit_report(heap, status == ZONE_OK ? zonekit_explain_failure(&job.search) : status,
+        (void)zonekit_report(heap,
+                             status == ZONE_OK ? zonekit_explain_failure(&job.search) : status,
                              NULL, request->size);
     }
     TRACE_CALL(heap, .kind = ZONE_CALL_ALLOC, .block = payload, .request = *request);
@@ -109,7 +111,8 @@ static ZONE_COLD void *alloc_from_any_bin(zone_heap *heap, size_t size, zone_wor
     zone_word lacking = span;
     zone_status status = ZONE_TOO_LARGE;
     EACH_POOL (pool, heap) {
-        for (link = pointer_to(pool->bins[bin_of(span)]); link; link = pointer_to(load(&link->next))) {
+        for (link = pointer_to(pool->bins[bin_of(span)]); link;
+             link = pointer_to(load(&link->next))) {
             if (load(&link->span) >= span) {
                 return zonekit_split(pool, link, span);
             }
@@ -121,7 +124,8 @@ static ZONE_COLD void *alloc_from_any_bin(zone_heap *heap, size_t size, zone_wor
     if (held != 0) {
         return alloc_generally(heap, size, ZONE_TAG_STATIC, NULL);
     }
-    (void)zonekit_report(heap, status == ZONE_FULL && lacking == 0 ? ZONE_FRAGMENTED : status, NULL, size);
+    (void)zonekit_report(heap, status == ZONE_FULL && lacking == 0 ? ZONE_FRAGMENTED : status, NULL,
+                         size);
     return NULL;
 }
 

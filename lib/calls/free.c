@@ -32,7 +32,8 @@ static ZONE_COLD void free_in_any_pool(zone_heap *heap, zone_block *block)
 static ZONE_APART void free_to_bins(zone_heap *heap, void *payload)
 {
     zone_block *const block = block_of(payload);
-    if (heap->quick_size == 0 || (head_of(block) | HEAD_PREV_FREE) != (PLAIN_STATIC_HEAD | HEAD_PREV_FREE)) {
+    if (heap->quick_size == 0 ||
+        (head_of(block) | HEAD_PREV_FREE) != (PLAIN_STATIC_HEAD | HEAD_PREV_FREE)) {
         (void)zone_free_checked(heap, payload);
     } else if (pool_holds(home_pool(heap), block)) {
         (void)zonekit_merge(home_pool(heap), block, load(&block->span_or_owner));

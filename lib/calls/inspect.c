@@ -40,7 +40,8 @@ void zone_walk(zone_heap *heap, bool (*visit)(void *context, const zone_block_in
 /* Raises `largest` to the request without an owner that a run holds. */
 static ZONE_COLD void note_run(size_t *largest, zone_word start, zone_word end)
 {
-    if (end >= start + MIN_SPAN + CHECK_BYTES && capacity_of_span(end - start) - CHECK_BYTES > *largest) {
+    if (end >= start + MIN_SPAN + CHECK_BYTES &&
+        capacity_of_span(end - start) - CHECK_BYTES > *largest) {
         *largest = capacity_of_span(end - start) - CHECK_BYTES;
     }
 }
@@ -77,7 +78,8 @@ ZONE_COLD zone_stats zone_get_stats(zone_heap *heap, size_t pool)
     zonekit_enter(heap);
     EACH_POOL (each, heap) {
         if (pool == each->index || pool == ZONE_ALL_POOLS) {
-            add_pool(&stats, each, each->exclusive && pool == ZONE_ALL_POOLS ? 0 : each->reserve_start);
+            add_pool(&stats, each,
+                     each->exclusive && pool == ZONE_ALL_POOLS ? 0 : each->reserve_start);
         }
     }
     zonekit_leave(heap);

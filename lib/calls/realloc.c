@@ -29,7 +29,8 @@ static bool clear_range(zone_job *job, zone_block *start, zone_word span)
 
 /* Clears cache of a rate below `rate` beside a pinned block, if that gives it room. Only the last
  * resort looks below it. */
-static zone_block *grow_over_cache(zone_job *job, zone_pool *pool, zone_block *block, zone_word rate)
+static zone_block *grow_over_cache(zone_job *job, zone_pool *pool, zone_block *block,
+                                   zone_word rate)
 {
     zone_search *const search = &job->search;
     const zone_word span = zonekit_span_for(search->heap, search->request);
@@ -105,7 +106,8 @@ static zone_block *resize(zone_job *job, zone_pool *pool, zone_block *block)
     return copy;
 }
 
-static void *reallocate(zone_heap *heap, zone_pool *pool, zone_block *block, const zone_request *request)
+static void *reallocate(zone_heap *heap, zone_pool *pool, zone_block *block,
+                        const zone_request *request)
 {
     zone_job job;
     zone_status status = zonekit_start_search(&job.search, heap, request);

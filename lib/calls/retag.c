@@ -49,7 +49,8 @@ static zone_status reown(zone_heap *heap, zone_block *block, void **owner)
 }
 
 /* Ends a call on a block that zonekit_accept() gave `pool` for. */
-static ZONE_COLD zone_status finish(zone_heap *heap, const zone_pool *pool, void *block, zone_status status)
+static ZONE_COLD zone_status finish(zone_heap *heap, const zone_pool *pool, void *block,
+                                    zone_status status)
 {
     if (pool == NULL) {
         status = (zone_status)heap->error_status;

@@ -126,6 +126,9 @@ zone_status zonekit_check_pointer(const zone_pool *pool, const zone_block *block
 
 zone_status zonekit_check_guard(const zone_block *block)
 {
+    if (zonekit_capacity(block) - CHECK_BYTES > zonekit_span(block)) {
+        return ZONE_CORRUPT;
+    }
     const zone_word size = zonekit_payload_size(block);
     zone_word bits = first_guard_bits(size);
     for (const zone_word *word = first_guard_word(block, size); word != size_slot(block); ++word) {

@@ -31,16 +31,16 @@ typedef struct zone_demand {
 /* The fields of a head, from its lowest bit. */
 #define HEAD_FREE 0x1U
 #define HEAD_PREV_FREE 0x2U
-#define HEAD_DEMAND 0x4U /* it has a zone_demand */
+#define HEAD_DEMAND 0x4U    /* it has a zone_demand */
 #define HEAD_LOOKED_UP 0x8U /* it has been asked for as cache */
 #define TAG_SHIFT 4
 #define HEAD_TAG 0xF0U
-#define USES_SHIFT 8
-#define HEAD_USES 0x300U /* the ticks in which it was used, up to 3 */
-#define HEAD_BOUND 0x400U /* it required its pool, and has no other demand to record */
+#define HEAD_USED_AGAIN 0x100U /* in a later tick than it was loaded */
+#define HEAD_UNWANTED 0x200U   /* upkeep is to purge it */
+#define HEAD_BOUND 0x400U      /* it required its pool, and has no other demand to record */
 #define STAMP_SHIFT 11
 #define HEAD_STAMP 0xFFF800U /* the tick of its last use */
-#define HEAD_HISTORY (HEAD_LOOKED_UP | HEAD_USES | HEAD_STAMP)
+#define HEAD_HISTORY (HEAD_LOOKED_UP | HEAD_USED_AGAIN | HEAD_UNWANTED | HEAD_STAMP)
 #define FORM_SHIFT 24
 #define HEAD_FORM 0xFF000000U /* one of the two below, or the units of a compact block */
 
@@ -154,9 +154,9 @@ static inline bool is_pinned(const zone_block *block)
 /* The free block before this one, or else the block itself. */
 static inline zone_block *gap_before(zone_block *block)
 {
-    return head_of(block) & HEAD_PREV_FREE ? pointer_to(address_of(block) -
-                                                        load(word_before(block, 1)))
-                                           : block;
+    return head_of(block) & HEAD_PREV_FREE
+               ? pointer_to(address_of(block) - load(word_before(block, 1)))
+               : block;
 }
 
 static inline zone_word round_to_unit(zone_word bytes)

@@ -12,7 +12,8 @@ static zone_placement placement_of(zone_word place)
 ZONE_COLD void zonekit_furnish(zone_heap *heap, zone_block *block, zone_word span, zone_word head,
                                const zone_request *request)
 {
-    head |= tag_field(request->tag) | (wants_long_headers(heap) ? FORM_OWNED : 0) | demand_flag(request);
+    head |= tag_field(request->tag) | (wants_long_headers(heap) ? FORM_OWNED : 0) |
+            demand_flag(request);
     if (head & HEAD_DEMAND) {
         zone_demand *const demand = (zone_demand *)block_at(block, span) - 1;
         store(&demand->caps, request->caps);

@@ -12,27 +12,21 @@
 #include "block.h"
 
 #define BIN_COUNT 32U
-#ifndef PARK_CLASSES
 #define PARK_CLASSES 32U
-#endif
 #define MAX_POOL_BYTES ((size_t)1 << 31)
 
-#ifndef QUEUE
-#define QUEUE 8
-#endif
-#ifndef WIDE_SPAN
+/* Pinned blocks look for runs of at least this span, and find smaller holes in the bins. */
 #define WIDE_SPAN 256U
-#endif
 
 /* Marks are blocks that the layers above remember. A mark follows its block into a merger. */
 enum {
     MARK_LOW,      /* no cache lies below it */
     MARK_FRONTIER, /* no wide free or cache block lies below it */
     MARK_HAND,     /* where the search for cheap cache goes on */
-    MARK_GATHER, /* where the search for free bytes to gather goes on */
+    MARK_GATHER,   /* where the search for free bytes to gather goes on */
     MARK_SWEEP,    /* where upkeep goes on */
     MARK_QUEUE,    /* from here up: cache that waits for a faster tier */
-    MARKS_MAX = MARK_QUEUE + QUEUE
+    MARKS_MAX = MARK_QUEUE + 8
 };
 
 typedef struct zone_pool {
@@ -41,7 +35,7 @@ typedef struct zone_pool {
     zone_word length;
     zone_word end; /* a block without a tag stands here, so that nothing merges past it */
     zone_word free_bytes;
-    zone_word next; /* the next pool, which is no faster, or 0 */
+    zone_word next;   /* the next pool, which is no faster, or 0 */
     zone_word filled; /* a bit for each bin that is not empty */
     zone_word reserve_start;
     zone_word exclusive;
@@ -79,8 +73,8 @@ typedef struct zone_clock {
 struct zone_heap {
     zone_recency recency;
     zone_word pools;
-    zone_word quick_size; /* plain requests up to here need only the free lists; 0 if none do */
-    zone_word quick_head; /* of a block that may be freed without the lock; 0 if none may */
+    zone_word quick_size;  /* plain requests up to here need only the free lists; 0 if none do */
+    zone_word quick_head;  /* of a block that may be freed without the lock; 0 if none may */
     zone_word unpark_size; /* requests up to here may take a parked block without the lock */
     zone_word park_gauge;  /* the pool whose free bytes limit parking */
     zone_word park_floor;  /* the free bytes that it must have for one more block to be parked */
@@ -94,6 +88,8 @@ struct zone_heap {
     zone_word error_status;
     zone_word error_block;
     uint64_t error_size; /* a size_t, which may be wider than a word */
+    zone_word packed_start;
+    zone_word packed_end;
     zone_clock clock;
     zone_word parked[PARK_CLASSES];
 };

@@ -10,12 +10,8 @@
 
 /* Nothing is parked once this part of the last pool is all that is free, and never more blocks
  * than this, as powers of two. */
-#ifndef PARK_FLOOR_SHIFT
 #define PARK_FLOOR_SHIFT 1
-#endif
-#ifndef PARK_COUNT_SHIFT
 #define PARK_COUNT_SHIFT 11
-#endif
 
 ZONE_COLD zone_pool *zonekit_create_pool(const zone_pool_config *config, zone_word reserved)
 {
@@ -64,11 +60,13 @@ ZONE_COLD void zonekit_survey_pools(zone_heap *heap)
     const zone_pool *before = NULL;
     heap->clock.tick_bytes = 0;
     EACH_POOL (pool, heap) {
-        if (pool->exclusive || pool->reserve_start != pool->end || first_pool(heap) != home_pool(heap)) {
+        if (pool->exclusive || pool->reserve_start != pool->end ||
+            first_pool(heap) != home_pool(heap)) {
             heap->quick_size = 0;
         }
         if (WITH_CACHE && !pool->exclusive) {
-            const bool is_bank = before != NULL && pool->cycles != 0 && pool->cycles == before->cycles;
+            const bool is_bank =
+                before != NULL && pool->cycles != 0 && pool->cycles == before->cycles;
             pool->tier = before == NULL ? 0 : before->tier + !is_bank;
             heap->clock.tick_bytes += pool->size / 64;
             before = pool;

@@ -23,10 +23,9 @@ ZONE_COLD bool zonekit_has_header(const zone_heap *heap, const zone_pool *pool,
         return is_free(block) && load(word_before(next, 1)) == span;
     }
     const zone_word form = head_of(block) & ~(zone_word)~HEAD_FORM;
-    return !is_free(block) &&
-           (form == FORM_PLAIN || form == FORM_OWNED ||
-            (span <= MAX_COMPACT_SPAN && is_compact(block) &&
-             (heap->has_compact || !(head_of(block) & HEAD_TAG))));
+    return !is_free(block) && (form == FORM_PLAIN || form == FORM_OWNED ||
+                               (span <= MAX_COMPACT_SPAN && is_compact(block) &&
+                                (heap->has_compact || !(head_of(block) & HEAD_TAG))));
 }
 
 ZONE_COLD zone_block *zonekit_take(zone_pool *pool, zone_block *gap, zone_block *at, zone_word span)

@@ -36,8 +36,9 @@ ZONE_COLD zone_block *zonekit_resize(const zone_search *search, zone_block *bloc
         const zone_word limit = lesser(address_of(end), zonekit_limit_in(search, pool));
         if (!fits_at(at, wanted, limit)) {
             start = gap_before(block);
-            at = request->alignment > SPAN_UNIT ? aligned_in_gap(start, (zone_word)request->alignment)
-                                                : start;
+            at = request->alignment > SPAN_UNIT
+                     ? aligned_in_gap(start, (zone_word)request->alignment)
+                     : start;
         }
         if (!fits_at(at, wanted, limit)) {
             return NULL;

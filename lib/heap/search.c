@@ -5,8 +5,9 @@
 
 ZONE_COLD zone_word zonekit_span_for(const zone_heap *heap, const zone_request *request)
 {
-    const zone_word bytes = (zone_word)request->size + CHECK_BYTES + HEADER_BYTES +
-                            (demand_flag(request) == HEAD_DEMAND ? (zone_word)sizeof(zone_demand) : 0);
+    const zone_word bytes =
+        (zone_word)request->size + CHECK_BYTES + HEADER_BYTES +
+        (demand_flag(request) == HEAD_DEMAND ? (zone_word)sizeof(zone_demand) : 0);
     const zone_word span = span_holding(bytes, request->owner != NULL && wants_long_headers(heap));
     return span < MIN_SPAN ? MIN_SPAN : span;
 }
@@ -52,7 +53,7 @@ ZONE_COLD zone_word zonekit_limit_in(const zone_search *search, const zone_pool 
     return may_use_reserve(request) ? pool->end : pool->reserve_start;
 #else
     const bool borrows = is_last_resort(search) && is_cache_tag(request->tag) &&
- (search->round == ROUND_LAST || pool->exclusive);
+                         (search->round == ROUND_LAST || pool->exclusive);
     const zone_word limit = may_use_reserve(request) || borrows ? pool->end : pool->reserve_start;
     return pool->tier <= search->slowest_tier ? lesser(limit, search->ceiling) : 0;
 #endif
@@ -110,7 +111,8 @@ ZONE_COLD bool zonekit_find_spare(zone_search *search)
         if (zonekit_find_free(search, 1) || zonekit_find_free(search, ALL_PROBES)) {
             return true;
         }
-    } while (zonekit_release_held(heap, is_last_resort(search) || !has_habit(heap, ZONE_READS_FREED)));
+    } while (
+        zonekit_release_held(heap, is_last_resort(search) || !has_habit(heap, ZONE_READS_FREED)));
     return false;
 }
 

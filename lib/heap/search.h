@@ -64,7 +64,8 @@ zone_status zonekit_start_search(zone_search *search, zone_heap *heap, const zon
 /* Where the block must end in this pool; 0 if the pool is closed to it. */
 zone_word zonekit_limit_in(const zone_search *search, const zone_pool *pool);
 
-/* Where the block starts if it takes the top of the free block that was found; NULL if it cannot. */
+/* Where the block starts if it takes the top of the free block that was found; NULL if it cannot.
+ */
 zone_block *zonekit_top_of_gap(const zone_search *search);
 
 /* Tries at most `probes` free blocks in each bin of a pool, or of every pool. */

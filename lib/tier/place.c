@@ -2,9 +2,6 @@
 #include "tier.h"
 
 #ifndef ZONE_NO_CACHE
-#ifndef PACK_MARGIN
-#define PACK_MARGIN 8
-#endif
 
 ZONE_COLD void zonekit_fund(zone_job *job, zone_word bytes)
 {
@@ -30,7 +27,8 @@ static ZONE_COLD zone_block *pack_within(zone_job *job, unsigned share)
     EACH_POOL (pool, job->search.heap) {
         const bool is_shared = share < ZONE_WHOLE_SHARE && pool->tier == 0 && has_slower_tier(pool);
         const zone_word bytes = (pool->end - pool->start) / ZONE_WHOLE_SHARE * share;
-        zone_block *const block = zonekit_pack(job, pool, is_shared ? pool->start + bytes : WORD_MAX);
+        zone_block *const block =
+            zonekit_pack(job, pool, is_shared ? pool->start + bytes : WORD_MAX);
         if (block != NULL) {
             return block;
         }
@@ -65,6 +63,16 @@ static bool displace_cheapest(zone_job *job, zone_word steps)
     return zonekit_clear(job);
 }
 
+/* Leaves the place of the latest pinned block alone. If that was scratch, the next will want it. */
+static bool find_beside_pinned(zone_search *search)
+{
+    search->avoid_start = search->heap->packed_start;
+    search->avoid_end = search->heap->packed_end;
+    const bool is_found = zonekit_find_free(search, SOME_PROBES);
+    search->avoid_end = 0;
+    return is_found;
+}
+
 ZONE_COLD zone_block *zonekit_place(zone_job *job)
 {
     zone_search *const search = &job->search;
@@ -77,25 +85,34 @@ ZONE_COLD zone_block *zonekit_place(zone_job *job)
     }
     /* A static block with an owner is taken for cache that is being filled. */
     const bool is_transient =
-        is_cache_request || (heap->has_cache && request->owner != NULL && !is_level_tag(request->tag) &&
-                             !has_habit(heap, ZONE_PACK_PINNED) && share == ZONE_WHOLE_SHARE);
-    const zone_word steps = is_last_resort(search) ? WORD_MAX : MOST_STEPS + search->span / SPAN_UNIT;
+        is_cache_request ||
+        (heap->has_cache && request->owner != NULL && !is_level_tag(request->tag) &&
+         !has_habit(heap, ZONE_PACK_PINNED) && share == ZONE_WHOLE_SHARE);
+    const zone_word steps =
+        is_last_resort(search) ? WORD_MAX : MOST_STEPS + search->span / SPAN_UNIT;
     job->steps = MOST_STEPS + search->span / SPAN_UNIT;
 
     if (!is_transient && (heap->has_cache || share < ZONE_WHOLE_SHARE)) {
         job->purge_rate = RATE_ANY;
         if (!has_habit(heap, ZONE_PACK_PINNED)) {
-            job->purge_rate = zonekit_find_spare(search) ? 0 : lesser(heap->clock.going_rate + PACK_MARGIN, RATE_IN_USE);
+            job->purge_rate =
+                zonekit_find_spare(search) ? 0 : lesser(heap->clock.going_rate + 1, RATE_IN_USE);
         }
         zone_block *block = pack_within(job, share);
-        if (block != NULL || (share < ZONE_WHOLE_SHARE && (block = pack_within(job, ZONE_WHOLE_SHARE)) != NULL)) {
+        if (block != NULL ||
+            (share < ZONE_WHOLE_SHARE && (block = pack_within(job, ZONE_WHOLE_SHARE)) != NULL)) {
+            if (heap->packed_start != address_of(block) ||
+                heap->packed_end < address_of(next_block(block))) {
+                heap->packed_start = address_of(block);
+                heap->packed_end = address_of(next_block(block));
+            }
             return block;
         }
     }
     const bool is_eager = is_cache_request && has_habit(heap, ZONE_PROMOTE_EAGERLY) &&
                           has_slower_tier(first_pool(heap));
-    if ((is_eager && displace_idle(job)) || zonekit_find_spare(search) ||
-        (heap->has_cache && displace_cheapest(job, steps))) {
+    if ((is_eager ? displace_idle(job) : is_transient && find_beside_pinned(search)) ||
+        zonekit_find_spare(search) || (heap->has_cache && displace_cheapest(job, steps))) {
         return zonekit_claim(search, is_transient);
     }
     return NULL;

@@ -3,34 +3,22 @@
 
 #ifndef ZONE_NO_CACHE
 
-#ifndef UPKEEP_STEPS
-#define UPKEEP_STEPS 512U
-#endif
-#ifndef PROMOTE_MARGIN
-#define PROMOTE_MARGIN 0
-#endif
-#ifndef SILENT_TICKS
-#define SILENT_TICKS 4
-#endif
-#ifndef RATE_P
-#define RATE_P (has_habit(search->heap, ZONE_PROMOTE_EAGERLY) ? RATE_IN_USE : rate - RATE_IN_USE - PROMOTE_MARGIN)
-#endif
-#ifndef STOP
-#define STOP 1
-#endif
-#ifndef SWEEP_BLOCKS
-#define SWEEP_BLOCKS 32U
-#endif
+/* The search for places takes a step for each 128 bytes of the budget, within these bounds. */
+#define FEWEST_STEPS_A_FRAME 16U
+#define MOST_STEPS_A_FRAME 512U
+
+/* Blocks of each pool that the sweep sees in a frame: more, if it has any to purge. */
+#define SWEEP_BLOCKS 6U
+#define PURGING_SWEEP_BLOCKS 32U
 
 /* Until something has had to be purged, upkeep purges only what is this cheap: a large block that
  * was used once, a hundred frames ago. */
-#define STALE_RATE (RATE_IN_USE / 2 - 4 * RATE_DOUBLING)
+#define STALE_RATE (RATE_IN_USE / 2 - 2 * RATE_DOUBLING)
 
-/* ZONE_PINS_AGAIN marks a block for the sweep by forgetting its uses. */
 static bool is_unwanted(const zone_heap *heap, const zone_pool *pool, const zone_block *block)
 {
-    return (heap->clock.going_rate != 0 && !(head_of(block) & HEAD_USES)) ||
-           (pool->tier != 0 && is_silent(heap, block) && age_of(heap, block) >= SILENT_TICKS);
+    return ((head_of(block) & HEAD_UNWANTED) && heap->clock.going_rate != 0) ||
+           (pool->tier != 0 && must_stay_fast(heap, block));
 }
 
 ZONE_COLD void zonekit_note_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int old_tag)
@@ -42,7 +30,7 @@ ZONE_COLD void zonekit_note_retag(zone_heap *heap, zone_pool *pool, zone_block *
         zonekit_start_cache(heap);
         zonekit_note_cache(pool, block);
         if (has_habit(heap, ZONE_PINS_AGAIN) && !is_recent(heap, age)) {
-            set_head(block, HEAD_USES, 0);
+            set_head(block, 0, HEAD_UNWANTED);
         }
     } else if (is_cache_tag(old_tag)) {
         set_head(block, 0, HEAD_LOOKED_UP);
@@ -58,6 +46,7 @@ ZONE_COLD void zonekit_note_retag(zone_heap *heap, zone_pool *pool, zone_block *
     }
 }
 
+/* False if no faster pool has a place for the block. */
 static bool promote(zone_job *job, zone_pool *pool, zone_block *block)
 {
     zone_search *const search = &job->search;
@@ -69,8 +58,9 @@ static bool promote(zone_job *job, zone_pool *pool, zone_block *block)
     zonekit_start_move(search, search->heap, block);
     search->slowest_tier = pool->tier - 1;
     job->budget -= search->span;
-    const bool has_room =
-        zonekit_find_room(job, search, RATE_P) && zonekit_clear(job);
+    const zone_word bid =
+        has_habit(search->heap, ZONE_PROMOTE_EAGERLY) ? RATE_IN_USE : rate - RATE_IN_USE;
+    const bool has_room = zonekit_find_room(job, search, bid) && zonekit_clear(job);
     job->budget += search->span;
     if (has_room) {
         zonekit_evict(job, pool, block, search);
@@ -83,7 +73,9 @@ static void sweep(zone_job *job, zone_pool *pool)
 {
     const zone_heap *const heap = job->search.heap;
     zone_word *const mark = &pool->marks[MARK_SWEEP];
-    for (unsigned left = heap->habits ? SWEEP_BLOCKS : 6; left != 0; --left) {
+    for (unsigned left = has_habit(heap, ZONE_SILENT_USES | ZONE_PINS_AGAIN) ? PURGING_SWEEP_BLOCKS
+                                                                             : SWEEP_BLOCKS;
+         left != 0; --left) {
         zone_block *const block = pointer_to(*mark);
         if (is_end(pool, block)) {
             *mark = address_of(zonekit_first_run(pool));
@@ -93,7 +85,8 @@ static void sweep(zone_job *job, zone_pool *pool)
         if (is_cache(block) && is_unwanted(heap, pool, block) && !is_latest(heap, block)) {
             zonekit_evict(job, pool, block, NULL);
         } else if (is_cache(block) && age_of(heap, block) > STAMP_TICKS / 4) {
-            set_head(block, HEAD_STAMP, (heap->clock.now - STAMP_TICKS / 4) % STAMP_TICKS << STAMP_SHIFT);
+            set_head(block, HEAD_STAMP,
+                     (heap->clock.now - STAMP_TICKS / 4) % STAMP_TICKS << STAMP_SHIFT);
         }
     }
 }
@@ -101,17 +94,18 @@ static void sweep(zone_job *job, zone_pool *pool)
 ZONE_COLD void zonekit_tend(zone_job *job)
 {
     zone_heap *const heap = job->search.heap;
-    job->steps = lesser(UPKEEP_STEPS, job->budget / 128 + 16);
+    job->steps = lesser(FEWEST_STEPS_A_FRAME + job->budget / 128, MOST_STEPS_A_FRAME);
     job->purge_rate = RATE_IN_USE;
     if (!has_habit(heap, ZONE_PROMOTE_EAGERLY)) {
-        job->purge_rate = lesser(heap->clock.going_rate ? heap->clock.going_rate : STALE_RATE, RATE_IN_USE);
+        job->purge_rate =
+            lesser(heap->clock.going_rate ? heap->clock.going_rate : STALE_RATE, RATE_IN_USE);
         EACH_POOL (pool, heap) {
             job->purge_span += pool->exclusive ? 0 : pool->free_bytes + pool->held_bytes;
         }
     }
     EACH_POOL (pool, heap) {
         while (pool->mark_count != MARK_QUEUE) {
-            if (!promote(job, pool, pointer_to(pool->marks[--pool->mark_count])) && STOP) {
+            if (!promote(job, pool, pointer_to(pool->marks[--pool->mark_count]))) {
                 pool->mark_count = MARK_QUEUE;
             }
         }
