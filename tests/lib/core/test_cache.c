@@ -327,6 +327,20 @@ TEST(the_block_last_looked_up_is_the_last_to_move_or_go)
     }
 }
 
+TEST(a_pinned_block_goes_round_the_last_look_up_and_keeps_out_of_the_reserve)
+{
+    fixture_reset();
+    fixture_add_pool(32768, 0)->reserve = 8000;
+    zone_heap *heap = fixture_start();
+    void *const kept = zone_alloc(heap, LUMP_BYTES, ZONE_TAG_STATIC, &lumps[0]);
+    use(heap, kept);
+    assert_non_null(zone_alloc(heap, 10000, ZONE_TAG_STATIC, NULL));
+    assert_ptr_equal(lumps[0], kept);
+    const zone_request request = {.size = 8000, .tag = 1, .placement = ZONE_PLACE_REQUIRE};
+    assert_non_null(zone_alloc_request(heap, &request));
+    assert_sound(heap);
+}
+
 TEST(the_block_last_looked_up_goes_rather_than_a_request_fail)
 {
     zone_heap *heap = fixture_heap(1, 16384);
@@ -435,6 +449,7 @@ int main(void)
         cmocka_unit_test(a_move_is_told_only_once_its_target_is_clear),
         cmocka_unit_test(idle_cache_goes_before_cache_in_use_however_often_it_was_used),
         cmocka_unit_test(the_block_last_looked_up_is_the_last_to_move_or_go),
+        cmocka_unit_test(a_pinned_block_goes_round_the_last_look_up_and_keeps_out_of_the_reserve),
         cmocka_unit_test(the_block_last_looked_up_goes_rather_than_a_request_fail),
         cmocka_unit_test(use_again_serves_only_a_block_just_used_with_that_tag),
         cmocka_unit_test(an_observer_gets_evictions_and_the_context_still_gets_errors),

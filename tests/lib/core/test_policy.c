@@ -101,6 +101,23 @@ TEST(eager_promotion_follows_a_single_use)
     assert_int_equal(pool_after_one_use(ZONE_PROMOTE_EAGERLY), 0);
 }
 
+TEST(eager_promotion_needs_no_upkeep_and_spares_the_block_last_looked_up)
+{
+    void *other = NULL;
+    zone_heap *heap = start_with(ZONE_PROMOTE_EAGERLY | ZONE_SILENT_USES, 2);
+    void *filler = occupy_pool(heap, 0);
+    look_up(heap, &lumps[0], LUMP_BYTES, 0);
+    look_up(heap, &lumps[1], LUMP_BYTES, 1);
+    void *const released = zone_alloc(heap, LUMP_BYTES, ZONE_TAG_STATIC, &other);
+    zone_free(heap, filler);
+
+    retag(heap, lumps[0], ZONE_TAG_CACHE);
+    retag(heap, released, ZONE_TAG_CACHE);
+    assert_non_null(zone_alloc(heap, 100, ZONE_TAG_STATIC, NULL));
+    assert_int_equal(pool_of(lumps[0], LUMP_BYTES), 0);
+    assert_ptr_equal(other, released);
+}
+
 static bool stays_in_a_slow_tier(uint32_t habits, bool looked_up)
 {
     zone_heap *heap = start_with_a_slow_lump(habits, ZONE_TAG_STATIC);
@@ -266,6 +283,7 @@ int main(void)
         cmocka_unit_test(packing_lets_a_pinned_block_purge_for_the_lowest_place),
         cmocka_unit_test(eager_promotion_loads_cache_into_the_fastest_tier),
         cmocka_unit_test(eager_promotion_follows_a_single_use),
+        cmocka_unit_test(eager_promotion_needs_no_upkeep_and_spares_the_block_last_looked_up),
         cmocka_unit_test(cache_with_silent_uses_is_not_kept_in_a_slow_tier),
         cmocka_unit_test(cache_with_silent_uses_ages_slowly),
         cmocka_unit_test(what_will_be_pinned_again_is_purged_on_release_once_memory_is_tight),

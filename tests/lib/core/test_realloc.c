@@ -81,6 +81,16 @@ TEST(a_block_grows_into_the_hole_below_it_rather_than_purge)
     assert_int_equal(fixture.purges, 0);
 }
 
+TEST(a_block_grows_over_a_freed_level_block_in_a_full_heap)
+{
+    zone_heap *heap = fixture_heap(1, 8192);
+    void *block = filled(heap, &(zone_request){.size = 1000, .tag = ZONE_TAG_LEVEL});
+    void *corpse = zone_alloc(heap, 300, ZONE_TAG_LEVEL, NULL);
+    occupy_pool(heap, 0);
+    zone_free(heap, corpse);
+    grown(heap, block, 1000, 1250);
+}
+
 TEST(cache_grows_into_a_reserve_rather_than_fail)
 {
     void *lump = NULL;
@@ -174,6 +184,7 @@ int main(void)
         cmocka_unit_test(a_block_grows_into_the_hole_below_it),
         cmocka_unit_test(a_block_grows_over_cache_on_both_sides_up_to_the_whole_pool),
         cmocka_unit_test(a_block_grows_into_the_hole_below_it_rather_than_purge),
+        cmocka_unit_test(a_block_grows_over_a_freed_level_block_in_a_full_heap),
         cmocka_unit_test(cache_grows_into_a_reserve_rather_than_fail),
         cmocka_unit_test(a_resized_block_keeps_to_the_pool_that_it_preferred),
         cmocka_unit_test(a_resized_block_keeps_its_alignment),

@@ -199,6 +199,22 @@ TEST(change_tag_and_change_user_make_a_block_purgeable)
     assert_int_equal(fixture.purges, 1);
 }
 
+TEST(a_lump_just_looked_up_stays_through_an_allocation)
+{
+    void *lumps[14];
+    for (size_t last = 0; last < COUNT_OF(lumps); last++) {
+        start_engine(1, 32768);
+        assert_int_equal(fill_heap(Z_Heap(), 2000, PU_CACHE, lumps, COUNT_OF(lumps)), 14);
+        for (size_t i = 0; i < COUNT_OF(lumps); i++) {
+            Z_ChangeTag2(lumps[i], PU_CACHE, "w_wad.c", 1);
+        }
+        void *const palette = lumps[last];
+        Z_ChangeTag2(palette, PU_CACHE, "w_wad.c", 1);
+        Z_Malloc(10000, PU_STATIC, NULL);
+        assert_ptr_equal(lumps[last], palette);
+    }
+}
+
 TEST(free_memory_counts_cache_and_every_pool)
 {
     void *lump = NULL;
@@ -413,6 +429,7 @@ int main(void)
         cmocka_unit_test(owners_follow_malloc_free_and_free_tags),
         cmocka_unit_test(a_thinker_can_be_followed_right_after_it_is_freed),
         cmocka_unit_test(change_tag_and_change_user_make_a_block_purgeable),
+        cmocka_unit_test(a_lump_just_looked_up_stays_through_an_allocation),
         cmocka_unit_test(free_memory_counts_cache_and_every_pool),
         cmocka_unit_test(a_failed_allocation_is_fatal_and_says_why),
         cmocka_unit_test(a_failure_of_the_native_api_is_not_fatal),

@@ -202,6 +202,34 @@ TEST(pinned_blocks_get_past_thousands_of_small_ones)
     assert_sound(heap);
 }
 
+TEST(cache_finds_room_beyond_a_thousand_blocks_that_were_pinned)
+{
+    static void *crumbs[2000];
+    void *newcomer = NULL;
+    zone_heap *heap = crumbled_heap(crumbs, COUNT_OF(crumbs));
+    for (size_t i = 0; i < COUNT_OF(crumbs) / 2; i += 2) {
+        assert_int_equal(zone_change_tag(heap, crumbs[i], ZONE_TAG_LEVEL), ZONE_OK);
+    }
+    assert_non_null(zone_alloc(heap, zone_get_stats(heap, 0).largest_free, 1, NULL));
+    assert_non_null(zone_alloc(heap, 24, ZONE_TAG_CACHE, &newcomer));
+    assert_int_equal(fixture.purges, 1);
+    assert_sound(heap);
+}
+
+TEST(a_pinned_block_goes_round_the_last_look_up_among_thousands_of_small_ones)
+{
+    static void *crumbs[10000];
+    zone_heap *heap = crumbled_heap(crumbs, COUNT_OF(crumbs));
+    for (size_t i = COUNT_OF(crumbs); i-- > 0;) {
+        assert_int_equal(zone_change_tag(heap, crumbs[i], ZONE_TAG_CACHE), ZONE_OK);
+    }
+    void *const kept = crumbs[0];
+    assert_non_null(zone_alloc(heap, 5000, ZONE_TAG_STATIC, NULL));
+    assert_ptr_equal(crumbs[0], kept);
+    assert_int_equal(fixture.purges, 0);
+    assert_sound(heap);
+}
+
 /* The model's pools are too small to come near this bound. */
 TEST(no_allocation_copies_more_than_its_bound)
 {
@@ -323,6 +351,8 @@ int main(void)
         cmocka_unit_test(nothing_moves_between_banks_that_have_room),
         cmocka_unit_test(a_small_request_does_not_slide_a_pool_of_cache),
         cmocka_unit_test(pinned_blocks_get_past_thousands_of_small_ones),
+        cmocka_unit_test(cache_finds_room_beyond_a_thousand_blocks_that_were_pinned),
+        cmocka_unit_test(a_pinned_block_goes_round_the_last_look_up_among_thousands_of_small_ones),
         cmocka_unit_test(no_allocation_copies_more_than_its_bound),
         cmocka_unit_test(a_block_just_looked_up_stays_through_a_large_allocation),
         cmocka_unit_test(one_idle_run_is_found_among_a_thousand_blocks_in_use),
