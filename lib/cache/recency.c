@@ -2,14 +2,18 @@
  * loaded, so it keeps pace with whatever wears the cache out.
  *
  * A program that cycles through more than fits wants next the block that it used longest ago. To
- * notice, the heap remembers one purged block, the ghost. If that is soon loaded again, ages up to
- * the length of its cycle, the horizon, say nothing of when a block will be wanted. */
+ * notice, the heap remembers one purged block, the ghost. If ghost after ghost is soon loaded
+ * again, ages up to the length of the cycle, the horizon, say nothing of when a block will be
+ * wanted. */
 #include "cache.h"
 
 #ifndef ZONE_NO_CACHE
 
 /* The ghost is forgotten when as much has been loaded as in this many ticks. */
-#define GHOST_TICKS 16U
+#define GHOST_TICKS 24U
+
+/* Fewer ghosts in a row may come back by chance. */
+#define RETURNS_OF_A_CYCLE 5U
 
 static void tick(zone_heap *heap)
 {
@@ -62,10 +66,10 @@ ZONE_COLD void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *b
     zone_clock *const clock = &heap->clock;
     if (clock->ghost == address_of((void *)owner)) {
         const zone_word cycle = clock->now - clock->ghost_used;
-        clock->horizon = cycle + cycle / 2;
+        clock->horizon = ++clock->returns >= RETURNS_OF_A_CYCLE ? cycle + cycle / 2 : 0;
         clock->ghost = 0;
     } else if (clock->ghost_patience < zonekit_span(block)) {
-        clock->horizon = clock->ghost = 0;
+        clock->horizon = clock->ghost = clock->returns = 0;
     } else {
         clock->ghost_patience -= zonekit_span(block);
     }

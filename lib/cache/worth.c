@@ -8,7 +8,7 @@
  * more keeps too many dead ones. Favouring blocks that were used again more does the same. */
 #define SEEK_BYTES 1024U
 #define WEIGHT_USED_ONCE 16U
-#define WEIGHT_USED_AGAIN 20U
+#define WEIGHT_USED_AGAIN 18U
 
 #define SILENT_AGE_SHIFT 5
 

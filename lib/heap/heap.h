@@ -66,6 +66,7 @@ typedef struct zone_clock {
     zone_word credit;       /* bytes that may be moved */
     zone_word going_rate;   /* of the run that was last purged for want of room, or 0 */
     zone_word ghost;        /* the owner of a purged block, or 0 */
+    zone_word returns;      /* ghosts in a row that were soon loaded again */
     zone_word ghost_used;
     zone_word ghost_patience;
 } zone_clock;

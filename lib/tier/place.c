@@ -50,7 +50,7 @@ static bool displace_cheapest(zone_job *job, zone_word steps)
 {
     /* Copying is worth while to put off the first purge, and when purged blocks come back. */
     const zone_clock *const clock = &job->search.heap->clock;
-    if ((clock->going_rate == 0 || clock->horizon != 0) && zonekit_gather(job)) {
+    if ((clock->going_rate == 0 || clock->returns != 0) && zonekit_gather(job)) {
         return true;
     }
     job->steps = steps;
