@@ -77,7 +77,8 @@ RARE void Z_Init(void)
 
 void *Z_Malloc(int size, int tag, void *user)
 {
-    void *const block = zone_alloc(doom.heap, (size_t)size, tag, user);
+    /* zone_alloc() would link short cuts that serve only heaps without cache. */
+    void *const block = zone_alloc_aligned(doom.heap, 0, (size_t)size, tag, user);
     if (block == NULL) {
         const zone_stats stats = zone_get_stats(doom.heap, ZONE_ALL_POOLS);
         I_Error("Z_Malloc: failed on allocation of %i bytes: %s (%i unpinned, largest gap %i)",

@@ -83,7 +83,8 @@ void zonekit_start_cache(zone_heap *heap);
 
 /* worth.c */
 
-/* The worth of a run is the sum of that of its blocks. */
+/* The worth of a run is the sum of that of its blocks. Its upper half counts those in use. */
+#define WORTH_IN_USE (UINT64_C(1) << 32)
 uint64_t zonekit_worth(const zone_heap *heap, const zone_block *block);
 zone_word zonekit_rate(uint64_t worth, zone_word span);
 
@@ -110,6 +111,8 @@ bool zonekit_may_move(const zone_job *job, const zone_block *block);
 void zonekit_start_move(zone_search *search, zone_heap *heap, const zone_block *block);
 /* Moves a block to the free block that `to` has found, or purges it if `to` is NULL. */
 void zonekit_evict(zone_job *job, zone_pool *pool, zone_block *block, const zone_search *to);
+/* The first block in the way of what a search has found, or NULL. */
+zone_block *zonekit_obstacle(const zone_search *search);
 /* Makes the run that the job has found a free block. It may fail part way. */
 bool zonekit_clear(zone_job *job);
 

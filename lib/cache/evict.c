@@ -77,8 +77,7 @@ ZONE_COLD void zonekit_evict(zone_job *job, zone_pool *pool, zone_block *block,
     }
 }
 
-/* The first block in the way of what a search has found, or NULL. */
-static ZONE_COLD zone_block *obstacle(const zone_search *search)
+ZONE_COLD zone_block *zonekit_obstacle(const zone_search *search)
 {
     zone_block *const start = search->gap;
     if (!is_free(start)) {
@@ -113,7 +112,7 @@ static bool rehouse(zone_job *job, zone_block *block)
     if (!zonekit_find_room(job, &home, lesser(rate, job->purge_rate))) {
         return false;
     }
-    for (zone_block *victim; (victim = obstacle(&home)) != NULL;) {
+    for (zone_block *victim; (victim = zonekit_obstacle(&home)) != NULL;) {
         if (!purge_below(job, home.pool, victim, RATE_ANY)) {
             return false;
         }
@@ -129,7 +128,7 @@ ZONE_COLD bool zonekit_clear(zone_job *job)
     const zone_word copy_rate = has_habit(run->heap, ZONE_PROMOTE_EAGERLY)
                                     ? 0
                                     : lesser(run->heap->clock.going_rate + 1, RATE_IN_USE);
-    for (zone_block *block; (block = obstacle(run)) != NULL;) {
+    for (zone_block *block; (block = zonekit_obstacle(run)) != NULL;) {
         if (!is_cache(block) || !(purge_below(job, run->pool, block, copy_rate) ||
                                   (zonekit_may_move(job, block) && rehouse(job, block)) ||
                                   purge_below(job, run->pool, block, RATE_ANY))) {

@@ -5,17 +5,21 @@
 #ifndef ZONE_NO_CACHE
 
 /* A smaller request just steps over the block last looked up. */
-#define TOP_SPAN 4096U
+#define FEWEST_BYTES_AT_TOP 4096U
 
+/* The start of the lowest run that holds the request by `limit`, or NULL. Under ZONE_PACK_PINNED
+ * that of a large request may hold the block last looked up, which is then left in `*latest`. */
 static zone_block *lowest_run(zone_job *job, zone_pool *pool, zone_word limit, zone_block **latest)
 {
     const zone_search *const search = &job->search;
+    const bool purges_any = job->purge_rate == RATE_ANY;
+    const bool purges_idle = !purges_any && job->purge_rate != 0;
     zone_word *const frontier = &pool->marks[MARK_FRONTIER];
     zone_block *start = gap_before(pointer_to(*frontier));
+    zone_block *end = start;
     bool has_passed_room = false;
-    zone_word steps = job->steps;
-    for (zone_block *end = start;
-         address_of(start) < limit && search->span <= limit - address_of(start);) {
+    for (zone_word steps = job->steps; search->span <= limit - lesser(limit, address_of(start));
+         end = next_block(end)) {
         if (distance(start, end) >= search->span) {
             return start;
         }
@@ -23,16 +27,20 @@ static zone_block *lowest_run(zone_job *job, zone_pool *pool, zone_word limit, z
             *frontier = address_of(start);
             break;
         }
-        const bool is_latest = zonekit_is_barrier(search, end) && !is_pinned(end);
-        if (is_pinned(end) || (is_latest && search->span < TOP_SPAN) ||
-            (job->purge_rate - 1 < RATE_IN_USE && rate_of(search->heap, end) >= RATE_IN_USE)) {
-            has_passed_room |= !is_pinned(end) || distance(start, end) >= WIDE_SPAN;
-            start = next_block(end);
-            *frontier = has_passed_room ? *frontier : address_of(start);
-        } else if (is_latest) {
-            *latest = end;
+        if (!zonekit_is_barrier(search, end) &&
+            !(purges_idle && zonekit_worth(search->heap, end) >= WORTH_IN_USE)) {
+            continue;
         }
-        end = next_block(end);
+        const bool is_wall = is_pinned(end);
+        if (!is_wall && purges_any && search->span >= FEWEST_BYTES_AT_TOP) {
+            *latest = end;
+            continue;
+        }
+        has_passed_room |= !is_wall || distance(start, end) >= WIDE_SPAN;
+        start = next_block(end);
+        if (!has_passed_room) {
+            *frontier = address_of(start);
+        }
     }
     return NULL;
 }
@@ -65,10 +73,9 @@ static bool find_highest_place(zone_job *job, zone_block *latest)
 static bool clear_for_pinned(zone_job *job)
 {
     zone_search spare = job->search;
-    if (job->purge_rate != 0 || (is_free(spare.gap) && free_span(spare.gap) >= spare.span)) {
+    if (job->purge_rate != 0 || zonekit_obstacle(&spare) == NULL || !zonekit_find_spare(&spare)) {
         return zonekit_clear(job);
     }
-    (void)zonekit_find_spare(&spare);
     zone_block *const held =
         zonekit_take(spare.pool, spare.gap, zonekit_top_of_gap(&spare), spare.span);
     const bool is_clear = zonekit_clear(job);

@@ -15,7 +15,7 @@
 /* Fewer ghosts in a row may come back by chance. */
 #define RETURNS_OF_A_CYCLE 5U
 
-static void tick(zone_heap *heap)
+static ZONE_COLD void tick(zone_heap *heap)
 {
     heap->clock.loaded_bytes = 0;
     store(&heap->recency.fresh, (heap->recency.fresh & ~(zone_word)HEAD_STAMP) |
@@ -64,17 +64,18 @@ ZONE_COLD bool zonekit_note_use(zone_heap *heap, zone_block *block)
 ZONE_COLD void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *block, void **owner)
 {
     zone_clock *const clock = &heap->clock;
+    const zone_word span = zonekit_span(block);
     if (clock->ghost == address_of((void *)owner)) {
         const zone_word cycle = clock->now - clock->ghost_used;
         clock->horizon = ++clock->returns >= RETURNS_OF_A_CYCLE ? cycle + cycle / 2 : 0;
         clock->ghost = 0;
-    } else if (clock->ghost_patience < zonekit_span(block)) {
+    } else if (clock->ghost_patience < span) {
         clock->horizon = clock->ghost = clock->returns = 0;
     } else {
-        clock->ghost_patience -= zonekit_span(block);
+        clock->ghost_patience -= span;
     }
 
-    clock->loaded_bytes += zonekit_span(block);
+    clock->loaded_bytes += span;
     if (clock->loaded_bytes > clock->tick_bytes) {
         if (clock->has_upkeep) {
             tick(heap);
@@ -82,11 +83,13 @@ ZONE_COLD void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *b
             zonekit_end_frame(heap);
         }
     }
-    stamp(heap, block, is_cache(block) ? HEAD_LOOKED_UP : 0);
     heap->recency.latest = address_of(payload_of(block));
+    zone_word flags = 0;
     if (is_cache(block)) {
+        flags = HEAD_LOOKED_UP;
         zonekit_note_cache(pool, block);
     }
+    stamp(heap, block, flags);
 }
 
 ZONE_COLD void zonekit_note_purge(zone_heap *heap, const zone_block *block, void **owner)

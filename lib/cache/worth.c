@@ -12,9 +12,6 @@
 
 #define SILENT_AGE_SHIFT 5
 
-/* The upper half of a worth counts the blocks that are in use. */
-#define WORTH_IN_USE (UINT64_C(1) << 32)
-
 /* In sixteenths of a doubling. */
 static ZONE_COLD zone_word logarithm(uint32_t value)
 {

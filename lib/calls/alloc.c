@@ -45,7 +45,7 @@ static zone_block *allocate(zone_job *job)
         purge_everything(job);
     }
     if (search->span <= MAX_PARKED_SPAN && request->tag == ZONE_TAG_STATIC &&
-        request->owner == NULL && demand_flag(request) == 0) {
+        request->owner == NULL && zonekit_demand_flag(request) == 0) {
         void *const payload = unpark(search->heap, search->span / SPAN_UNIT);
         if (payload != NULL) {
             return block_of(payload);
@@ -56,8 +56,8 @@ static zone_block *allocate(zone_job *job)
         zonekit_note_load(search->heap, search->pool, block, request->owner);
     }
     /* Eager promotion cannot wait for an upkeep that never comes. */
-    if (has_habit(search->heap, ZONE_PROMOTE_EAGERLY) && block != NULL && search->heap->has_cache &&
-        !search->heap->clock.has_upkeep) {
+    if (WITH_CACHE && has_habit(search->heap, ZONE_PROMOTE_EAGERLY) && block != NULL &&
+        search->heap->has_cache && !search->heap->clock.has_upkeep) {
         zonekit_tend(job);
         zonekit_end_frame(search->heap);
     }
@@ -99,8 +99,12 @@ static ZONE_COLD void *alloc_generally(zone_heap *heap, size_t size, int tag, vo
     return zone_alloc_aligned(heap, 0, size, tag, owner);
 }
 
-static ZONE_COLD void *alloc_from_any_bin(zone_heap *heap, size_t size, zone_word span)
+static ZONE_COLD void *alloc_from_any_bin(zone_heap *heap, size_t size)
 {
+    if (heap->quick_size == 0 || size - 1 >= MAX_POOL_BYTES / 2) {
+        return alloc_generally(heap, size, ZONE_TAG_STATIC, NULL);
+    }
+    const zone_word span = span_holding((zone_word)size + HEADER_BYTES, false);
     zone_link *link;
     for (zone_pool *pool = next_pool(home_pool(heap)); pool != NULL; pool = next_pool(pool)) {
         if (first_choice(pool, span, &link)) {
@@ -119,7 +123,7 @@ static ZONE_COLD void *alloc_from_any_bin(zone_heap *heap, size_t size, zone_wor
         }
         held |= pool->held_bytes;
         lacking -= lesser(lacking, pool->free_bytes);
-        status = pool->length >= span ? ZONE_FULL : status;
+        status = pool->end - pool->start >= span ? ZONE_FULL : status;
     }
     if (held != 0) {
         return alloc_generally(heap, size, ZONE_TAG_STATIC, NULL);
@@ -132,12 +136,12 @@ static ZONE_COLD void *alloc_from_any_bin(zone_heap *heap, size_t size, zone_wor
 static ZONE_APART void *alloc_from_bins(zone_heap *heap, size_t size)
 {
     if (size - 1 >= heap->quick_size) {
-        return alloc_generally(heap, size, ZONE_TAG_STATIC, NULL);
+        return alloc_from_any_bin(heap, size);
     }
     const zone_word span = span_holding((zone_word)size + HEADER_BYTES, false);
     zone_link *link;
     return first_choice(home_pool(heap), span, &link) ? zonekit_split(home_pool(heap), link, span)
-                                                      : alloc_from_any_bin(heap, size, span);
+                                                      : alloc_from_any_bin(heap, size);
 }
 
 /* A plain static request makes the general search's first choices here, in fewer instructions. */

@@ -19,30 +19,34 @@ ZONE_COLD zone_status zone_free_checked(zone_heap *heap, void *block)
     return status;
 }
 
-static ZONE_COLD void free_in_any_pool(zone_heap *heap, zone_block *block)
+/* Such a block is known by its whole head, and needs none of the general path. */
+ZONE_HOT bool is_plain_static(const zone_block *block)
 {
-    zone_pool *const pool = zonekit_pool_of(heap, block);
-    if (pool != NULL) {
+    return ((head_of(block) - PLAIN_STATIC_HEAD) & ~(zone_word)HEAD_PREV_FREE) == 0;
+}
+
+static ZONE_COLD void free_in_any_pool(zone_heap *heap, void *payload)
+{
+    zone_block *const block = block_of(payload);
+    zone_pool *const pool = heap->quick_size != 0 ? zonekit_pool_of(heap, block) : NULL;
+    if (pool != NULL && is_plain_static(block)) {
         (void)zonekit_merge(pool, block, load(&block->span_or_owner));
     } else {
-        (void)zone_free_checked(heap, payload_of(block));
+        (void)zone_free_checked(heap, payload);
     }
 }
 
 static ZONE_APART void free_to_bins(zone_heap *heap, void *payload)
 {
     zone_block *const block = block_of(payload);
-    if (heap->quick_size == 0 ||
-        (head_of(block) | HEAD_PREV_FREE) != (PLAIN_STATIC_HEAD | HEAD_PREV_FREE)) {
-        (void)zone_free_checked(heap, payload);
-    } else if (pool_holds(home_pool(heap), block)) {
+    if (distance(heap, block) - HEAP_RECORD_BYTES - POOL_RECORD_BYTES < heap->quick_size &&
+        is_plain_static(block)) {
         (void)zonekit_merge(home_pool(heap), block, load(&block->span_or_owner));
     } else {
-        free_in_any_pool(heap, block);
+        free_in_any_pool(heap, payload);
     }
 }
 
-/* A plain static block is known by its whole head, and needs none of the general path. */
 void zone_free(zone_heap *heap, void *block)
 {
     if (block != NULL && !(heap->quick_head != 0 && head_of(block_of(block)) == heap->quick_head &&

@@ -119,7 +119,7 @@ static void *reallocate(zone_heap *heap, zone_pool *pool, zone_block *block,
         zone_block *const resized = resize(&job, pool, block);
         block = resized != NULL ? resized : block;
         set_head(block, HEAD_TAG, tag_field(request->tag));
-        if (is_cache(block)) {
+        if (WITH_CACHE && is_cache(block)) {
             zonekit_note_cache(zonekit_pool_of(heap, block), block);
         }
         if (resized != NULL) {

@@ -2,11 +2,12 @@
 #include "bins.h"
 
 /* Spans from 2 to the `power`, in 2 to the `bits` bins from `first`. */
-#define OCTAVE(power, bits, first) [31 - (power)] = {(power) - (bits), (first) - (1 << (bits))}
+#define OCTAVE(power, bits, first)                                                                 \
+    [31 - (power)] = (((first) - (1 << (bits))) * 32 + (power) - (bits))
 #define LAST_BIN(power) OCTAVE(power, 0, 31)
 
 /* The bins are finest for small blocks, which are the most, and for those that hold most bytes. */
-const zone_octave zonekit_octaves[28] = {
+const int16_t zonekit_octaves[28] = {
     OCTAVE(4, 0, 0),   OCTAVE(5, 2, 1),   OCTAVE(6, 2, 5),   OCTAVE(7, 1, 9),   OCTAVE(8, 0, 11),
     OCTAVE(9, 0, 12),  OCTAVE(10, 0, 13), OCTAVE(11, 0, 14), OCTAVE(12, 1, 15), OCTAVE(13, 1, 17),
     OCTAVE(14, 2, 19), OCTAVE(15, 2, 23), OCTAVE(16, 1, 27), OCTAVE(17, 0, 29), OCTAVE(18, 0, 30),

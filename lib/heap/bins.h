@@ -28,19 +28,14 @@ ZONE_HOT zone_block *block_of_link(const zone_link *link)
     return (zone_block *)((uintptr_t)end_of_link(link) - load(&link->span));
 }
 
-/* The bins of one power of two. */
-typedef struct zone_octave {
-    uint8_t shift;
-    int8_t bias;
-} zone_octave;
-
-/* By the count of a span's leading zeros. */
-extern const zone_octave zonekit_octaves[28];
+/* For each count of a span's leading zeros, how to get its bin: a shift in the low five bits, and
+ * what to add above them. */
+extern const int16_t zonekit_octaves[28];
 
 ZONE_HOT unsigned bin_of(zone_word span)
 {
-    const zone_octave *const octave = &zonekit_octaves[31U - highest_bit((uint32_t)span)];
-    return (unsigned)((int)(span >> octave->shift) + octave->bias);
+    const int octave = zonekit_octaves[31U - highest_bit((uint32_t)span)];
+    return (unsigned)((int)(span >> (octave & 31)) + (octave >> 5));
 }
 
 /* What a search tries first: the head of the span's own bin, or else that of the next. */

@@ -13,7 +13,7 @@ ZONE_COLD void zonekit_furnish(zone_heap *heap, zone_block *block, zone_word spa
                                const zone_request *request)
 {
     head |= tag_field(request->tag) | (wants_long_headers(heap) ? FORM_OWNED : 0) |
-            demand_flag(request);
+            zonekit_demand_flag(request);
     if (head & HEAD_DEMAND) {
         zone_demand *const demand = (zone_demand *)block_at(block, span) - 1;
         store(&demand->caps, request->caps);

@@ -30,9 +30,7 @@ enum {
 };
 
 typedef struct zone_pool {
-    zone_word bins[BIN_COUNT];
     zone_word start;
-    zone_word length;
     zone_word end; /* a block without a tag stands here, so that nothing merges past it */
     zone_word free_bytes;
     zone_word next;   /* the next pool, which is no faster, or 0 */
@@ -52,6 +50,7 @@ typedef struct zone_pool {
     zone_word used_bytes; /* in this frame */
     zone_word mark_count;
     zone_word marks[MARKS_MAX];
+    zone_word bins[BIN_COUNT];
 } zone_pool;
 
 /* The cache layer's time and prices; see recency.c. */
@@ -74,8 +73,8 @@ typedef struct zone_clock {
 struct zone_heap {
     zone_recency recency;
     zone_word pools;
-    zone_word quick_size;  /* plain requests up to here need only the free lists; 0 if none do */
-    zone_word quick_head;  /* of a block that may be freed without the lock; 0 if none may */
+    zone_word quick_size; /* the home pool's length if plain blocks need only the bins, or else 0 */
+    zone_word quick_head; /* of a block that may be freed without the lock; 0 if none may */
     zone_word unpark_size; /* requests up to here may take a parked block without the lock */
     zone_word park_gauge;  /* the pool whose free bytes limit parking */
     zone_word park_floor;  /* the free bytes that it must have for one more block to be parked */
@@ -129,6 +128,7 @@ static inline zone_pool *first_pool(const zone_heap *heap)
 }
 
 #define HEAP_RECORD_BYTES round_to_unit(sizeof(zone_heap))
+#define POOL_RECORD_BYTES round_to_unit(sizeof(zone_pool))
 
 /* The pool that holds the heap's record. */
 static inline zone_pool *home_pool(const zone_heap *heap)
@@ -153,7 +153,7 @@ static inline bool is_end(const zone_pool *pool, const zone_block *block)
 
 ZONE_HOT bool pool_holds(const zone_pool *pool, const void *address)
 {
-    return address_of(address) - pool->start < pool->length;
+    return address_of(address) >= pool->start && address_of(address) < pool->end;
 }
 
 #define EACH_POOL(pool, heap)                                                                      \

@@ -12,8 +12,8 @@
 #define MAX_PARKED_SPAN ((PARK_CLASSES - 1) * SPAN_UNIT)
 #define PARKED_HEAD FORM_PLAIN
 
-/* For a block whose head is PLAIN_STATIC_HEAD: one after a free block would keep it from growing.
- */
+/* For a block whose head is PLAIN_STATIC_HEAD. One that follows a free block would keep that
+ * from growing. */
 ZONE_HOT bool park(zone_heap *heap, zone_block *block)
 {
     const zone_word span = load(&block->span_or_owner);

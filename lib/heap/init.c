@@ -3,8 +3,6 @@
 #include "checks.h"
 #include "held.h"
 
-#define POOL_RECORD_BYTES round_to_unit(sizeof(zone_pool))
-
 /* What a block in a reserve takes besides its payload, and what its neighbour may take too much. */
 #define RESERVE_SLACK (4 * SPAN_UNIT + CHECK_BYTES)
 
@@ -31,7 +29,6 @@ ZONE_COLD zone_pool *zonekit_create_pool(const zone_pool_config *config, zone_wo
     zone_pool *const pool = pointer_to(start - POOL_RECORD_BYTES);
     pool->start = pool->reserve_start = start;
     pool->end = end;
-    pool->length = end - start;
     if (config->reserve == 0) {
         pool->reserve_start = end;
     } else if (config->reserve < end - start && end - start - config->reserve > RESERVE_SLACK) {
@@ -102,7 +99,9 @@ static void configure(zone_heap *heap, const zone_config *config, const zone_poo
         config->on_call == NULL) {
         heap->quick_head = PLAIN_STATIC_HEAD;
         heap->unpark_size = MAX_PARKED_SPAN - HEADER_BYTES;
-        heap->quick_size = WITH_CACHE && config->hint_count != 0 ? 0 : MAX_POOL_BYTES / 2;
+        heap->quick_size = WITH_CACHE && config->hint_count != 0
+                               ? 0
+                               : home_pool(heap)->end - home_pool(heap)->start;
     }
 }
 

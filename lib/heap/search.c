@@ -3,11 +3,22 @@
 #include "bins.h"
 #include "held.h"
 
+ZONE_COLD zone_word zonekit_demand_flag(const zone_request *request)
+{
+    if (request->alignment > SPAN_UNIT || request->caps != 0) {
+        return HEAD_DEMAND;
+    }
+    if (request->placement == ZONE_PLACE_REQUIRE) {
+        return HEAD_BOUND;
+    }
+    return request->placement == ZONE_PLACE_ANY ? 0 : HEAD_DEMAND;
+}
+
 ZONE_COLD zone_word zonekit_span_for(const zone_heap *heap, const zone_request *request)
 {
     const zone_word bytes =
         (zone_word)request->size + CHECK_BYTES + HEADER_BYTES +
-        (demand_flag(request) == HEAD_DEMAND ? (zone_word)sizeof(zone_demand) : 0);
+        (zonekit_demand_flag(request) == HEAD_DEMAND ? (zone_word)sizeof(zone_demand) : 0);
     const zone_word span = span_holding(bytes, request->owner != NULL && wants_long_headers(heap));
     return span < MIN_SPAN ? MIN_SPAN : span;
 }

@@ -32,17 +32,6 @@ static inline bool is_last_resort(const zone_search *search)
     return search->round % 2 != 0;
 }
 
-/* HEAD_DEMAND, HEAD_BOUND or 0. */
-static inline zone_word demand_flag(const zone_request *request)
-{
-    if (request->alignment > SPAN_UNIT || request->caps != 0) {
-        return HEAD_DEMAND;
-    }
-    return request->placement == ZONE_PLACE_ANY       ? 0
-           : request->placement == ZONE_PLACE_REQUIRE ? HEAD_BOUND
-                                                      : HEAD_DEMAND;
-}
-
 static inline bool may_use_reserve(const zone_request *request)
 {
     return request->caps != 0 || request->placement == ZONE_PLACE_REQUIRE;
@@ -54,6 +43,9 @@ static inline zone_block *aligned_in_gap(zone_block *gap, zone_word alignment)
     const zone_word lead = (0U - address_of(payload_of(gap))) & (alignment - 1);
     return block_at(gap, lead == 0 || lead >= MIN_SPAN ? lead : lead + alignment);
 }
+
+/* HEAD_DEMAND, HEAD_BOUND or 0. */
+zone_word zonekit_demand_flag(const zone_request *request);
 
 /* The span of the request's block. Its size must be below MAX_POOL_BYTES. */
 zone_word zonekit_span_for(const zone_heap *heap, const zone_request *request);
