@@ -15,12 +15,13 @@
  * before, and otherwise idle. zone_upkeep() ends a frame. Until it is first
  * called, a frame ends whenever a 64th of the heap has been loaded.
  *
- * A heap without a zone_policy promises this:
- * - An allocation purges nothing while a free block would hold it, and upkeep
- *   purges no block for which some pool has room.
+ * Unless a zone_policy trades them away, the heap promises this:
+ * - An allocation purges nothing while a free block would hold it (one of its
+ *   pool, if it prefers one). Upkeep purges no block for which a pool has room.
  * - No block in use is purged while a run of idle cache would make the room,
- *   among the next 1,024 blocks of each pool. The block last looked up is the
- *   last to move or go.
+ *   among the next 1,024 blocks of each pool.
+ * - Of blocks with an owner, the last to be allocated or retagged in this frame
+ *   is the last to move or go.
  * - Cache that was pinned while it was filled is worth as much as any other.
  * - One allocation copies at most 32K plus four times its size. In all, the
  *   heap copies at most a quarter of the bytes that are loaded and retagged.
@@ -131,7 +132,8 @@ typedef enum zone_placement {
 } zone_placement;
 
 /* Zero stands for "no demand" in every field after `tag`. A cache block with
- * any demand can be purged, but is never moved. */
+ * any demand can be purged, but is never moved. A block takes two more words to
+ * record its demands, unless it only requires a pool. */
 typedef struct zone_request {
     size_t size;
     int tag;
@@ -221,8 +223,8 @@ typedef struct zone_stats {
     size_t control_bytes;
     size_t pinned_blocks;
     size_t cached_blocks;
-    size_t largest_free;     /* largest request that one run of free bytes holds */
-    size_t largest_possible; /* largest request that succeeds, purging if it must */
+    size_t largest_free;     /* largest plain request that one run of free bytes holds */
+    size_t largest_possible; /* largest plain request that succeeds, purging if it must */
 } zone_stats;
 
 #define ZONE_ALL_POOLS SIZE_MAX

@@ -87,8 +87,8 @@ struct zone_heap {
     zone_word pool_count;  /* with those that are too small to use */
     zone_word error_status;
     zone_word error_block;
-    uint64_t error_size; /* a size_t, which may be wider than a word */
-    zone_word packed_start;
+    uint64_t error_size;    /* a size_t, which may be wider than a word */
+    zone_word packed_start; /* the place of the latest pinned block to be packed */
     zone_word packed_end;
     zone_clock clock;
     zone_word parked[PARK_CLASSES];

@@ -6,10 +6,11 @@
 /* What a block in a reserve takes besides its payload, and what its neighbour may take too much. */
 #define RESERVE_SLACK (4 * SPAN_UNIT + CHECK_BYTES)
 
-/* Nothing is parked once this part of the last pool is all that is free, and never more blocks
- * than this, as powers of two. */
-#define PARK_FLOOR_SHIFT 1
-#define PARK_COUNT_SHIFT 11
+/* Parked blocks scatter a heap, and a failing call must release them all. So parking needs half of
+ * the last pool free and this much more, and then a little more again for each block: at most
+ * 1,024 can be parked. */
+#define PARK_MARGIN_BYTES 16384U
+#define PARK_STEP_BYTES 256U
 
 ZONE_COLD zone_pool *zonekit_create_pool(const zone_pool_config *config, zone_word reserved)
 {
@@ -89,8 +90,8 @@ static void configure(zone_heap *heap, const zone_config *config, const zone_poo
     heap->config = address_of(config);
     heap->pool_count = (zone_word)config->pool_count;
     heap->park_gauge = address_of(gauge);
-    heap->park_floor = heap->empty_park_floor = (gauge->size >> PARK_FLOOR_SHIFT) + 16384;
-    heap->park_step = (gauge->size >> PARK_COUNT_SHIFT) + 256;
+    heap->park_floor = heap->empty_park_floor = gauge->size / 2 + PARK_MARGIN_BYTES;
+    heap->park_step = gauge->size / 2048 + PARK_STEP_BYTES;
     if (WITH_CACHE && config->policy != NULL) {
         heap->habits = config->policy->habits;
     }
