@@ -136,12 +136,10 @@ bool look_up(zone_heap *heap, void **owner, size_t size, uint32_t seed)
 
 void *occupy_pool(zone_heap *heap, size_t pool)
 {
-    zone_request request = {.size = zone_get_stats(heap, pool).largest_possible,
-                            .tag = ZONE_TAG_STATIC,
-                            .placement = ZONE_PLACE_REQUIRE,
-                            .pool = pool};
-    /* A demand may take a few words of the block. */
-    request.size -= 2 * ZONE_ALIGNMENT;
+    const zone_request request = {.size = zone_get_stats(heap, pool).largest_possible,
+                                  .tag = ZONE_TAG_STATIC,
+                                  .placement = ZONE_PLACE_REQUIRE,
+                                  .pool = pool};
     void *block = zone_alloc_request(heap, &request);
     assert_non_null(block);
     return block;

@@ -329,16 +329,21 @@ TEST(the_block_last_looked_up_is_the_last_to_move_or_go)
 
 TEST(a_pinned_block_goes_round_the_last_look_up_and_keeps_out_of_the_reserve)
 {
-    fixture_reset();
-    fixture_add_pool(32768, 0)->reserve = 8000;
-    zone_heap *heap = fixture_start();
-    void *const kept = zone_alloc(heap, LUMP_BYTES, ZONE_TAG_STATIC, &lumps[0]);
-    use(heap, kept);
-    assert_non_null(zone_alloc(heap, 10000, ZONE_TAG_STATIC, NULL));
-    assert_ptr_equal(lumps[0], kept);
-    const zone_request request = {.size = 8000, .tag = 1, .placement = ZONE_PLACE_REQUIRE};
-    assert_non_null(zone_alloc_request(heap, &request));
-    assert_sound(heap);
+    static const zone_policy packing = {.habits = ZONE_PACK_PINNED};
+    for (int packed = 0; packed < 2; packed++) {
+        fixture_reset();
+        fixture_add_pool(32768, 0)->reserve = 8000;
+        fixture.config.policy = packed ? &packing : NULL;
+        zone_heap *heap = fixture_start();
+        void *const kept = zone_alloc(heap, LUMP_BYTES, ZONE_TAG_STATIC, &lumps[0]);
+        use(heap, kept); /* released, and then looked up */
+        use(heap, kept);
+        assert_non_null(zone_alloc(heap, 10000, ZONE_TAG_STATIC, NULL));
+        assert_ptr_equal(lumps[0], kept);
+        const zone_request request = {.size = 8000, .tag = 1, .placement = ZONE_PLACE_REQUIRE};
+        assert_non_null(zone_alloc_request(heap, &request));
+        assert_sound(heap);
+    }
 }
 
 TEST(the_block_last_looked_up_goes_rather_than_a_request_fail)

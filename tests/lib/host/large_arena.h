@@ -27,9 +27,11 @@ static inline zone_heap *large_heap(size_t first_size, size_t second_size)
 }
 
 /* A heap in which small pinned blocks alternate with small cache, and only the rest has room. */
-static inline zone_heap *crumbled_heap(void **owners, size_t count)
+static inline zone_heap *crumbled_heap(void **owners, size_t count, const zone_policy *policy)
 {
-    zone_heap *heap = large_heap(8 * MEGABYTE, 0);
+    reset_large(8 * MEGABYTE, 0);
+    fixture.config.policy = policy;
+    zone_heap *heap = fixture_start();
     for (size_t i = 0; i < count; i++) {
         assert_non_null(zone_alloc(heap, 24, ZONE_TAG_STATIC, &owners[i]));
     }

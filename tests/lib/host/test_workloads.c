@@ -193,7 +193,7 @@ TEST(a_small_request_does_not_slide_a_pool_of_cache)
 TEST(pinned_blocks_get_past_thousands_of_small_ones)
 {
     static void *crumbs[10000];
-    zone_heap *heap = crumbled_heap(crumbs, COUNT_OF(crumbs));
+    zone_heap *heap = crumbled_heap(crumbs, COUNT_OF(crumbs), NULL);
     for (size_t i = 0; i < COUNT_OF(crumbs) / 10; i += 2) {
         assert_int_equal(zone_change_tag(heap, crumbs[i], ZONE_TAG_LEVEL), ZONE_OK);
     }
@@ -206,7 +206,7 @@ TEST(cache_finds_room_beyond_a_thousand_blocks_that_were_pinned)
 {
     static void *crumbs[2000];
     void *newcomer = NULL;
-    zone_heap *heap = crumbled_heap(crumbs, COUNT_OF(crumbs));
+    zone_heap *heap = crumbled_heap(crumbs, COUNT_OF(crumbs), NULL);
     for (size_t i = 0; i < COUNT_OF(crumbs) / 2; i += 2) {
         assert_int_equal(zone_change_tag(heap, crumbs[i], ZONE_TAG_LEVEL), ZONE_OK);
     }
@@ -219,15 +219,17 @@ TEST(cache_finds_room_beyond_a_thousand_blocks_that_were_pinned)
 TEST(a_pinned_block_goes_round_the_last_look_up_among_thousands_of_small_ones)
 {
     static void *crumbs[10000];
-    zone_heap *heap = crumbled_heap(crumbs, COUNT_OF(crumbs));
-    for (size_t i = COUNT_OF(crumbs); i-- > 0;) {
-        assert_int_equal(zone_change_tag(heap, crumbs[i], ZONE_TAG_CACHE), ZONE_OK);
+    for (int doom = 0; doom < 2; doom++) {
+        zone_heap *heap = crumbled_heap(crumbs, COUNT_OF(crumbs), doom ? &zone_doom_policy : NULL);
+        for (size_t i = COUNT_OF(crumbs); i-- > 0;) {
+            assert_int_equal(zone_change_tag(heap, crumbs[i], ZONE_TAG_CACHE), ZONE_OK);
+        }
+        void *const kept = crumbs[0];
+        assert_non_null(zone_alloc(heap, 5000, ZONE_TAG_STATIC, NULL));
+        assert_ptr_equal(crumbs[0], kept);
+        assert_true(doom || fixture.purges == 0);
+        assert_sound(heap);
     }
-    void *const kept = crumbs[0];
-    assert_non_null(zone_alloc(heap, 5000, ZONE_TAG_STATIC, NULL));
-    assert_ptr_equal(crumbs[0], kept);
-    assert_int_equal(fixture.purges, 0);
-    assert_sound(heap);
 }
 
 /* The model's pools are too small to come near this bound. */

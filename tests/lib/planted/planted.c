@@ -73,10 +73,10 @@ static void keep_a_pointer_across_an_allocation(void)
 
 static void *take_pool(size_t pool)
 {
-    /* A demand takes a few words of the block. */
-    const size_t size = zone_get_stats(heap, pool).largest_possible - 2 * ZONE_ALIGNMENT;
-    const zone_request request = {
-        .size = size, .tag = ZONE_TAG_STATIC, .placement = ZONE_PLACE_REQUIRE, .pool = pool};
+    const zone_request request = {.size = zone_get_stats(heap, pool).largest_possible,
+                                  .tag = ZONE_TAG_STATIC,
+                                  .placement = ZONE_PLACE_REQUIRE,
+                                  .pool = pool};
     return zone_alloc_request(heap, &request);
 }
 

@@ -83,7 +83,7 @@ TEST(the_search_for_cache_to_purge_is_bounded)
 static size_t worst_allocation_past_crumbs(size_t count)
 {
     size_t worst = 0;
-    zone_heap *heap = crumbled_heap(blocks, count);
+    zone_heap *heap = crumbled_heap(blocks, count, NULL);
     for (size_t i = 0; i < 20; i++) {
         worst = greater(worst, READS_OF(zone_alloc(heap, 500, ZONE_TAG_LEVEL, NULL)));
     }
