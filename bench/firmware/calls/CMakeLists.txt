@@ -18,19 +18,30 @@ function(calls_program name)
   add_dependencies(firmware_calls ${name})
 endfunction()
 
-zonekit_firmware_objects(calls_core CPU cortex-m4 SOURCES ${ZONEKIT_CORE_SOURCES})
+zonekit_firmware_objects(calls_core CPU cortex-m4 SOURCES ${ZONEKIT_CORE_SOURCES}
+  OPTIONS -fcallgraph-info=su)
 calls_program(calls_zone SOURCES replay.c workload.c OPTIONS ${subjects}/zone OBJECTS ${calls_core})
+zonekit_firmware_objects(calls_heap CPU cortex-m4 SOURCES ${ZONEKIT_CORE_SOURCES}
+  OPTIONS -DZONE_NO_CACHE)
+calls_program(calls_no-cache SOURCES replay.c workload.c OPTIONS ${subjects}/zone OBJECTS ${calls_heap})
 calls_program(calls_picolibc SOURCES replay.c workload.c OPTIONS ${subjects}/libc)
 calls_program(calls_newlib-nano LIBC newlib-nano SOURCES replay.c workload.c OPTIONS ${subjects}/libc)
 calls_program(bookkeeping SOURCES bookkeeping.c OBJECTS ${calls_core})
 
-# The library as DOOM links it: what the engine calls, and what a port adds for two pools.
-set(linked Z_Init Z_Malloc Z_Free Z_FreeTags Z_ChangeTag2 Z_ChangeUser Z_CheckHeap Z_Configure Z_Upkeep)
-list(TRANSFORM linked PREPEND -Wl,--require-defined=)
-zonekit_firmware_objects(small_library CPU cortex-m4
-  SOURCES ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES} OPTIONS -Os -fcallgraph-info=su)
-zonekit_firmware_link(code_size CPU cortex-m4 OBJECTS ${small_library} OPTIONS -r -nostdlib ${linked})
-add_dependencies(firmware_calls code_size)
+# Links what these functions need, from the objects whose instructions are counted.
+function(code_size name objects)
+  list(TRANSFORM ARGN PREPEND -Wl,--require-defined=)
+  zonekit_firmware_link(${name} CPU cortex-m4 OBJECTS ${${objects}} OPTIONS -r -nostdlib ${ARGN})
+  add_dependencies(firmware_calls ${name})
+endfunction()
+
+zonekit_firmware_objects(zone_drop-in CPU cortex-m4 SOURCES ${ZONEKIT_DOOM_SOURCES}
+  OPTIONS -fcallgraph-info=su)
+list(APPEND zone_drop-in ${calls_core})
+code_size(heap_size calls_heap zone_init zone_alloc zone_free)
+# What the engine calls, and what a port adds for two pools.
+code_size(code_size zone_drop-in
+  Z_Init Z_Malloc Z_Free Z_FreeTags Z_ChangeTag2 Z_ChangeUser Z_CheckHeap Z_Configure Z_Upkeep)
 
 zonekit_describe_engine()
 if(NOT EXISTS "${ZONEKIT_ENGINE_ZONE_SOURCE}")
@@ -40,8 +51,6 @@ list(TRANSFORM ZONEKIT_ENGINE_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE doom
 list(APPEND doom_options ${subjects}/doom)
 zonekit_firmware_objects(zone_engine CPU cortex-m4 FOREIGN
   SOURCES "${ZONEKIT_ENGINE_ZONE_SOURCE}" OPTIONS ${doom_options})
-zonekit_firmware_objects(zone_drop-in CPU cortex-m4 SOURCES ${ZONEKIT_DOOM_SOURCES})
-list(APPEND zone_drop-in ${calls_core})
 foreach(zone engine drop-in)
   calls_program(calls_${zone} SOURCES replay.c workload.c subjects/doom/system.c
     OPTIONS ${doom_options} OBJECTS ${zone_${zone}})
