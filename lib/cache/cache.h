@@ -1,9 +1,10 @@
 /* The cache layer: blocks that give way.
  *
  * 1. Cache has one measure, its rate: what a byte of it is worth keeping (worth.c).
- * 2. A request that no free block holds clears the run of blocks with the lowest rate (runs.c).
+ * 2. A request that no free block holds gathers free bytes (gather.c), or else clears the run of
+ *    blocks with the lowest rate (runs.c).
  * 3. A block in the way moves to a free block, or over cheaper cache, or else is purged (evict.c).
- * 4. Pinned blocks pack upwards as if the cache were not there, and cache packs down (pack.c).
+ * 4. Pinned blocks pack upwards as far as those rules allow, and cache packs down (pack.c).
  *
  * Each call has one budget of steps and of bytes to copy: its job. */
 #ifndef ZONEKIT_LIB_CACHE_H
@@ -26,7 +27,7 @@
 typedef struct zone_job {
     zone_search search;
     zone_word budget;     /* bytes that it may still copy */
-    zone_word steps;      /* that it may still take in each pool */
+    zone_word steps;      /* that its next search may take in each pool */
     zone_word purge_rate; /* it may purge blocks of a lower rate, */
     zone_word purge_span; /* and of a longer span */
     zone_word found_rate;
@@ -63,18 +64,26 @@ static inline bool must_stay_fast(const zone_heap *heap, const zone_block *block
     return is_silent(heap, block) && age_of(heap, block) >= 4;
 }
 
-/* Leaves a block of a slow pool for upkeep to promote, unless too many wait. */
-static inline void enqueue(zone_pool *pool, const zone_block *block)
+/* room.c */
+
+/* Sets the budgets of a job that may copy `bytes`. */
+void zonekit_set_budget(zone_job *job, zone_word bytes);
+
+/* For an allocation whose search has started. */
+static inline void budget_allocation(zone_job *job)
 {
-    if (pool->tier != 0 && pool->mark_count != MARKS_MAX) {
-        pool->marks[pool->mark_count++] = address_of(block);
-    }
+    zonekit_set_budget(job,
+                       32768U + 4 * lesser((zone_word)job->search.request->size, WORD_MAX / 8));
 }
+
+/* Makes a free block for a request that has no spare. Leaves in `purge_rate` what else may go for
+ * it: idle cache, or any if cache in use had to. */
+bool zonekit_make_room(zone_job *job);
 
 /* recency.c */
 
-/* Stamps an owned block. True if it was in use already, though not yet in this tick. */
-bool zonekit_note_use(zone_heap *heap, zone_block *block);
+/* Stamps an owned block that has not been used in this tick. */
+void zonekit_note_use(zone_heap *heap, zone_block *block);
 void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *block, void **owner);
 void zonekit_note_purge(zone_heap *heap, const zone_block *block, void **owner);
 void zonekit_end_frame(zone_heap *heap);
@@ -104,6 +113,9 @@ zone_block *zonekit_first_run(zone_pool *pool);
 /* Finds a free block, or else the start of the cheapest run with a rate below `rate`. */
 bool zonekit_find_room(zone_job *job, zone_search *search, zone_word rate);
 
+/* Leaves a block of a slow pool for upkeep to promote over cache below the rate `bid`. */
+void zonekit_enqueue(zone_pool *pool, const zone_block *block, zone_word bid);
+
 /* evict.c */
 
 bool zonekit_may_move(const zone_job *job, const zone_block *block);
@@ -119,7 +131,8 @@ bool zonekit_clear(zone_job *job);
 /* gather.c: makes a free block for the job's request without a purge, if that takes few moves. */
 bool zonekit_gather(zone_job *job);
 
-/* pack.c: claims the lowest place in a pool that ends by `ceiling`, or returns NULL. */
+/* pack.c: claims the lowest place in a pool that ends by `ceiling`, or returns NULL. With a budget
+ * and a purge rate of 0, that is the lowest free block. */
 zone_block *zonekit_pack(zone_job *job, zone_pool *pool, zone_word ceiling);
 
 #endif

@@ -5,7 +5,7 @@
 
 ZONE_COLD bool zonekit_may_move(const zone_job *job, const zone_block *block)
 {
-    return !(head_of(block) & (HEAD_DEMAND | HEAD_BOUND | HEAD_UNWANTED)) &&
+    return !(head_of(block) & (HEAD_DEMAND | HEAD_KEEPS_POOL | HEAD_UNWANTED)) &&
            zonekit_span(block) <= job->budget;
 }
 
@@ -13,36 +13,57 @@ ZONE_COLD void zonekit_start_move(zone_search *search, zone_heap *heap, const zo
 {
     static const zone_request no_demand = {.tag = ZONE_TAG_STATIC};
     (void)zonekit_start_search(search, heap, &no_demand);
-    search->span = zonekit_span(block);
+    search->slides = false;
+    search->span = search->own_span = zonekit_span(block);
 }
 
-/* Copies a block to the free block that `to` has found, and leaves in `*block` what is to be freed.
- * A search without a request stands for the free block just below, to whose start it slides. */
-static zone_block *copy_block(zone_block **block, const zone_block_info *info,
-                              const zone_search *to)
+ZONE_COLD void zonekit_enqueue(zone_pool *pool, const zone_block *block, zone_word bid)
 {
-    const zone_word head = head_of(*block);
+    zone_word place = pool->mark_count - MARK_QUEUE;
+    if (place != QUEUE_LENGTH) {
+        ++pool->mark_count;
+    } else {
+        place = 0;
+        for (zone_word each = 1; each != QUEUE_LENGTH; ++each) {
+            place = pool->bids[each] < pool->bids[place] ? each : place;
+        }
+        if (pool->bids[place] >= bid) {
+            return;
+        }
+    }
+    pool->marks[MARK_QUEUE + place] = address_of(block);
+    pool->bids[place] = bid;
+}
+
+static void discard(zone_pool *pool, zone_block *block)
+{
+    zonekit_scribble(block);
+    zonekit_close_range(block, zonekit_span(block));
+    (void)zonekit_release(pool, block);
+}
+
+static zone_block *move(zone_pool *pool, zone_block *block, const zone_block_info *info,
+                        const zone_search *to)
+{
+    const zone_word head = head_of(block);
     const zone_word size = (zone_word)info->size;
-    const zone_word slide = to->request == NULL ? free_span(to->gap) : 0;
-    zone_block *const copy =
-        slide ? zonekit_take(to->pool, to->gap, to->gap, slide)
-              : zonekit_take(to->pool, to->gap, zonekit_top_of_gap(to), to->span);
+    const zone_word slide = to->slides ? free_span(to->gap) : 0;
+    zone_block *const copy = slide ? zonekit_take(pool, to->gap, to->gap, slide)
+                                   : zonekit_take(to->pool, to->gap, zonekit_spot(to), to->span);
     const zone_word span = slide ? to->span : zonekit_span(copy);
     if (slide) {
-        store(&(*block)->head, 0);
-        keep_marks(to->pool, copy, slide + span);
-        *block = block_at(copy, span);
+        store(&block->head, 0);
     }
     zonekit_open_range(payload_of(copy), slide ? lesser(slide, size) : size);
     zonekit_copy_words(payload_of(copy), info->payload, size);
     zonekit_write_block(copy, span, head, info->owner);
-    if (slide) {
-        store(&(*block)->head, FORM_PLAIN);
-        store(&(*block)->span_or_owner, slide);
-    } else {
-        zonekit_scribble(*block);
-    }
     zonekit_open_payload(copy, size, size);
+    if (slide) {
+        keep_marks(pool, copy, slide + span);
+        zonekit_release_remnant(pool, block_at(copy, span), slide);
+    } else {
+        discard(pool, block);
+    }
     return copy;
 }
 
@@ -54,24 +75,22 @@ ZONE_COLD void zonekit_evict(zone_job *job, zone_pool *pool, zone_block *block,
     zone_block_info before;
     zone_block_info after;
     zonekit_describe(pool, block, &before);
-    (void)passes(heap, zonekit_check_guard(block), block);
+    (void)ok_or_report(heap, zonekit_check_guard(block), block);
     if (to != NULL) {
-        const zone_block *const copy = copy_block(&block, &before, to);
+        const zone_block *const copy = move(pool, block, &before, to);
         zonekit_describe(to->pool, copy, &after);
         tell_owner(heap, copy, after.payload);
         zonekit_note_cache(to->pool, copy);
-        if (is_silent(heap, copy)) {
-            enqueue(to->pool, copy);
+        if (is_silent(heap, copy) && to->pool->tier != 0) {
+            zonekit_enqueue(to->pool, copy, RATE_IN_USE);
         }
         job->budget -= to->span;
         heap->clock.credit -= lesser(heap->clock.credit, to->span);
     } else {
         zonekit_note_purge(heap, block, before.owner);
         tell_owner(heap, block, NULL);
-        zonekit_scribble(block);
+        discard(pool, block);
     }
-    zonekit_close_range(block, zonekit_span(block));
-    (void)zonekit_release(pool, block);
     if (config->on_evict != NULL) {
         config->on_evict(observer_of(config), &before, to != NULL ? &after : NULL);
     }
@@ -93,6 +112,8 @@ static ZONE_COLD bool purge_below(zone_job *job, zone_pool *pool, zone_block *bl
         zonekit_span(block) <= job->purge_span) {
         return false;
     }
+    /* The room that it leaves counts too. */
+    job->purge_span += job->purge_span != 0 ? zonekit_span(block) : 0;
     zonekit_evict(job, pool, block, NULL);
     return true;
 }
@@ -108,8 +129,11 @@ static bool rehouse(zone_job *job, zone_block *block)
     if (must_stay_fast(run->heap, block)) {
         home.slowest_tier = run->pool->tier;
     }
-    const zone_word rate = lesser(rate_of(run->heap, block) - RATE_DOUBLING, RATE_IN_USE);
-    if (!zonekit_find_room(job, &home, lesser(rate, job->purge_rate))) {
+    /* Cache that is far below the going rate would have been found already. */
+    const zone_word bid = lesser(rate_of(run->heap, block) - RATE_DOUBLING, RATE_IN_USE);
+    const bool has_hope =
+        bid > run->heap->clock.going_rate || has_habit(run->heap, ZONE_PROMOTE_EAGERLY);
+    if (!zonekit_find_room(job, &home, has_hope ? lesser(bid, job->purge_rate) : 0)) {
         return false;
     }
     for (zone_block *victim; (victim = zonekit_obstacle(&home)) != NULL;) {
@@ -125,9 +149,8 @@ ZONE_COLD bool zonekit_clear(zone_job *job)
 {
     const zone_search *const run = &job->search;
     /* What is worth no more than the cache that was last purged is not worth a copy. */
-    const zone_word copy_rate = has_habit(run->heap, ZONE_PROMOTE_EAGERLY)
-                                    ? 0
-                                    : lesser(run->heap->clock.going_rate + 1, RATE_IN_USE);
+    const zone_word copy_rate =
+        has_habit(run->heap, ZONE_PROMOTE_EAGERLY) ? 0 : run->heap->clock.going_rate;
     for (zone_block *block; (block = zonekit_obstacle(run)) != NULL;) {
         if (!is_cache(block) || !(purge_below(job, run->pool, block, copy_rate) ||
                                   (zonekit_may_move(job, block) && rehouse(job, block)) ||

@@ -3,7 +3,7 @@
 
 #ifndef ZONE_NO_CACHE
 
-#define GATHER_BLOCKS 256U
+#define GATHER_BLOCKS 128U
 
 /* The first free block of a run whose free bytes hold the request, and whose cache the job can
  * afford to move; or NULL. */
@@ -37,7 +37,7 @@ ZONE_COLD bool zonekit_gather(zone_job *job)
     zone_search *const search = &job->search;
     EACH_POOL (pool, search->heap) {
         zone_search below;
-        below.request = NULL;
+        below.slides = true;
         below.pool = search->pool = pool;
         below.gap = pool->free_bytes >= search->span ? run_with_room(job, pool) : NULL;
         while (below.gap != NULL) {

@@ -12,8 +12,9 @@
 static zone_block *lowest_run(zone_job *job, zone_pool *pool, zone_word limit, zone_block **latest)
 {
     const zone_search *const search = &job->search;
-    const bool purges_any = job->purge_rate == RATE_ANY;
-    const bool purges_idle = !purges_any && job->purge_rate != 0;
+    const bool may_pass_latest =
+        has_habit(search->heap, ZONE_PACK_PINNED) && search->span >= FEWEST_BYTES_AT_TOP;
+    const bool wants_free = job->budget == 0 && job->purge_rate == 0;
     zone_word *const frontier = &pool->marks[MARK_FRONTIER];
     zone_block *start = gap_before(pointer_to(*frontier));
     zone_block *end = start;
@@ -27,12 +28,11 @@ static zone_block *lowest_run(zone_job *job, zone_pool *pool, zone_word limit, z
             *frontier = address_of(start);
             break;
         }
-        if (!zonekit_is_barrier(search, end) &&
-            !(purges_idle && zonekit_worth(search->heap, end) >= WORTH_IN_USE)) {
+        if (wants_free ? is_free(end) : !zonekit_is_barrier(search, end)) {
             continue;
         }
         const bool is_wall = is_pinned(end);
-        if (!is_wall && purges_any && search->span >= FEWEST_BYTES_AT_TOP) {
+        if (!is_wall && may_pass_latest) {
             *latest = end;
             continue;
         }
@@ -68,18 +68,18 @@ static bool find_highest_place(zone_job *job, zone_block *latest)
     return true;
 }
 
-/* While there is a spare, a free block that would hold the request, nothing may be purged. The
- * spare is set aside meanwhile, so that cache on the move cannot take it. */
+/* The spare is set aside meanwhile, so that cache on the move cannot take it. */
 static bool clear_for_pinned(zone_job *job)
 {
     zone_search spare = job->search;
-    if (job->purge_rate != 0 || zonekit_obstacle(&spare) == NULL || !zonekit_find_spare(&spare)) {
+    if (has_habit(spare.heap, ZONE_PACK_PINNED) || zonekit_obstacle(&spare) == NULL ||
+        !zonekit_find_spare(&spare)) {
         return zonekit_clear(job);
     }
-    zone_block *const held =
-        zonekit_take(spare.pool, spare.gap, zonekit_top_of_gap(&spare), spare.span);
+    zone_block *const aside =
+        zonekit_take(spare.pool, spare.gap, zonekit_spot(&spare), spare.own_span);
     const bool is_clear = zonekit_clear(job);
-    (void)zonekit_release(spare.pool, held);
+    (void)zonekit_release(spare.pool, aside);
     return is_clear;
 }
 

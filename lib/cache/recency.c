@@ -51,14 +51,22 @@ static ZONE_COLD void stamp(zone_heap *heap, zone_block *block, zone_word flags)
         lesser(heap->clock.credit + (span - MIN_SPAN) / 4, heap->clock.tick_bytes * 32);
 }
 
-ZONE_COLD bool zonekit_note_use(zone_heap *heap, zone_block *block)
+/* A ghost that comes back only after much else has been found in memory shows no cycle. */
+static ZONE_COLD void wait_for_ghost(zone_clock *clock, zone_word span)
 {
-    const zone_word age = age_of(heap, block);
-    if (age == 0) {
-        return false;
+    if (clock->ghost_patience < span) {
+        clock->horizon = clock->ghost = clock->returns = 0;
+    } else {
+        clock->ghost_patience -= span;
+    }
+}
+
+ZONE_COLD void zonekit_note_use(zone_heap *heap, zone_block *block)
+{
+    if (heap->clock.horizon == 0 && !is_recent(heap, age_of(heap, block))) {
+        wait_for_ghost(&heap->clock, zonekit_span(block));
     }
     stamp(heap, block, HEAD_USED_AGAIN);
-    return is_recent(heap, age);
 }
 
 ZONE_COLD void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *block, void **owner)
@@ -69,10 +77,8 @@ ZONE_COLD void zonekit_note_load(zone_heap *heap, zone_pool *pool, zone_block *b
         const zone_word cycle = clock->now - clock->ghost_used;
         clock->horizon = ++clock->returns >= RETURNS_OF_A_CYCLE ? cycle + cycle / 2 : 0;
         clock->ghost = 0;
-    } else if (clock->ghost_patience < span) {
-        clock->horizon = clock->ghost = clock->returns = 0;
     } else {
-        clock->ghost_patience -= span;
+        wait_for_ghost(clock, span);
     }
 
     clock->loaded_bytes += span;

@@ -38,18 +38,24 @@ ZONE_COLD zone_block *zonekit_first_run(zone_pool *pool)
     return gap_before(block);
 }
 
-/* Returns the steps taken. */
-static zone_word go_round(zone_job *job, zone_search *search, zone_pool *pool, zone_word limit)
+/* Goes round from a mark, and returns the lowest rate that it meets. A last resort goes on until it
+ * meets any run. */
+static ZONE_COLD zone_word go_round(zone_job *job, zone_search *search, zone_pool *pool,
+                                    unsigned mark, zone_word *steps_taken)
 {
+    const zone_word limit = zonekit_limit_in(search, pool);
     zone_block *const first = zonekit_first_run(pool);
-    zone_block *const hand = gap_before(pointer_to(pool->marks[MARK_HAND]));
+    zone_block *const hand = gap_before(pointer_to(pool->marks[mark]));
     zone_block *start = hand > first ? hand : first;
     zone_block *end = start;
     bool has_wrapped = false;
     uint64_t worth = 0;
     zone_word best = RATE_ANY;
     zone_word steps = 0;
-    for (; steps < job->steps && !(has_wrapped && start >= hand); ++steps) {
+    for (; !(has_wrapped && start >= hand); ++steps) {
+        if (steps >= job->steps && !(is_last_resort(search) && job->found_rate == RATE_ANY)) {
+            break;
+        }
         if (steps >= FEWEST_STEPS && best < RATE_IN_USE &&
             best <= pool->cheap_rate + steps / STEPS_PER_RISE) {
             break;
@@ -62,6 +68,9 @@ static zone_word go_round(zone_job *job, zone_search *search, zone_pool *pool, z
                     job->found_rate = rate;
                     search->pool = pool;
                     search->gap = gap_before(start);
+                    if (rate < RATE_IN_USE || is_last_resort(search)) {
+                        pool->marks[MARK_FOUND] = address_of(start);
+                    }
                 }
             }
             worth -= zonekit_worth(search->heap, start);
@@ -78,12 +87,15 @@ static zone_word go_round(zone_job *job, zone_search *search, zone_pool *pool, z
             worth = 0;
         }
     }
-    pool->marks[MARK_HAND] = address_of(start);
+    if (mark == MARK_HAND) {
+        pool->marks[MARK_HAND] = address_of(start);
+    }
     if (best < RATE_IN_USE) {
         const zone_word risen = pool->cheap_rate ? pool->cheap_rate + steps / STEPS_PER_RISE : best;
         pool->cheap_rate = risen - lesser(risen, FALL_PER_SEARCH);
     }
-    return steps;
+    *steps_taken = steps;
+    return best;
 }
 
 ZONE_COLD bool zonekit_find_room(zone_job *job, zone_search *search, zone_word rate)
@@ -94,10 +106,16 @@ ZONE_COLD bool zonekit_find_room(zone_job *job, zone_search *search, zone_word r
     zone_word steps = 0;
     job->found_rate = rate;
     EACH_POOL (pool, search->heap) {
-        const zone_word limit = zonekit_limit_in(search, pool);
-        if (limit != 0 && rate != 0) {
-            steps += go_round(job, search, pool, limit);
+        if (rate == 0 || zonekit_limit_in(search, pool) == 0) {
+            continue;
         }
+        /* The hand may be in the midst of pinned blocks, or of blocks in use. */
+        zone_word taken = 0;
+        if (go_round(job, search, pool, MARK_HAND, &taken) >= RATE_IN_USE && rate == RATE_ANY &&
+            taken >= job->steps) {
+            (void)go_round(job, search, pool, MARK_FOUND, &taken);
+        }
+        steps += taken;
     }
     job->steps -= lesser(job->steps, steps);
     return job->found_rate < rate;

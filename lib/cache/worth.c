@@ -10,6 +10,9 @@
 #define WEIGHT_USED_ONCE 16U
 #define WEIGHT_USED_AGAIN 18U
 
+/* A larger worth would not fit its 32 bits. */
+#define LARGEST_PRICED_SPAN (UINT32_C(1) << 26)
+
 #define SILENT_AGE_SHIFT 5
 
 /* In sixteenths of a doubling. */
@@ -28,7 +31,7 @@ ZONE_COLD uint64_t zonekit_worth(const zone_heap *heap, const zone_block *block)
     const zone_word halvings =
         logarithm((uint32_t)(age < heap->clock.horizon ? heap->clock.horizon : age) + 1);
     const zone_word cost =
-        (zonekit_span(block) + SEEK_BYTES) / 16 *
+        (lesser(zonekit_span(block), LARGEST_PRICED_SPAN) + SEEK_BYTES) / 16 *
         (head_of(block) & HEAD_USED_AGAIN ? WEIGHT_USED_AGAIN : WEIGHT_USED_ONCE);
     const uint32_t worth = (uint32_t)(cost * (2 * RATE_DOUBLING - halvings % RATE_DOUBLING)) >>
                            halvings / RATE_DOUBLING;

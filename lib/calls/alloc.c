@@ -20,20 +20,15 @@ static void purge_everything(zone_job *job)
 #define purge_everything(job) ((void)0)
 #endif
 
-ZONE_COLD zone_block *zonekit_run_search(zone_job *job, zone_round last_round)
+ZONE_COLD zone_block *zonekit_try_round(zone_job *job)
 {
-    zone_search *const search = &job->search;
-    for (;; ++search->round) {
 #ifdef ZONE_NO_CACHE
-        search->round |= 1; /* without cache, a last resort costs no more */
-        zone_block *const block = zonekit_find_spare(search) ? zonekit_claim(search, false) : NULL;
+    give_up_bounds(&job->search); /* without cache, a last resort costs no more */
+    return zonekit_find_spare(&job->search) ? zonekit_claim(&job->search, false) : NULL;
 #else
-        zone_block *const block = zonekit_place(job);
+    purge_everything(job);
+    return zonekit_place(job);
 #endif
-        if (block != NULL || search->round >= last_round) {
-            return block;
-        }
-    }
 }
 
 static zone_block *allocate(zone_job *job)
@@ -41,7 +36,7 @@ static zone_block *allocate(zone_job *job)
     zone_search *const search = &job->search;
     const zone_request *const request = search->request;
     if (WITH_CACHE) {
-        fund_allocation(job);
+        budget_allocation(job);
         purge_everything(job);
     }
     if (search->span <= MAX_PARKED_SPAN && request->tag == ZONE_TAG_STATIC &&
@@ -51,15 +46,15 @@ static zone_block *allocate(zone_job *job)
             return block_of(payload);
         }
     }
-    zone_block *const block = zonekit_run_search(job, ROUND_LAST);
+    zone_block *block;
+    while ((block = zonekit_try_round(job)) == NULL && search->round != ROUND_LAST) {
+        ++search->round;
+    }
     if (WITH_CACHE && block != NULL && request->owner != NULL) {
         zonekit_note_load(search->heap, search->pool, block, request->owner);
     }
-    /* Eager promotion cannot wait for an upkeep that never comes. */
-    if (WITH_CACHE && has_habit(search->heap, ZONE_PROMOTE_EAGERLY) && block != NULL &&
-        search->heap->has_cache && !search->heap->clock.has_upkeep) {
-        zonekit_tend(job);
-        zonekit_end_frame(search->heap);
+    if (WITH_CACHE && block != NULL) {
+        zonekit_make_up_for_upkeep(job);
     }
     return block;
 }
@@ -121,7 +116,7 @@ static ZONE_COLD void *alloc_from_any_bin(zone_heap *heap, size_t size)
                 return zonekit_split(pool, link, span);
             }
         }
-        held |= pool->held_bytes;
+        held |= pool->quarantined_bytes;
         lacking -= lesser(lacking, pool->free_bytes);
         status = pool->end - pool->start >= span ? ZONE_FULL : status;
     }

@@ -29,7 +29,15 @@ void zonekit_trace(const zone_heap *heap, const zone_call *call)
 }
 #endif
 
-ZONE_COLD zone_pool *zonekit_accept(zone_heap *heap, const void *payload)
+/* Much data looks like a compact header. Where those are rare, a walk makes sure. */
+static bool is_believable(const zone_heap *heap, const zone_pool *pool, const zone_block *block)
+{
+    return zonekit_has_header(pool, block) &&
+           !(has_habit(heap, ZONE_CHECK_POINTERS) && is_compact(block) &&
+             zonekit_block_around(pool, block) != block);
+}
+
+ZONE_COLD zone_pool *zonekit_check_block(zone_heap *heap, const void *payload)
 {
     const zone_block *const block = block_of(payload);
     zone_pool *const pool = zonekit_pool_of(heap, block);
@@ -38,9 +46,9 @@ ZONE_COLD zone_pool *zonekit_accept(zone_heap *heap, const void *payload)
         status = zonekit_check_pointer(pool, block);
         if (status == ZONE_OK && tag_of(block) == ZONE_TAG_FREE) {
             status = ZONE_DOUBLE_FREE;
-        } else if (status == ZONE_OK && !zonekit_has_header(heap, pool, block)) {
+        } else if (status == ZONE_OK && !is_believable(heap, pool, block)) {
             status = ZONE_BAD_POINTER;
         }
     }
-    return passes(heap, status, block) ? pool : NULL;
+    return ok_or_report(heap, status, block) ? pool : NULL;
 }

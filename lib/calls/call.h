@@ -8,10 +8,10 @@ void zonekit_enter(const zone_heap *heap);
 void zonekit_leave(const zone_heap *heap);
 
 /* The pool of a block in use. Reports anything else, and returns NULL. */
-zone_pool *zonekit_accept(zone_heap *heap, const void *payload);
+zone_pool *zonekit_check_block(zone_heap *heap, const void *payload);
 
-/* alloc.c: runs the rounds of a search up to `last_round`, and claims what it finds. */
-zone_block *zonekit_run_search(zone_job *job, zone_round last_round);
+/* alloc.c: claims a place in the search's round, or returns NULL. */
+zone_block *zonekit_try_round(zone_job *job);
 
 #ifdef ZONE_TRACE
 void zonekit_trace(const zone_heap *heap, const zone_call *call);

@@ -7,7 +7,7 @@ ZONE_COLD zone_status zone_free_checked(zone_heap *heap, void *block)
 {
     zone_status status = ZONE_OK;
     zonekit_enter(heap);
-    zone_pool *const pool = zonekit_accept(heap, block);
+    zone_pool *const pool = zonekit_check_block(heap, block);
     if (pool != NULL) {
         TRACE_CALL(heap, .kind = ZONE_CALL_FREE, .block = block);
         tell_owner(heap, block_of(block), NULL);
@@ -77,7 +77,7 @@ ZONE_COLD void zone_free_tags(zone_heap *heap, int low, int high)
         zonekit_end_quarantine(pool, 0);
         EACH_BLOCK (block, pool) {
             if (is_tagged(block, low, high)) {
-                (void)passes(heap, zonekit_check_guard(block), block);
+                (void)ok_or_report(heap, zonekit_check_guard(block), block);
                 zonekit_close_range(block, zonekit_span(block));
                 block = zonekit_release(pool, block);
             }

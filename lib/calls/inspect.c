@@ -13,7 +13,7 @@ ZONE_COLD zone_error zone_last_error(zone_heap *heap)
 bool zone_block_get_info(zone_heap *heap, void *block, zone_block_info *info)
 {
     zonekit_enter(heap);
-    const zone_pool *const pool = zonekit_accept(heap, block);
+    const zone_pool *const pool = zonekit_check_block(heap, block);
     if (pool != NULL) {
         zonekit_describe(pool, block_of(block), info);
     }

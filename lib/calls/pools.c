@@ -20,10 +20,9 @@ ZONE_COLD zone_status zone_add_pool(zone_heap *heap, const zone_pool_config *poo
     zone_pool *const added = overlaps(heap, pool) ? NULL : zonekit_create_pool(pool, 0);
     if (added != NULL) {
         zone_word *link = &heap->pools;
-        EACH_POOL (each, heap) {
-            if (added->cycles == 0 || (each->cycles != 0 && each->cycles <= added->cycles)) {
-                link = &each->next;
-            }
+        for (zone_pool *each; (each = pointer_to(*link)) != NULL &&
+                              (added->cycles == 0 || each->cycles <= added->cycles);) {
+            link = &each->next;
         }
         added->index = heap->pool_count++;
         added->next = *link;

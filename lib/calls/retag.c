@@ -1,13 +1,6 @@
 /* Changing a block's tag or owner. Neither moves a block. */
 #include "call.h"
 
-/* Whether cache has borrowed a reserve. A block may take a little more than it was found. */
-static bool is_borrower(const zone_pool *pool, const zone_block *block)
-{
-    return address_of(next_block(block)) - SPAN_UNIT > pool->reserve_start &&
-           !zonekit_may_keep_reserve(block);
-}
-
 static zone_status retag(zone_heap *heap, zone_pool *pool, zone_block *block, int tag)
 {
     const int old_tag = tag_of(block);
@@ -16,9 +9,6 @@ static zone_status retag(zone_heap *heap, zone_pool *pool, zone_block *block, in
     }
     if (is_cache_tag(tag) && !is_owned(block)) {
         return ZONE_NEEDS_OWNER;
-    }
-    if (is_cache_tag(old_tag) && !is_cache_tag(tag) && is_borrower(pool, block)) {
-        return ZONE_FULL;
     }
     set_head(block, HEAD_TAG, tag_field(tag));
     if (WITH_CACHE && is_owned(block)) {
@@ -29,17 +19,15 @@ static zone_status retag(zone_heap *heap, zone_pool *pool, zone_block *block, in
     return ZONE_OK;
 }
 
-static zone_status reown(zone_heap *heap, zone_block *block, void **owner)
+static zone_status reown(const zone_heap *heap, zone_block *block, void **owner)
 {
     if (owner == NULL && is_cache(block)) {
         return ZONE_NEEDS_OWNER;
     }
+    (void)heap;
     const zone_word size = zonekit_payload_size(block);
     zonekit_write_block(block, zonekit_span(block), head_of(block), owner);
     zonekit_open_payload(block, size, size);
-    if (is_compact(block)) {
-        heap->has_compact = true;
-    }
     if (owner != NULL) {
         *owner = payload_of(block);
     }
@@ -48,14 +36,14 @@ static zone_status reown(zone_heap *heap, zone_block *block, void **owner)
     return ZONE_OK;
 }
 
-/* Ends a call on a block that zonekit_accept() gave `pool` for. */
+/* Ends a call on a block that zonekit_check_block() gave `pool` for. */
 static ZONE_COLD zone_status finish(zone_heap *heap, const zone_pool *pool, void *block,
                                     zone_status status)
 {
     if (pool == NULL) {
         status = (zone_status)heap->error_status;
     } else {
-        (void)passes(heap, status, block_of(block));
+        (void)ok_or_report(heap, status, block_of(block));
     }
     zonekit_leave(heap);
     return status;
@@ -64,7 +52,7 @@ static ZONE_COLD zone_status finish(zone_heap *heap, const zone_pool *pool, void
 static ZONE_COLD zone_status change_tag(zone_heap *heap, void *block, int tag)
 {
     zonekit_enter(heap);
-    zone_pool *const pool = zonekit_accept(heap, block);
+    zone_pool *const pool = zonekit_check_block(heap, block);
     return finish(heap, pool, block, pool ? retag(heap, pool, block_of(block), tag) : ZONE_OK);
 }
 
@@ -78,6 +66,6 @@ zone_status zone_change_tag(zone_heap *heap, void *block, int tag)
 ZONE_COLD zone_status zone_change_owner(zone_heap *heap, void *block, void **owner)
 {
     zonekit_enter(heap);
-    const zone_pool *const pool = zonekit_accept(heap, block);
+    const zone_pool *const pool = zonekit_check_block(heap, block);
     return finish(heap, pool, block, pool ? reown(heap, block_of(block), owner) : ZONE_OK);
 }

@@ -105,19 +105,9 @@ void zonekit_leave_checker(void)
 
 #ifdef ZONE_DEBUG
 
-static const zone_block *block_around(const zone_pool *pool, const void *address)
-{
-    const zone_block *block = first_block(pool);
-    /* A span of 0 is damage, which zone_check() reports. */
-    while (zonekit_span(block) != 0 && zonekit_span(block) <= distance(block, address)) {
-        block = next_block(block);
-    }
-    return block;
-}
-
 zone_status zonekit_check_pointer(const zone_pool *pool, const zone_block *block)
 {
-    const zone_block *const found = block_around(pool, block);
+    const zone_block *const found = zonekit_block_around(pool, block);
     if (tag_of(found) == ZONE_TAG_FREE) {
         return ZONE_DOUBLE_FREE;
     }
@@ -147,7 +137,7 @@ zone_status zonekit_check_owner(const zone_heap *heap, const zone_block *block)
     if (pool == NULL) {
         return ZONE_OK;
     }
-    const int tag = tag_of(block_around(pool, owner));
+    const int tag = tag_of(zonekit_block_around(pool, owner));
     return tag == ZONE_TAG_FREE || is_cache_tag(tag) ? ZONE_STALE_OWNER : ZONE_OK;
 }
 

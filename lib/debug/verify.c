@@ -1,4 +1,4 @@
-/* Every record agrees with every other. No address that is read is trusted. */
+/* Every block agrees with its neighbours and its bin. No address that is read is trusted. */
 #include "verify.h"
 #include "../heap/bins.h"
 #include "../heap/checks.h"
@@ -22,9 +22,9 @@ static bool is_listed(const zone_pool *pool, const zone_block *block)
             (holds_link(pool, address_of(next)) && load(&next->slot) == address_of(link)));
 }
 
-static bool is_sound(const zone_heap *heap, const zone_pool *pool, const zone_block *block)
+static bool is_sound(const zone_pool *pool, const zone_block *block)
 {
-    if (!zonekit_has_header(heap, pool, block)) {
+    if (!zonekit_has_header(pool, block)) {
         return false;
     }
     if (is_free(block)) {
@@ -37,7 +37,7 @@ ZONE_COLD zone_status zonekit_verify(zone_heap *heap)
 {
     EACH_POOL (pool, heap) {
         EACH_BLOCK (block, pool) {
-            if (!is_sound(heap, pool, block)) {
+            if (!is_sound(pool, block)) {
                 return zonekit_report(heap, ZONE_CORRUPT, payload_of(block), 0);
             }
         }
@@ -46,8 +46,8 @@ ZONE_COLD zone_status zonekit_verify(zone_heap *heap)
     EACH_POOL (pool, heap) {
         EACH_BLOCK (block, pool) {
             if (tag_of(block) != ZONE_TAG_FREE &&
-                !(passes(heap, zonekit_check_guard(block), block) &&
-                  passes(heap, zonekit_check_owner(heap, block), block))) {
+                !(ok_or_report(heap, zonekit_check_guard(block), block) &&
+                  ok_or_report(heap, zonekit_check_owner(heap, block), block))) {
                 return (zone_status)heap->error_status;
             }
         }

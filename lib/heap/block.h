@@ -37,7 +37,7 @@ typedef struct zone_demand {
 #define HEAD_TAG 0xF0U
 #define HEAD_USED_AGAIN 0x100U /* in a later tick than it was loaded */
 #define HEAD_UNWANTED 0x200U   /* upkeep is to purge it */
-#define HEAD_BOUND 0x400U      /* it required its pool, and has no other demand to record */
+#define HEAD_KEEPS_POOL 0x400U /* it required its pool, and has no other demand to record */
 #define STAMP_SHIFT 11
 #define HEAD_STAMP 0xFFF800U /* the tick of its last use */
 #define HEAD_HISTORY (HEAD_LOOKED_UP | HEAD_USED_AGAIN | HEAD_UNWANTED | HEAD_STAMP)

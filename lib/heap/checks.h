@@ -40,7 +40,7 @@ zone_status zonekit_check_owner(const zone_heap *heap, const zone_block *block);
 #define zonekit_check_owner(heap, block) ZONE_OK
 #endif
 
-static inline bool passes(zone_heap *heap, zone_status status, const zone_block *block)
+static inline bool ok_or_report(zone_heap *heap, zone_status status, const zone_block *block)
 {
     return status == ZONE_OK || zonekit_report(heap, status, payload_of(block), 0) == ZONE_OK;
 }
@@ -48,7 +48,7 @@ static inline bool passes(zone_heap *heap, zone_status status, const zone_block 
 /* Stores `payload` in the block's owner, if it has one. */
 static inline void tell_owner(zone_heap *heap, const zone_block *block, void *payload)
 {
-    if (is_owned(block) && passes(heap, zonekit_check_owner(heap, block), block)) {
+    if (is_owned(block) && ok_or_report(heap, zonekit_check_owner(heap, block), block)) {
         *owner_of(block) = payload;
     }
 }

@@ -18,15 +18,19 @@
 /* Pinned blocks look for runs of at least this span, and find smaller holes in the bins. */
 #define WIDE_SPAN 256U
 
-/* Marks are blocks that the layers above remember. A mark follows its block into a merger. */
+#define QUEUE_LENGTH 8U
+
+/* Marks are blocks that the layers above remember, once the heap has cache or hints. A mark follows
+ * its block into a merger. */
 enum {
     MARK_LOW,      /* no cache lies below it */
-    MARK_FRONTIER, /* no wide free or cache block lies below it */
+    MARK_FRONTIER, /* where the search for the lowest wide run starts */
     MARK_HAND,     /* where the search for cheap cache goes on */
+    MARK_FOUND,    /* where that search last found some */
     MARK_GATHER,   /* where the search for free bytes to gather goes on */
     MARK_SWEEP,    /* where upkeep goes on */
     MARK_QUEUE,    /* from here up: cache that waits for a faster tier */
-    MARKS_MAX = MARK_QUEUE + 8
+    MARKS_MAX = MARK_QUEUE + QUEUE_LENGTH
 };
 
 typedef struct zone_pool {
@@ -44,13 +48,14 @@ typedef struct zone_pool {
     zone_word cache_size;
     zone_word base;
     zone_word size;
-    zone_word newest_held;
-    zone_word held_bytes;
+    zone_word newest_quarantined;
+    zone_word quarantined_bytes;
     zone_word cheap_rate; /* a run that is worth no more ends a search */
     zone_word used_bytes; /* in this frame */
     zone_word mark_count;
     zone_word marks[MARKS_MAX];
     zone_word bins[BIN_COUNT];
+    zone_word bids[QUEUE_LENGTH]; /* the rate that each queued block may displace */
 } zone_pool;
 
 /* The cache layer's time and prices; see recency.c. */
@@ -63,18 +68,20 @@ typedef struct zone_clock {
     zone_word tick_bytes;
     zone_word loaded_bytes; /* since the last tick */
     zone_word credit;       /* bytes that may be moved */
-    zone_word going_rate;   /* of the run that was last purged for want of room, or 0 */
+    zone_word going_rate;   /* cache below this rate is what has lately been purged; 0 at first */
     zone_word ghost;        /* the owner of a purged block, or 0 */
     zone_word returns;      /* ghosts in a row that were soon loaded again */
     zone_word ghost_used;
     zone_word ghost_patience;
+    zone_word promotion_pause; /* frames that upkeep waits, having found no room */
 } zone_clock;
 
 struct zone_heap {
     zone_recency recency;
     zone_word pools;
-    zone_word quick_size; /* the home pool's length if plain blocks need only the bins, or else 0 */
-    zone_word quick_head; /* of a block that may be freed without the lock; 0 if none may */
+    /* The home pool's length while plain blocks need no lock, marks or limits; or else 0. */
+    zone_word quick_size;
+    zone_word quick_head;  /* PLAIN_STATIC_HEAD, or 0 if no call may skip the lock and the checks */
     zone_word unpark_size; /* requests up to here may take a parked block without the lock */
     zone_word park_gauge;  /* the pool whose free bytes limit parking */
     zone_word park_floor;  /* the free bytes that it must have for one more block to be parked */
@@ -83,13 +90,14 @@ struct zone_heap {
     zone_word config;
     zone_word habits;
     zone_word has_cache;
-    zone_word has_compact; /* or may have, so that such a header is to be believed */
-    zone_word pool_count;  /* with those that are too small to use */
+    zone_word has_purged;
+    zone_word pool_count; /* with those that are too small to use */
     zone_word error_status;
     zone_word error_block;
     uint64_t error_size;    /* a size_t, which may be wider than a word */
-    zone_word packed_start; /* the place of the latest pinned block to be packed */
-    zone_word packed_end;
+    zone_word last_pinned;  /* the latest block without an owner, until it is released */
+    zone_word brief_streak; /* how many in a row were released before the next came */
+    zone_word unfilled;     /* grows with each owned static block that does not become cache */
     zone_clock clock;
     zone_word parked[PARK_CLASSES];
 };
@@ -115,11 +123,6 @@ static inline bool has_cache(const zone_heap *heap)
 static inline bool has_habit(const zone_heap *heap, zone_word habit)
 {
     return WITH_CACHE && (heap->habits & habit) != 0;
-}
-
-static inline bool wants_long_headers(const zone_heap *heap)
-{
-    return WITH_CACHE && !heap->has_compact;
 }
 
 static inline zone_pool *first_pool(const zone_heap *heap)
@@ -184,8 +187,11 @@ static inline void note_unpinned(zone_pool *pool, const zone_block *block)
 
 zone_pool *zonekit_pool_of(const zone_heap *heap, const void *address);
 
+/* The block that an address lies in. Linear in the number of blocks. */
+const zone_block *zonekit_block_around(const zone_pool *pool, const void *address);
+
 /* Whether a free or used block could start here, going by its header alone. */
-bool zonekit_has_header(const zone_heap *heap, const zone_pool *pool, const zone_block *block);
+bool zonekit_has_header(const zone_pool *pool, const zone_block *block);
 
 /* Makes a static block of at least `span` bytes at `at`, which is the start of the free block
  * `gap` or at least MIN_SPAN above it. */
@@ -193,6 +199,9 @@ zone_block *zonekit_take(zone_pool *pool, zone_block *gap, zone_block *at, zone_
 
 /* Frees a block, and returns the free block that it has become part of. */
 zone_block *zonekit_release(zone_pool *pool, zone_block *block);
+
+/* Frees bytes that have no header yet. */
+void zonekit_release_remnant(zone_pool *pool, zone_block *start, zone_word span);
 
 void zonekit_describe(const zone_pool *pool, const zone_block *block, zone_block_info *info);
 

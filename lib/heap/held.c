@@ -11,11 +11,11 @@ ZONE_STATIC_ASSERT(quarantined_blocks_can_be_compact, MAX_QUARANTINED_SPAN <= MA
 /* The quarantine is a ring of compact blocks, each with the next newer in place of an owner. */
 ZONE_COLD void zonekit_end_quarantine(zone_pool *pool, zone_word bytes_to_keep)
 {
-    zone_block *const newest = pointer_to(pool->newest_held);
-    while (pool->held_bytes > bytes_to_keep) {
+    zone_block *const newest = pointer_to(pool->newest_quarantined);
+    while (pool->quarantined_bytes > bytes_to_keep) {
         zone_block *const oldest = pointer_to(load(&newest->span_or_owner));
         store(&newest->span_or_owner, load(&oldest->span_or_owner));
-        pool->held_bytes -= zonekit_span(oldest);
+        pool->quarantined_bytes -= zonekit_span(oldest);
         (void)zonekit_release(pool, oldest);
     }
 }
@@ -25,14 +25,18 @@ ZONE_COLD void zonekit_free_block(zone_heap *heap, zone_pool *pool, zone_block *
     const zone_word span = zonekit_span(block);
     zonekit_close_range(block, span);
     if (is_level_tag(tag_of(block)) && span <= MAX_QUARANTINED_SPAN) {
-        zone_block *const newest = pool->held_bytes ? pointer_to(pool->newest_held) : block;
+        zone_block *const newest =
+            pool->quarantined_bytes ? pointer_to(pool->newest_quarantined) : block;
         set_head(block, ~(zone_word)HEAD_PREV_FREE, span / SPAN_UNIT << FORM_SHIFT);
         store(&block->span_or_owner, load(&newest->span_or_owner));
         store(&newest->span_or_owner, address_of(block));
-        pool->newest_held = address_of(block);
-        pool->held_bytes += span;
+        pool->newest_quarantined = address_of(block);
+        pool->quarantined_bytes += span;
         zonekit_end_quarantine(pool, QUARANTINE_BYTES);
     } else if (head_of(block) != PLAIN_STATIC_HEAD || !park(heap, block)) {
+        if (WITH_CACHE && address_of(block) == heap->last_pinned) {
+            heap->last_pinned = 0;
+        }
         (void)zonekit_release(pool, block);
     }
 }
@@ -50,7 +54,7 @@ ZONE_COLD bool zonekit_release_held(zone_heap *heap, bool quarantined_too)
         }
     }
     EACH_POOL (pool, heap) {
-        if (quarantined_too && pool->held_bytes != 0) {
+        if (quarantined_too && pool->quarantined_bytes != 0) {
             zonekit_end_quarantine(pool, 0);
             any = true;
         }

@@ -3,7 +3,8 @@
  * Small static blocks are parked in a stack for each size, so that the commonest allocation and
  * free neither split nor merge. The fuller the heap, the fewer may be.
  *
- * Small level blocks are quarantined, so that a stale pointer still reads what it did. */
+ * Small level blocks are quarantined, so that a stale pointer still reads what it did. zone_free()
+ * promises that in every build. */
 #ifndef ZONEKIT_LIB_HELD_H
 #define ZONEKIT_LIB_HELD_H
 
@@ -12,8 +13,7 @@
 #define MAX_PARKED_SPAN ((PARK_CLASSES - 1) * SPAN_UNIT)
 #define PARKED_HEAD FORM_PLAIN
 
-/* For a block whose head is PLAIN_STATIC_HEAD. One that follows a free block would keep that
- * from growing. */
+/* For a block whose head is PLAIN_STATIC_HEAD, which therefore does not follow a free block. */
 ZONE_HOT bool park(zone_heap *heap, zone_block *block)
 {
     const zone_word span = load(&block->span_or_owner);

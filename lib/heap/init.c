@@ -3,8 +3,8 @@
 #include "checks.h"
 #include "held.h"
 
-/* What a block in a reserve takes besides its payload, and what its neighbour may take too much. */
-#define RESERVE_SLACK (4 * SPAN_UNIT + CHECK_BYTES)
+/* A reserve is this much larger than asked, for one block's records and an alignment of 64. */
+#define RESERVE_SLACK (64U + 8 * SPAN_UNIT + CHECK_BYTES)
 
 /* Parked blocks scatter a heap, and a failing call must release them all. So parking needs half of
  * the last pool free and this much more, and then a little more again for each block: at most
@@ -95,7 +95,6 @@ static void configure(zone_heap *heap, const zone_config *config, const zone_poo
     if (WITH_CACHE && config->policy != NULL) {
         heap->habits = config->policy->habits;
     }
-    heap->has_compact = !has_habit(heap, ZONE_CHECK_POINTERS);
     if (CHECK_BYTES == 0 && config->lock == NULL && config->unlock == NULL &&
         config->on_call == NULL) {
         heap->quick_head = PLAIN_STATIC_HEAD;

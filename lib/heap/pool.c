@@ -11,8 +11,17 @@ ZONE_COLD zone_pool *zonekit_pool_of(const zone_heap *heap, const void *address)
     return pool;
 }
 
-ZONE_COLD bool zonekit_has_header(const zone_heap *heap, const zone_pool *pool,
-                                  const zone_block *block)
+ZONE_COLD const zone_block *zonekit_block_around(const zone_pool *pool, const void *address)
+{
+    const zone_block *block = first_block(pool);
+    /* A span of 0 is damage, which zone_check() reports. */
+    for (zone_word span; (span = zonekit_span(block)) - 1 < distance(block, address);) {
+        block = block_at(block, span);
+    }
+    return block;
+}
+
+ZONE_COLD bool zonekit_has_header(const zone_pool *pool, const zone_block *block)
 {
     const zone_word span = zonekit_span(block);
     if (span < MIN_SPAN || span % SPAN_UNIT != 0 || span > pool->end - address_of(block)) {
@@ -22,10 +31,9 @@ ZONE_COLD bool zonekit_has_header(const zone_heap *heap, const zone_pool *pool,
     if (head_of(next) & HEAD_PREV_FREE) {
         return is_free(block) && load(word_before(next, 1)) == span;
     }
-    const zone_word form = head_of(block) & ~(zone_word)~HEAD_FORM;
+    const zone_word form = head_of(block) >> FORM_SHIFT << FORM_SHIFT;
     return !is_free(block) && (form == FORM_PLAIN || form == FORM_OWNED ||
-                               (span <= MAX_COMPACT_SPAN && is_compact(block) &&
-                                (heap->has_compact || !(head_of(block) & HEAD_TAG))));
+                               (span <= MAX_COMPACT_SPAN && is_compact(block)));
 }
 
 ZONE_COLD zone_block *zonekit_take(zone_pool *pool, zone_block *gap, zone_block *at, zone_word span)
@@ -46,6 +54,14 @@ ZONE_COLD zone_block *zonekit_release(zone_pool *pool, zone_block *block)
     keep_marks(pool, block, free_span(block));
     note_unpinned(pool, block);
     return block;
+}
+
+ZONE_COLD void zonekit_release_remnant(zone_pool *pool, zone_block *start, zone_word span)
+{
+    store(&start->head, FORM_PLAIN);
+    store(&start->span_or_owner, span);
+    zonekit_close_range(start, span);
+    (void)zonekit_release(pool, start);
 }
 
 ZONE_COLD void zonekit_describe(const zone_pool *pool, const zone_block *block,

@@ -7,14 +7,10 @@ static void absorb(zone_pool *pool, zone_block *gap)
     store(&gap->head, 0);
 }
 
-/* Frees the part of a joined span from `start` to `end`, if it can be a block. */
 static void give_back(zone_pool *pool, zone_block *start, const zone_block *end)
 {
     if (start != end) {
-        store(&start->head, FORM_PLAIN);
-        store(&start->span_or_owner, distance(start, end));
-        zonekit_close_range(start, distance(start, end));
-        (void)zonekit_release(pool, start);
+        zonekit_release_remnant(pool, start, distance(start, end));
     }
 }
 
@@ -27,7 +23,11 @@ ZONE_COLD zone_block *zonekit_resize(const zone_search *search, zone_block *bloc
 {
     const zone_request *const request = search->request;
     zone_pool *const pool = search->pool;
-    const zone_word wanted = zonekit_span_for(search->heap, request);
+    /* A block that became compact by gaining an owner may hold more than a new one would. */
+    const bool is_kept = is_compact(block) &&
+                         request->size + CHECK_BYTES <= zonekit_capacity(block) &&
+                         search->own_span > zonekit_span(block);
+    const zone_word wanted = is_kept ? zonekit_span(block) : search->own_span;
     zone_block *const next = next_block(block);
     zone_block *const end = is_free(next) ? next_block(next) : next;
     zone_block *start = block;
@@ -59,7 +59,8 @@ ZONE_COLD zone_block *zonekit_resize(const zone_search *search, zone_block *bloc
     }
     const zone_word span = distance(at, end) - wanted < MIN_SPAN ? distance(at, end) : wanted;
     keep_marks(pool, start, distance(start, end));
-    zonekit_furnish(search->heap, at, span, history, request);
+    zonekit_write_records(at, span, is_kept ? history : history | header_form(search->heap),
+                          request);
     zonekit_open_payload(at, kept, (zone_word)request->size);
     give_back(pool, start, at);
     give_back(pool, block_at(at, span), end);

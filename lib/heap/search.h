@@ -15,26 +15,32 @@ typedef enum zone_round {
 typedef struct zone_search {
     zone_heap *heap;
     const zone_request *request;
-    zone_word span; /* with room to align */
+    zone_word own_span; /* of its block */
+    zone_word span;     /* of a run that holds it wherever the run starts */
     zone_word round;
     zone_word slowest_tier;
     zone_word ceiling;     /* the block must end at or below this address, */
     zone_word avoid_start; /* and lie outside this range, when it takes the top of a free block */
     zone_word avoid_end;
+    bool slides;     /* the free block lies just below a block that is to start where it does */
     zone_pool *pool; /* what was found */
     zone_block *gap;
 } zone_search;
-
-#define ALL_PROBES (~0U)
 
 static inline bool is_last_resort(const zone_search *search)
 {
     return search->round % 2 != 0;
 }
 
-static inline bool may_use_reserve(const zone_request *request)
+static inline void give_up_bounds(zone_search *search)
 {
-    return request->caps != 0 || request->placement == ZONE_PLACE_REQUIRE;
+    search->round |= 1;
+}
+
+/* The form that zonekit_write_block() is to prefer. */
+static inline zone_word header_form(const zone_heap *heap)
+{
+    return has_habit(heap, ZONE_CHECK_POINTERS) ? FORM_OWNED : 0;
 }
 
 /* The lowest block with this alignment that leaves nothing or a whole block below it. */
@@ -44,11 +50,8 @@ static inline zone_block *aligned_in_gap(zone_block *gap, zone_word alignment)
     return block_at(gap, lead == 0 || lead >= MIN_SPAN ? lead : lead + alignment);
 }
 
-/* HEAD_DEMAND, HEAD_BOUND or 0. */
+/* HEAD_DEMAND, HEAD_KEEPS_POOL or 0. */
 zone_word zonekit_demand_flag(const zone_request *request);
-
-/* The span of the request's block. Its size must be below MAX_POOL_BYTES. */
-zone_word zonekit_span_for(const zone_heap *heap, const zone_request *request);
 
 /* Checks a request and starts a search for it. */
 zone_status zonekit_start_search(zone_search *search, zone_heap *heap, const zone_request *request);
@@ -56,15 +59,15 @@ zone_status zonekit_start_search(zone_search *search, zone_heap *heap, const zon
 /* Where the block must end in this pool; 0 if the pool is closed to it. */
 zone_word zonekit_limit_in(const zone_search *search, const zone_pool *pool);
 
-/* Where the block starts if it takes the top of the free block that was found; NULL if it cannot.
- */
-zone_block *zonekit_top_of_gap(const zone_search *search);
+/* Where the block starts in the free block that was found: at its top, unless it is aligned. NULL
+ * if it cannot lie there. */
+zone_block *zonekit_spot(const zone_search *search);
 
 /* Tries at most `probes` free blocks in each bin of a pool, or of every pool. */
 bool zonekit_find_in_pool(zone_search *search, zone_pool *pool, unsigned probes);
 bool zonekit_find_free(zone_search *search, unsigned probes);
 
-/* False only if no free block holds the request, even when held blocks are released. */
+/* Finds a spare: any free block that holds the request, once held blocks are released. */
 bool zonekit_find_spare(zone_search *search);
 
 /* Why a search has failed. */
@@ -77,13 +80,10 @@ zone_status zonekit_explain_failure(const zone_search *search);
 zone_block *zonekit_claim(const zone_search *search, bool at_top);
 
 /* Writes the records of a block for a request. `head` has the fields that it does not decide. */
-void zonekit_furnish(zone_heap *heap, zone_block *block, zone_word span, zone_word head,
-                     const zone_request *request);
+void zonekit_write_records(zone_block *block, zone_word span, zone_word head,
+                           const zone_request *request);
 
 /* The request that a block answers. */
 zone_request zonekit_request_of(const zone_pool *pool, const zone_block *block);
-
-/* may_use_reserve() of that request. */
-bool zonekit_may_keep_reserve(const zone_block *block);
 
 #endif

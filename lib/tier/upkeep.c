@@ -3,9 +3,12 @@
 
 #ifndef ZONE_NO_CACHE
 
-/* The search for places takes a step for each 128 bytes of the budget, within these bounds. */
-#define FEWEST_STEPS_A_FRAME 16U
+/* The search for places takes a step for each 128 bytes of the budget, and a few for each block. */
 #define MOST_STEPS_A_FRAME 512U
+#define FEWEST_STEPS_A_BLOCK 16U
+
+/* Frames without a search after one that failed. */
+#define PAUSE_FRAMES 3U
 
 /* Blocks of each pool that the sweep sees in a frame: more, if it has any to purge. */
 #define SWEEP_BLOCKS 6U
@@ -17,55 +20,45 @@
 
 static bool is_unwanted(const zone_heap *heap, const zone_pool *pool, const zone_block *block)
 {
-    return ((head_of(block) & HEAD_UNWANTED) && heap->clock.going_rate != 0) ||
+    return ((head_of(block) & HEAD_UNWANTED) && heap->has_purged) ||
            (pool->tier != 0 && must_stay_fast(heap, block));
 }
 
-ZONE_COLD void zonekit_note_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int old_tag)
-{
-    const zone_word age = age_of(heap, block);
-    const bool is_released = is_cache(block) && !is_cache_tag(old_tag);
-    const bool is_reused = zonekit_note_use(heap, block);
-    if (is_released) {
-        zonekit_start_cache(heap);
-        zonekit_note_cache(pool, block);
-        if (has_habit(heap, ZONE_PINS_AGAIN) && !is_recent(heap, age)) {
-            set_head(block, 0, HEAD_UNWANTED);
-        }
-    } else if (is_cache_tag(old_tag)) {
-        set_head(block, 0, HEAD_LOOKED_UP);
-    }
-    heap->recency.latest =
-        is_released && has_habit(heap, ZONE_PACK_PINNED) ? 0 : address_of(payload_of(block));
-    if ((age != 0 || is_released) && pool->tier != 0) {
-        pool->used_bytes += zonekit_span(block);
-        if ((is_reused || has_habit(heap, ZONE_PROMOTE_EAGERLY)) &&
-            pool->used_bytes > pool->cache_size) {
-            enqueue(pool, block);
-        }
-    }
-}
-
 /* False if no faster pool has a place for the block. */
-static bool promote(zone_job *job, zone_pool *pool, zone_block *block)
+static bool promote(zone_job *job, zone_pool *pool, zone_block *block, zone_word bid)
 {
     zone_search *const search = &job->search;
-    const zone_word rate = is_cache(block) ? rate_of(search->heap, block) : 0;
-    /* Being in use, it cannot be displaced by what it displaces. */
-    if (rate < RATE_IN_USE || !zonekit_may_move(job, block) || is_latest(search->heap, block)) {
+    /* What it displaces can only displace idle cache, so a block in use stays meanwhile. */
+    if (!is_cache(block) || rate_of(search->heap, block) < RATE_IN_USE ||
+        !zonekit_may_move(job, block) || is_latest(search->heap, block)) {
         return true;
     }
     zonekit_start_move(search, search->heap, block);
     search->slowest_tier = pool->tier - 1;
     job->budget -= search->span;
-    const zone_word bid =
-        has_habit(search->heap, ZONE_PROMOTE_EAGERLY) ? RATE_IN_USE : rate - RATE_IN_USE;
+    job->steps += FEWEST_STEPS_A_BLOCK;
     const bool has_room = zonekit_find_room(job, search, bid) && zonekit_clear(job);
     job->budget += search->span;
     if (has_room) {
         zonekit_evict(job, pool, block, search);
     }
     return has_room;
+}
+
+/* After a failure, only a much smaller block is worth a search. Returns whether there was one. */
+static bool promote_queue(zone_job *job, zone_pool *pool, bool is_paused)
+{
+    zone_word hopeless_span = WORD_MAX;
+    while (pool->mark_count != MARK_QUEUE) {
+        zone_block *const block = pointer_to(pool->marks[--pool->mark_count]);
+        const zone_word span = zonekit_span(block);
+        const bool searches = !is_paused && span < hopeless_span;
+        if (!promote(job, pool, block, searches ? pool->bids[pool->mark_count - MARK_QUEUE] : 0) &&
+            searches) {
+            hopeless_span = span / 2;
+        }
+    }
+    return hopeless_span != WORD_MAX;
 }
 
 /* Keeps old stamps from wrapping round, and purges what the policy does not want kept. */
@@ -91,26 +84,37 @@ static void sweep(zone_job *job, zone_pool *pool)
     }
 }
 
-ZONE_COLD void zonekit_tend(zone_job *job)
+static ZONE_COLD void promote_and_sweep(zone_job *job)
 {
     zone_heap *const heap = job->search.heap;
-    job->steps = lesser(FEWEST_STEPS_A_FRAME + job->budget / 128, MOST_STEPS_A_FRAME);
+    zone_clock *const clock = &heap->clock;
+    const bool is_eager = has_habit(heap, ZONE_PROMOTE_EAGERLY);
+    const bool is_paused = clock->promotion_pause != 0;
+    clock->promotion_pause -= is_paused;
+    job->steps = lesser(job->budget / 128, MOST_STEPS_A_FRAME);
     job->purge_rate = RATE_IN_USE;
-    if (!has_habit(heap, ZONE_PROMOTE_EAGERLY)) {
-        job->purge_rate =
-            lesser(heap->clock.going_rate ? heap->clock.going_rate : STALE_RATE, RATE_IN_USE);
+    if (!is_eager) {
+        job->purge_rate = heap->has_purged ? clock->going_rate : STALE_RATE;
+        job->purge_span = 1;
         EACH_POOL (pool, heap) {
-            job->purge_span += pool->exclusive ? 0 : pool->free_bytes + pool->held_bytes;
+            job->purge_span += pool->exclusive ? 0 : pool->free_bytes + pool->quarantined_bytes;
         }
     }
     EACH_POOL (pool, heap) {
-        while (pool->mark_count != MARK_QUEUE) {
-            if (!promote(job, pool, pointer_to(pool->marks[--pool->mark_count]))) {
-                pool->mark_count = MARK_QUEUE;
-            }
+        if (promote_queue(job, pool, is_paused) && !is_eager) {
+            clock->promotion_pause = PAUSE_FRAMES;
         }
         pool->used_bytes = 0;
         sweep(job, pool);
+    }
+    zonekit_end_frame(heap);
+}
+
+ZONE_COLD void zonekit_make_up_for_upkeep(zone_job *job)
+{
+    const zone_heap *const heap = job->search.heap;
+    if (has_habit(heap, ZONE_PROMOTE_EAGERLY) && heap->has_cache && !heap->clock.has_upkeep) {
+        promote_and_sweep(job);
     }
 }
 
@@ -118,14 +122,15 @@ ZONE_COLD zone_word zonekit_upkeep(zone_heap *heap, zone_word budget)
 {
     zone_job job;
     job.search.heap = heap;
-    zonekit_fund(&job, budget);
+    zonekit_set_budget(&job, budget);
     budget = job.budget;
     heap->recency.latest = 0;
-    if (heap->has_cache) {
-        zonekit_tend(&job);
-    }
     heap->clock.has_upkeep = true;
-    zonekit_end_frame(heap);
+    if (heap->has_cache) {
+        promote_and_sweep(&job);
+    } else {
+        zonekit_end_frame(heap);
+    }
     return budget - job.budget;
 }
 

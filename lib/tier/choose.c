@@ -1,0 +1,133 @@
+/* The order in which an allocation tries the pools. */
+#include "tier.h"
+
+#ifndef ZONE_NO_CACHE
+
+/* A pinned block is taken for scratch after this many in a row were freed before the next came. */
+#define BRIEF_STREAK 4U
+
+/* Steps of the search for a low place, where that is not worth a purge. */
+#define PACK_STEPS 128U
+
+static bool has_slower_tier(const zone_pool *pool)
+{
+    while (pool != NULL && pool->tier == 0) {
+        pool = next_pool(pool);
+    }
+    return pool != NULL;
+}
+
+/* Packs a pinned block into the first pool that it can, filling the fastest only up to a share. */
+static ZONE_COLD zone_block *pack_within(zone_job *job, unsigned share)
+{
+    EACH_POOL (pool, job->search.heap) {
+        const bool is_shared = share < ZONE_WHOLE_SHARE && pool->tier == 0 && has_slower_tier(pool);
+        const zone_word bytes = (pool->end - pool->start) / ZONE_WHOLE_SHARE * share;
+        zone_block *const block =
+            zonekit_pack(job, pool, is_shared ? pool->start + bytes : WORD_MAX);
+        if (block != NULL) {
+            return block;
+        }
+    }
+    return NULL;
+}
+
+/* Puts new cache in the place of idle cache of the fastest tier. */
+static bool displace_idle(zone_job *job)
+{
+    job->search.slowest_tier = 0;
+    job->purge_rate = RATE_IN_USE;
+    const bool is_clear = zonekit_find_room(job, &job->search, RATE_IN_USE) && zonekit_clear(job);
+    job->search.slowest_tier = WORD_MAX;
+    return is_clear;
+}
+
+/* Whether a pinned block is likely to be gone or cache soon, so that it may lie anywhere. */
+static bool is_brief(zone_heap *heap, const zone_request *request)
+{
+    if (has_habit(heap, ZONE_PACK_PINNED) || is_level_tag(request->tag)) {
+        return false;
+    }
+    if (request->owner != NULL) {
+        heap->unfilled = lesser(heap->unfilled + UNFILLED_STEP, 2 * MOST_UNFILLED);
+        return heap->unfilled < MOST_UNFILLED;
+    }
+    heap->brief_streak = heap->last_pinned != 0 ? 0 : lesser(heap->brief_streak + 1, BRIEF_STREAK);
+    return heap->brief_streak == BRIEF_STREAK;
+}
+
+/* A pinned block in such a spare splits no run that cache could have given up. */
+static bool is_among_pinned(const zone_search *spare)
+{
+    const zone_block *const next = next_block(spare->gap);
+    return address_of(spare->gap) < spare->pool->marks[MARK_LOW] ||
+           (is_pinned(next) && !is_end(spare->pool, next));
+}
+
+/* Tries within the share, then without, and last for a low place that is free already. */
+static zone_block *pack_anywhere(zone_job *job, unsigned share)
+{
+    zone_block *block = pack_within(job, share);
+    if (block == NULL && share < ZONE_WHOLE_SHARE) {
+        block = pack_within(job, ZONE_WHOLE_SHARE);
+    }
+    if (block == NULL && !has_habit(job->search.heap, ZONE_PACK_PINNED)) {
+        job->budget = job->purge_rate = 0;
+        block = pack_within(job, ZONE_WHOLE_SHARE);
+    }
+    return block;
+}
+
+static zone_block *place_pinned(zone_job *job, unsigned share)
+{
+    zone_search *const search = &job->search;
+    zone_block *block = NULL;
+    if (has_habit(search->heap, ZONE_PACK_PINNED)) {
+        job->purge_rate = RATE_ANY;
+        block = pack_anywhere(job, share);
+    } else {
+        job->purge_rate = 0;
+        if (!zonekit_find_spare(search) && !zonekit_make_room(job)) {
+            return NULL;
+        }
+        if (share == ZONE_WHOLE_SHARE && is_among_pinned(search)) {
+            return zonekit_claim(search, false);
+        }
+        job->steps = PACK_STEPS + search->span / SPAN_UNIT;
+        block = pack_anywhere(job, share);
+    }
+    return block;
+}
+
+ZONE_COLD zone_block *zonekit_place(zone_job *job)
+{
+    zone_search *const search = &job->search;
+    zone_heap *const heap = search->heap;
+    const zone_request *const request = search->request;
+    zone_block *block = NULL;
+    bool at_top = true;
+    job->steps = MOST_STEPS + search->span / SPAN_UNIT;
+    if (is_cache_tag(request->tag)) {
+        zonekit_start_cache(heap);
+        if (has_habit(heap, ZONE_PROMOTE_EAGERLY) && has_slower_tier(first_pool(heap)) &&
+            displace_idle(job)) {
+            return zonekit_claim(search, true);
+        }
+    } else {
+        const unsigned share = zonekit_share(heap, request);
+        const bool may_lie_anywhere =
+            share == ZONE_WHOLE_SHARE && (!heap->has_cache || is_brief(heap, request));
+        at_top = may_lie_anywhere && heap->has_cache && request->owner != NULL;
+        block = may_lie_anywhere ? NULL : place_pinned(job, share);
+    }
+    if (block == NULL &&
+        (zonekit_find_spare(search) || (heap->has_cache && zonekit_make_room(job)))) {
+        block = zonekit_claim(search, at_top);
+    }
+    if (heap->has_cache && request->owner == NULL && block != NULL) {
+        heap->last_pinned = address_of(block);
+    }
+    return block;
+}
+
+#endif
