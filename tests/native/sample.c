@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "zonekit/zone.h"
@@ -12,6 +13,7 @@ enum { FRAMES = 3, OBJECT_BYTES = 3000 };
 static zone_heap *heap;
 static void *copied;
 static void *computed;
+static const char *ending = "";
 
 static void use_copied(void)
 {
@@ -41,8 +43,65 @@ static void end_frame(void)
     zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
 }
 
+static bool is(const char *name)
+{
+    return strcmp(ending, name) == 0;
+}
+
+/* The last destructor that a program can have. */
+static __attribute__((destructor(101))) void destroy(void)
+{
+    if (is("--frame-in-destructor")) {
+        end_frame();
+    } else if (is("--vanish-in-destructor")) {
+        _exit(EXIT_SUCCESS);
+    }
+}
+
+static void play_slowly(void)
+{
+    for (int frame = 0; frame < 20; frame++) {
+        usleep(100000);
+        end_frame();
+    }
+}
+
+static void play_child(void)
+{
+    if (is("--fork-helper")) {
+        play_slowly();
+        _exit(EXIT_SUCCESS);
+    } else if (is("--fork-idler") || is("--fork-and-crash")) {
+        sleep(2);
+        _exit(EXIT_SUCCESS);
+    }
+    end_frame();
+    exit(EXIT_SUCCESS);
+}
+
+static void play_parent(void)
+{
+    if (is("--fork-and-crash")) {
+        raise(SIGKILL);
+    }
+    if (!is("--fork-daemon") && !is("--fork-idler")) {
+        wait(NULL);
+    }
+    if (is("--fork-daemon") || is("--fork-supervised")) {
+        _exit(EXIT_SUCCESS);
+    }
+}
+
 int main(int argc, char **argv)
 {
+    ending = argc > 1 ? argv[1] : "";
+    if (is("--early-helper")) {
+        if (fork() == 0) {
+            return EXIT_SUCCESS;
+        }
+        wait(NULL);
+    }
+
     /* Room for only one of the two cached objects. */
     static _Alignas(8) unsigned char memory[6 * 1024];
     static const zone_pool_config pool = {.base = memory, .size = sizeof memory};
@@ -57,22 +116,22 @@ int main(int argc, char **argv)
     }
     printf("cached: %d\n", (copied != NULL) + (computed != NULL));
 
-    const char *const ending = argc > 1 ? argv[1] : "";
-    if (strcmp(ending, "--kill") == 0) {
+    if (is("--kill")) {
         raise(SIGKILL);
-    } else if (strcmp(ending, "--vanish") == 0) {
+    } else if (is("--vanish")) {
         _exit(EXIT_SUCCESS);
-    } else if (strcmp(ending, "--second-heap") == 0) {
+    } else if (is("--second-heap")) {
         zone_init(&config);
-    } else if (strcmp(ending, "--hang") == 0) {
+    } else if (is("--hang")) {
         pause();
-    } else if (strcmp(ending, "--slow") == 0) {
-        for (int second = 0; second < 4; second++) {
-            sleep(1);
-            end_frame();
-        }
-    } else if (strcmp(ending, "--frame-at-exit") == 0) {
+    } else if (is("--slow")) {
+        play_slowly();
+    } else if (is("--close-pipe")) {
+        close(3);
+    } else if (strncmp(ending, "--fork", strlen("--fork")) == 0) {
+        (fork() == 0 ? play_child : play_parent)();
+    } else if (is("--frame-at-exit")) {
         atexit(end_frame);
     }
-    return strcmp(ending, "--fail") == 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    return is("--fail") ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -28,7 +28,7 @@ sed -E 's#/[^/ ]+( |$)#\1#g' includes | acyclic folders
 
 # The probes also hold the library, whose symbols are left out.
 nm --print-file-name --portability --extern-only "$@" | sed 's|^.*/||' | awk '
-    $2 ~ /^(zone_|zonekit_|dropin_Z_|__x86)/ { next }
+    $2 ~ /^(zone_|zonekit_|dropin_Z_|__x86)/ && $2 !~ /^zonekit_(probe|observe|keyboard|classic)_/ { next }
     $3 == "U" { users[$2] = users[$2] " " $1; next }
     { definer[$2] = $1 }
     END {

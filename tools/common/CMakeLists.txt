@@ -2,9 +2,9 @@
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0)
+pkg_check_modules(ZONEKIT_GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.70)
 
-zonekit_folder_library(zonekit_support support PkgConfig::GLIB Threads::Threads unistring m)
+zonekit_folder_library(zonekit_support support PkgConfig::ZONEKIT_GLIB Threads::Threads unistring m)
 zonekit_folder_library(zonekit_board board zonekit_support inih)
 zonekit_folder_library(zonekit_hints hints zonekit_support)
 zonekit_folder_library(zonekit_results results zonekit_board)

@@ -18,28 +18,37 @@ set(counting_flags -fsanitize=kernel-address
   -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -U_FORTIFY_SOURCE)
 set(bulk_copies memcpy memmove memset)
 
+# The probe's functions are linked into someone else's program, so they get the project's prefix.
+set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame probe_flush probe_frames
+  probe_greet probe_hold probe_interject probe_map probe_reallocate probe_send probe_send_call
+  probe_send_data probe_send_text probe_send_use probe_show_life probe_start_recording probe_watch_heap
+  classic_count_block keyboard_queue keyboard_take observe_end_frame observe_finish observe_start)
+list(TRANSFORM prefixed_names REPLACE ".+" "\\0=zonekit_\\0")
+
 # Sets `result` to the flags that link a 32-bit program with these functions wrapped.
-function(wrap_flags result)
+function(zonekit_wrap_flags result)
   list(JOIN ARGN ",--wrap=" names)
   set(${result} -m32 -no-pie "-Wl,--wrap=${names}" PARENT_SCOPE)
 endfunction()
 
 # An archive of the general probe and these sources. It is optimised in every build type, as a
 # program calls access.c billions of times.
-function(probe_archive target file_name)
-  zonekit_host_library(${target} SOURCES channel.c memory.c ${ARGN})
+function(zonekit_probe_archive target file_name)
+  zonekit_host_library(${target} SOURCES access.c blocks.c channel.c memory.c ${ARGN})
+  target_compile_definitions(${target} PRIVATE ${prefixed_names})
   target_compile_options(${target} PRIVATE -m32 -O2 -fno-pie -fno-lto)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name}
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 endfunction()
 
-# export_probe(name ARCHIVE target DESCRIPTION text FLAGS ... WRAP ... [PATH_FLAG flag built installed])
+# zonekit_export_probe(name ARCHIVE target DESCRIPTION text FLAGS ... WRAP ...
+#   [PATH_FLAG flag built installed])
 # Declares the target zonekit::NAME and the pkg-config module zonekit-NAME. PATH_FLAG is a compiler
 # flag that takes a path: one in the build tree, or one under the prefix.
-function(export_probe name)
+function(zonekit_export_probe name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "ARCHIVE;DESCRIPTION" "FLAGS;WRAP;PATH_FLAG")
   set(target zonekit-${name})
-  wrap_flags(link_flags ${arg_WRAP} ${bulk_copies})
+  zonekit_wrap_flags(link_flags ${arg_WRAP} ${bulk_copies})
   add_library(${target} INTERFACE)
   add_library(zonekit::${name} ALIAS ${target})
   target_compile_options(${target} INTERFACE ${arg_FLAGS})
@@ -47,6 +56,11 @@ function(export_probe name)
   target_link_libraries(${target} INTERFACE ${arg_ARCHIVE})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS ${target} EXPORT zonekit)
+  get_target_property(exported ${arg_ARCHIVE} EXPORT_NAME)
+  if(NOT exported) # several sets of flags can share an archive
+    set_target_properties(${arg_ARCHIVE} PROPERTIES EXPORT_NAME ${arg_ARCHIVE})
+    install(TARGETS ${arg_ARCHIVE} EXPORT zonekit)
+  endif()
 
   if(arg_PATH_FLAG)
     list(POP_FRONT arg_PATH_FLAG flag built installed)
@@ -72,12 +86,11 @@ function(export_probe name)
 endfunction()
 
 # For a program on the native API: the library, with the probe under it.
-probe_archive(zonekit_native_probe zonekit-recordable access.c native.c ${ZONEKIT_CORE_SOURCES})
+zonekit_probe_archive(zonekit_native_probe zonekit-recordable native.c ${ZONEKIT_CORE_SOURCES})
 target_compile_definitions(zonekit_native_probe PRIVATE ZONE_TRACE)
 target_include_directories(zonekit_native_probe INTERFACE
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-install(TARGETS zonekit_native_probe EXPORT zonekit)
-export_probe(recordable ARCHIVE zonekit_native_probe
+zonekit_export_probe(recordable ARCHIVE zonekit_native_probe
   DESCRIPTION "The zonekit library, for a 32-bit host build that zonetrace record --program can record"
   FLAGS ${program_flags} ${counting_flags}
   PATH_FLAG -I "${PROJECT_SOURCE_DIR}/include" "${CMAKE_INSTALL_INCLUDEDIR}"

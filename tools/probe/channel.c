@@ -1,12 +1,12 @@
 #include "probe/channel.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { BATCH_BYTES = 64 * 1024 };
@@ -15,33 +15,33 @@ static struct {
     unsigned char *bytes;
     size_t used;
     size_t capacity;
-    wire_header *last_use; /* NULL unless it is the last message, but for its WIRE_USE_AGAIN */
+    wire_header *last_use; /* the last WIRE_USE, while repeats can be added to it; else NULL */
     bool open;
     bool holding;
     bool counts_accesses;
+    int status_if_cut_off;
     uint32_t frames;
 } channel;
+
+/* Returns the result or minus errno. It goes around the C library, as a program for a board may
+ * define its own write(), readlink() or times(). */
+static long call_kernel(long number, uintptr_t first, uintptr_t second, uintptr_t third)
+{
+    __asm__ volatile("int $0x80" : "+a"(number) : "b"(first), "c"(second), "d"(third) : "memory");
+    return number;
+}
 
 static void write_all(const unsigned char *bytes, size_t size)
 {
     while (channel.open && size > 0) {
-        const ssize_t written = write(WIRE_DESCRIPTOR, bytes, size);
+        const long written = call_kernel(SYS_write, WIRE_DESCRIPTOR, (uintptr_t)bytes, size);
         if (written >= 0) {
             bytes += written;
             size -= (size_t)written;
-        } else if (errno != EINTR) {
-            _exit(EXIT_SUCCESS); /* zonetrace has gone. A tour would take a failure for a bad map,
-                                    and go on */
+        } else if (written != -EINTR) {
+            _exit(channel.status_if_cut_off);
         }
     }
-}
-
-const char *probe_connect(void)
-{
-    const char *mode = getenv(WIRE_MODE_VARIABLE);
-    unsetenv(WIRE_MODE_VARIABLE);
-    channel.open = mode != NULL && fcntl(WIRE_DESCRIPTOR, F_SETFD, FD_CLOEXEC) == 0;
-    return channel.open ? mode : NULL;
 }
 
 void probe_flush(void)
@@ -125,10 +125,13 @@ void probe_send_text(wire_kind kind, int tag, uint32_t id, const char *text)
     probe_send_data(kind, tag, id, payload, pack_text(payload, text));
 }
 
-void probe_greet(bool counts_accesses)
+void probe_greet(bool counts_accesses, int status_if_cut_off)
 {
     char executable[WIRE_PAYLOAD_MAX] = "";
-    const bool found = readlink("/proc/self/exe", executable, sizeof executable - 1) > 0;
+    const bool found = call_kernel(SYS_readlink, (uintptr_t) "/proc/self/exe",
+                                   (uintptr_t)executable, sizeof executable - 1) > 0;
+    channel.open = true;
+    channel.status_if_cut_off = status_if_cut_off;
     channel.counts_accesses = counts_accesses;
     probe_send_text(WIRE_HELLO, counts_accesses, WIRE_VERSION,
                     found ? executable : program_invocation_name);
@@ -139,7 +142,6 @@ void probe_end(void)
 {
     probe_send(WIRE_END, 0, 0);
     probe_flush();
-    channel.open = false;
 }
 
 bool probe_counts_accesses(void)
@@ -170,6 +172,16 @@ void probe_interject(wire_kind kind, uint32_t id, const char *text)
     write_all((const unsigned char *)&message, sizeof message.header + message.header.size);
 }
 
+void probe_show_life(void)
+{
+    static long shown_at;
+    const long tick = call_kernel(SYS_times, 0, 0, 0);
+    if (tick != shown_at) {
+        shown_at = tick;
+        probe_interject(WIRE_PROGRESS, 0, NULL);
+    }
+}
+
 void probe_abort(const char *format, ...)
 {
     char text[WIRE_PAYLOAD_MAX];
@@ -182,5 +194,5 @@ void probe_abort(const char *format, ...)
         _exit(EXIT_FAILURE);
     }
     probe_interject(WIRE_ERROR, 0, text);
-    _exit(EXIT_SUCCESS); /* not a failure, as above; zonetrace sees that WIRE_END is missing */
+    _exit(EXIT_SUCCESS); /* on any other status, a tour would skip the map and go on */
 }

@@ -7,18 +7,15 @@
 
 #include "probe/protocol.h"
 
-/* Returns the mode that zonetrace asks for, or NULL if the program runs by itself. Messages go
- * nowhere until this has succeeded. The program's children are not watched. */
-const char *probe_connect(void);
-
-/* Sends the first message, and the last. */
-void probe_greet(bool counts_accesses);
+/* Send the first message, and the last. Messages go nowhere before the first. If the pipe is ever
+ * closed, the program exits with `status_if_cut_off`. */
+void probe_greet(bool counts_accesses, int status_if_cut_off);
 void probe_end(void);
 
 bool probe_counts_accesses(void);
 
+/* For --engine only, like probe_send_use(). probe_frames() counts those completed. */
 void probe_end_frame(bool in_level);
-/* Frames completed. */
 uint32_t probe_frames(void);
 
 void probe_send(wire_kind kind, int tag, uint32_t id);
@@ -30,6 +27,10 @@ void probe_send_use(int tag, uint32_t id);
 
 /* Sends at once, ahead of all that waits. `text` may be NULL. */
 void probe_interject(wire_kind kind, uint32_t id, const char *text);
+
+/* Tells zonetrace, at most every 10 ms, that the program is busy. It does not flush: a forked
+ * helper would send its copy of all that waits. */
+void probe_show_life(void);
 
 /* Keeps messages back until the next flush, so that a crash leaves no trace of them. */
 void probe_hold(void);

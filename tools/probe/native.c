@@ -3,110 +3,26 @@
  * While it is recorded, the program gets pools so large that nothing is purged or moved: each
  * later use of a cached object then shows as a use, and the trace holds for any budget.
  * Run by itself, the program is unchanged. */
-#include <time.h>
-#include <unistd.h>
-
-#include "probe/access.h"
+#include "probe/blocks.h"
 #include "probe/channel.h"
 #include "probe/memory.h"
 #include "probe/wrap.h"
 #include "zonekit/zone.h"
 
-enum { HEAP_BYTES = 512 << 20, UNITS = HEAP_BYTES / ZONE_ALIGNMENT };
-enum { TALLIES_MAX = 1024, WIDEST_STORE = 16 };
-
-/* One for each ZONE_ALIGNMENT bytes of the pools. */
-typedef struct unit {
-    uint32_t payload; /* of the block that was last allocated here */
-    uint32_t tally;   /* of a payload's first unit: where its counts are, if it has any */
-} unit;
+enum { HEAP_BYTES = 512 << 20 };
 
 static struct {
-    pid_t process; /* 0 unless it is being recorded */
-    time_t flushed_at;
+    bool recorded;
     uintptr_t base;
-    unit *units;
     uintptr_t site;
     zone_config config;
     void (*programs_on_call)(void *context, const zone_call *call);
-    struct {
-        uint32_t block;
-        wire_block_access access;
-    } tallies[TALLIES_MAX];
-    uint32_t tally_count;
 } probe;
-
-/* Kept out of count_access(), which runs for every access. */
-static __attribute__((noinline)) void send_tallies(void)
-{
-    for (uint32_t i = 0; i < probe.tally_count; i++) {
-        probe_send_data(WIRE_BLOCK_ACCESS, 0, probe.tallies[i].block, &probe.tallies[i].access,
-                        sizeof(wire_block_access));
-    }
-    probe.tally_count = 0;
-}
-
-static unit *unit_at(uintptr_t address)
-{
-    return &probe.units[(address - probe.base) / ZONE_ALIGNMENT];
-}
-
-static void count_access(uintptr_t address, size_t size, access_kind kind, const void *site)
-{
-    (void)site;
-    const uint32_t payload = address - probe.base < HEAP_BYTES ? unit_at(address)->payload : 0;
-    if (payload == 0) {
-        return;
-    }
-    uint32_t *const tally = &unit_at(payload)->tally;
-    if (*tally >= probe.tally_count || probe.tallies[*tally].block != payload) {
-        if (probe.tally_count == TALLIES_MAX) {
-            send_tallies();
-        }
-        *tally = probe.tally_count++;
-        probe.tallies[*tally].block = payload;
-        probe.tallies[*tally].access = (wire_block_access){0};
-    }
-    wire_block_access *const access = &probe.tallies[*tally].access;
-    const uint32_t words = (size + 3) / 4;
-    access->counts.of[kind] += words;
-    access->words_copied_in += kind == ACCESS_WRITE_32 && size > WIDEST_STORE ? words : 0;
-}
-
-static void watch_block(const void *block, size_t size)
-{
-    const uintptr_t payload = (uintptr_t)block;
-    for (size_t offset = 0; offset < size; offset += ZONE_ALIGNMENT) {
-        unit_at(payload + offset)->payload = payload;
-    }
-    access_assign(block, size, ACCESS_WATCHED);
-}
 
 static void on_call(void *context, const zone_call *call)
 {
-    const zone_request *const request = &call->request;
-    const bool allocates = call->kind == ZONE_CALL_ALLOC || call->kind == ZONE_CALL_REALLOC;
-    send_tallies(); /* a fill, a block or the frame may be ending */
-    const wire_call sent = {call->kind,
-                            (uintptr_t)call->previous,
-                            probe.site,
-                            (uint32_t)call->high_tag,
-                            request->size,
-                            (uint32_t)request->tag,
-                            (uintptr_t)request->owner,
-                            request->alignment,
-                            request->caps,
-                            request->placement,
-                            request->pool};
-    probe_send_data(WIRE_CALL, 0, (uintptr_t)call->block, &sent, sizeof sent);
-    if (time(NULL) != probe.flushed_at) { /* or a slow program would seem to hang */
-        probe.flushed_at = time(NULL);
-        probe_flush();
-    }
+    probe_send_call(call, probe.site);
     probe.site = 0;
-    if (allocates && call->block != NULL) {
-        watch_block(call->block, request->size);
-    }
     if (probe.programs_on_call != NULL) {
         probe.programs_on_call(context, call);
     }
@@ -118,33 +34,21 @@ static void on_evict(void *context, const zone_block_info *from, const zone_bloc
     probe_abort("outgrew the %d MiB that a recording shares among its pools", HEAP_BYTES >> 20);
 }
 
-/* Runs after the program's own exit handlers, which may still use the heap. */
-static __attribute__((destructor(101))) void finish(void)
-{
-    if (probe.process == getpid()) {
-        send_tallies();
-        probe_end();
-    }
-}
-
 static __attribute__((constructor)) void start(void)
 {
-    if (probe_connect() != NULL) {
-        probe.process = getpid();
-        probe_greet(true);
-    }
+    probe.recorded = probe_start_recording();
 }
 
 WRAP(zone_heap *, zone_init, const zone_config *config)
 {
-    if (probe.process == 0 || config->pool_count == 0) {
+    if (!probe.recorded || config->pool_count == 0) {
         return REAL(zone_init)(config);
     }
-    if (probe.units != NULL) {
+    if (probe.base != 0) {
         probe_abort("calls zone_init() twice, and a trace holds one heap");
     }
     probe.base = (uintptr_t)probe_map(HEAP_BYTES);
-    probe.units = probe_map(UNITS * sizeof(unit));
+    probe_watch_heap(probe.base, HEAP_BYTES);
     zone_pool_config *const pools = probe_map(config->pool_count * sizeof *pools);
     const size_t share = HEAP_BYTES / config->pool_count;
     for (size_t i = 0; i < config->pool_count; i++) {
@@ -157,13 +61,12 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     probe.config.on_call = on_call;
     probe.config.on_evict = on_evict;
     probe.programs_on_call = config->on_call;
-    access_watch(count_access);
     return REAL(zone_init)(&probe.config);
 }
 
 WRAP(size_t, zone_upkeep, zone_heap *heap, size_t byte_budget)
 {
-    return REAL(zone_upkeep)(heap, probe.process != 0 ? 0 : byte_budget);
+    return REAL(zone_upkeep)(heap, probe.recorded ? 0 : byte_budget);
 }
 
 #define NOTE_SITE() (probe.site = (uintptr_t)__builtin_return_address(0))

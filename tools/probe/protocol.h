@@ -6,8 +6,11 @@
 
 #include "trace/event.h"
 
-/* Set to "record", "run" or "check" for a program that zonetrace starts. */
-#define WIRE_MODE_VARIABLE "ZONETRACE_MODE"
+/* An engine gets this option, with "record", "run" or "check". Any other program gets the variable,
+ * which is 1 if it has a time limit and else 0. As the two differ, neither kind answers in the
+ * other's place. Keep both names: an older probe must answer, to be told apart by its version. */
+#define WIRE_ENGINE_OPTION "-zonetrace"
+#define WIRE_PROGRAM_VARIABLE "ZONETRACE_RECORDING"
 
 enum {
     WIRE_VERSION = 2,
@@ -41,7 +44,7 @@ typedef enum wire_kind {
     WIRE_STEP,   /* trace_counts: one step of the next WIRE_DEFINE that is rebuilt */
     WIRE_DEFINE, /* wire_object */
     WIRE_USE,
-    WIRE_USE_AGAIN, /* id: more times that the WIRE_USE just before happens */
+    WIRE_USE_AGAIN, /* id: how often the preceding WIRE_USE repeats */
     WIRE_RETAG,
     WIRE_FREE,
     WIRE_FREE_TAGS, /* tag to id */
@@ -71,6 +74,7 @@ typedef struct wire_header {
 
 /* A zone_call. Here and below, a site is a return address in the executable, or 0. */
 typedef struct wire_call {
+    uint32_t number; /* of earlier calls, which a forked copy of the program repeats */
     uint32_t kind, previous, site, high_tag;
     uint32_t size, tag, owner, alignment, caps, placement, pool;
 } wire_call;

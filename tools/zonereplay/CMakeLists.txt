@@ -3,8 +3,8 @@
 zonekit_folder_library(zonekit_sim sim zonekit_results zonekit_trace zonekit_classic zonekit_layout32)
 zonekit_folder_library(zonekit_analysis analysis zonekit_sim zonekit_hints)
 zonekit_folder_library(zonekit_view view zonekit_analysis zonekit_report)
-zonekit_folder_library(zonereplay_commands commands zonekit_view)
-zonekit_host_program(zonereplay SOURCES main.c LINK zonereplay_commands)
+zonekit_folder_library(zonekit_replay_commands commands zonekit_view)
+zonekit_host_program(zonereplay SOURCES main.c LINK zonekit_replay_commands)
 install(TARGETS zonereplay)
 
 # The trace that zonereplay takes when it is given none.

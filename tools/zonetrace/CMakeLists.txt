@@ -1,7 +1,7 @@
 # Starts a program, collects what its probe sends, and offers that as commands.
 
-zonekit_folder_library(zonetrace_launch launch zonekit_wad dw)
-zonekit_folder_library(zonetrace_collect collect zonetrace_launch zonekit_import zonekit_results)
-zonekit_folder_library(zonetrace_commands commands zonetrace_collect zonekit_hints zonekit_report)
-zonekit_host_program(zonetrace SOURCES main.c LINK zonetrace_commands)
+zonekit_folder_library(zonekit_launch launch zonekit_wad dw)
+zonekit_folder_library(zonekit_collect collect zonekit_launch zonekit_import zonekit_results)
+zonekit_folder_library(zonekit_trace_commands commands zonekit_collect zonekit_hints zonekit_report)
+zonekit_host_program(zonetrace SOURCES main.c LINK zonekit_trace_commands)
 install(TARGETS zonetrace)

@@ -117,6 +117,13 @@ bool process_wait(process *child, int *status, failure *why)
     return end.si_status == 0 || fail(why, "%s exited with status %d", child->name, end.si_status);
 }
 
+bool process_has_ended(const process *child)
+{
+    siginfo_t end = {0};
+    return waitid(P_PID, (id_t)child->id, &end, WEXITED | WNOWAIT | WNOHANG) != 0 ||
+           end.si_pid != 0;
+}
+
 void process_kill(process *child)
 {
     if (child->id > 0) {

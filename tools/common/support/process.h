@@ -34,6 +34,9 @@ bool process_start(process *child, const process_options *options, failure *why)
  * `status`, if given, receives the exit status, or 128 plus the signal. */
 bool process_wait(process *child, int *status, failure *why);
 
+/* Whether process_wait() would return at once. */
+bool process_has_ended(const process *child);
+
 /* Kills the child and its group, and waits. Does nothing if it has been waited for. */
 void process_kill(process *child);
 

@@ -9,25 +9,24 @@ set(wrapped ${port_wrapped}
   R_GetColumn P_SetupLevel I_Error I_ZoneBase)
 
 # Plays scenarios and observes nothing.
-probe_archive(zonekit_unhooked zonekit-unhooked ${port} doom/unhooked.c)
-wrap_flags(port_link_flags ${port_wrapped})
+zonekit_probe_archive(zonekit_unhooked zonekit-unhooked ${port} doom/unhooked.c)
+zonekit_wrap_flags(port_link_flags ${port_wrapped})
 target_link_options(zonekit_unhooked INTERFACE ${port_link_flags})
 
-probe_archive(zonekit_doom_probe zonekit-hook access.c ${port} doom/arena.c doom/calls.c
+zonekit_probe_archive(zonekit_doom_probe zonekit-hook ${port} doom/arena.c doom/calls.c
   doom/checking.c doom/findings.c doom/live.c doom/on_classic.c doom/on_dropin.c doom/on_engine.c
   doom/recording.c ../doom/classic/classic.c ../doom/engine/state_hash.c
   ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES})
 set_source_files_properties(${ZONEKIT_DOOM_SOURCES} PROPERTIES
   COMPILE_OPTIONS "-include;probe/doom/dropin_names.h")
-install(TARGETS zonekit_doom_probe EXPORT zonekit)
 
 set(inline_header zonekit/access_inline.h)
 configure_file(access_inline.h "${PROJECT_BINARY_DIR}/lib/${inline_header}" COPYONLY)
 install(FILES access_inline.h DESTINATION "${CMAKE_INSTALL_LIBDIR}/zonekit")
 
 set(purpose "Makes a host build of doomgeneric recordable by zonetrace")
-export_probe(hook ARCHIVE zonekit_doom_probe DESCRIPTION "${purpose}, with access counts"
+zonekit_export_probe(hook ARCHIVE zonekit_doom_probe DESCRIPTION "${purpose}, with access counts"
   FLAGS ${program_flags} ${counting_flags} WRAP ${wrapped} PATH_FLAG -include
   "${PROJECT_BINARY_DIR}/lib/${inline_header}" "${CMAKE_INSTALL_LIBDIR}/${inline_header}")
-export_probe(hook-uncounted ARCHIVE zonekit_doom_probe
+zonekit_export_probe(hook-uncounted ARCHIVE zonekit_doom_probe
   DESCRIPTION "${purpose}, without access counts" FLAGS ${program_flags} WRAP ${wrapped})

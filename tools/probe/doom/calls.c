@@ -40,7 +40,7 @@ static bool engine_counts_accesses(void)
 
 void observe_start(void)
 {
-    const char *name = probe_connect();
+    const char *name = engine_argument(WIRE_ENGINE_OPTION, NULL);
     if (name == NULL) {
         probe_abort("This engine is built for zonetrace: zonetrace record --engine %s WAD",
                     myargv[0]);
@@ -48,7 +48,8 @@ void observe_start(void)
     mode = strcmp(name, "run") == 0     ? live_mode
            : strcmp(name, "check") == 0 ? checking_mode
                                         : recording_mode;
-    probe_greet(M_CheckParmWithArgs("-nocounts", 0) == 0 && engine_counts_accesses());
+    /* Status 0, as on any other a tour would skip the map and go on. */
+    probe_greet(M_CheckParmWithArgs("-nocounts", 0) == 0 && engine_counts_accesses(), 0);
 }
 
 static void enter_level(map next)

@@ -177,7 +177,7 @@ bool live_play(const live_request *request, live_outcome *outcome, failure *why)
         outcome->reference_bytes = REFERENCE_BYTES;
         start_results(request, &sum);
         played = session_read_all(sum.run, add_message, &sum, why);
-        outcome->skipped_maps = g_intern_string(session_skipped_maps(sum.run));
+        outcome->skipped_maps = g_intern_string(session_skipped(sum.run));
     }
     session_end(sum.reference);
     session_end(sum.run);

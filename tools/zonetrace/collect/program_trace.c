@@ -15,7 +15,7 @@ typedef struct recording {
     converter *events;
     recorded_totals *totals;
     filling fill;
-    bool has_calls;
+    uint32_t calls;
 } recording;
 
 static bool add_accesses(const recording *run, uint32_t block, const trace_counts *counts,
@@ -75,6 +75,10 @@ static uint8_t to_byte(uint32_t value)
 
 static bool take_call(recording *run, uint32_t block, const wire_call *given, failure *why)
 {
+    if (given->number != run->calls++) {
+        return fail(why, "%s forks, and a trace holds one process: end the other with _exit()",
+                    session_program(run->source));
+    }
     if (!end_fill(run, why)) {
         return false;
     }
@@ -88,7 +92,6 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
     if (given->kind == ZONE_CALL_ALLOC && given->owner != 0) {
         run->fill = (filling){.block = block, .size = given->size};
     }
-    run->has_calls = true;
     run->totals->frames += given->kind == ZONE_CALL_UPKEEP;
     const heap_call call = {.kind = (zone_call_kind)given->kind,
                             .block = block,
@@ -115,8 +118,10 @@ static bool take(void *context, const message *next, failure *why)
     case WIRE_BLOCK_ACCESS:
         return take_accesses(run, next->header.id, next->payload, why);
     case WIRE_END:
-        return (run->has_calls || fail(why, "%s made no call of the library", name)) &&
+        return (run->calls != 0 || fail(why, "%s made no call of the library", name)) &&
                end_fill(run, why) && converter_finish(run->events, why);
+    case WIRE_HELLO:
+        return fail(why, "%s starts a second recordable program, and a trace holds one run", name);
     default:
         return fail(why, "%s sent a message that is no part of a recording", name);
     }

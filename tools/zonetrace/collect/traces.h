@@ -14,7 +14,7 @@ typedef struct recorded_totals {
 bool collect_engine_trace(session *run, trace_writer *writer, recorded_totals *totals,
                           failure *why);
 
-/* That of a program on the native API sends calls and accesses by address. */
+/* Any other program's probe sends calls and accesses by address. */
 bool collect_program_trace(session *run, trace_writer *writer, recorded_totals *totals,
                            failure *why);
 

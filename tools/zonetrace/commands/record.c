@@ -96,8 +96,8 @@ static void print_result(const record_options *options, const session *run, cons
                 session_counts_accesses(run) ? "" : ", without access counts");
     }
     fputs(".\n", out);
-    if (session_skipped_maps(run)[0] != '\0') {
-        fprintf(out, "Left out: %s.\n", printable(session_skipped_maps(run)).text);
+    if (session_skipped(run)[0] != '\0') {
+        fprintf(out, "Left out: %s.\n", printable(session_skipped(run)).text);
     }
     g_autofree char *word = shell_word(path);
     fprintf(out, "Wrote %s\nNext: zonereplay %s --pools %s\n", printable(path).text, word,
@@ -133,7 +133,8 @@ int record_command(int argc, char **argv)
          "Do not count memory accesses. This is faster, but leaves the cost of slow RAM unknown",
          .given = &options.no_accesses},
         {"program", "EXE",
-         "Record your own program, built with `pkg-config zonekit-recordable`, in place of DOOM",
+         "Record your own program, built with `pkg-config zonekit-recordable`, in place of DOOM. "
+         "It has no time limit unless --timeout gives one",
          .text = &options.program, .if_twice = "can be given only once"}};
     command_line line = {
         "WAD\n--program EXE [-- ARGUMENT...]",

@@ -8,8 +8,10 @@
 #include "common/support/cleanup.h"
 #include "common/support/output.h"
 #include "common/support/paths.h"
+#include "common/support/printable.h"
+#include "zonetrace/launch/progress.h"
 
-enum { DEFAULT_SKILL = 4 };
+enum { DEFAULT_SKILL = 4, DEFAULT_TIMEOUT_SECONDS = 30 };
 
 static char *find_engine(const engine_options *options, failure *why)
 {
@@ -81,19 +83,40 @@ static bool write_heap(const engine_options *options, const char *folder, failur
     return output_commit(file, why);
 }
 
-static bool explain(const early_exit *end, failure *why)
+/* A good run is over at WIRE_END, so it never comes here. */
+static bool judge(const run_end *end, failure *why)
 {
+    if (end->silence != NULL && !end->greeted) {
+        return fail(why, "%s lacks the hook, or hangs at start-up: it has not answered in %s",
+                    end->program, end->silence);
+    }
+    if (end->silence != NULL) {
+        return fail(why, "the engine hangs: it has been silent for %s (see --timeout)",
+                    end->silence);
+    }
+    int status = 0;
+    process_wait(end->child, &status, why);
     if (*end->last_words != '\0') {
         return fail(why, "the engine stopped: %s", end->last_words);
     }
-    if (end->status > 128) {
-        return fail(why, "the engine crashed: %s", strsignal(end->status - 128));
+    if (status > 128) {
+        return fail(why, "the engine crashed: %s", strsignal(status - 128));
     }
     if (!end->greeted) {
         return fail(why, "%s lacks the hook: build it with the flags of `pkg-config zonekit-hook`",
                     end->program);
     }
-    return end->status == 0 && fail(why, "the engine quit before the end of the scenario");
+    return status == 0 && fail(why, "the engine quit before the end of the scenario");
+}
+
+static void print_skipped(const char *map, int signal, const char *last_words)
+{
+    const char *cause = signal != 0           ? strsignal(signal)
+                        : *last_words != '\0' ? last_words
+                                              : "it quit";
+    progress_clear();
+    fprintf(stderr, "Skipped %s, which the engine cannot run: %s\n", printable(map).text,
+            printable(cause).text);
 }
 
 session *engine_start(const engine_options *options, failure *why)
@@ -102,24 +125,27 @@ session *engine_start(const engine_options *options, failure *why)
     g_autofree char *engine = find_engine(options, why);
     char *folder = engine != NULL ? scratch_folder_create(why) : NULL;
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    g_strv_builder_add_many(arguments, engine, options->count_accesses ? NULL : "-nocounts", NULL);
+    g_strv_builder_add_many(arguments, engine, WIRE_ENGINE_OPTION, options->mode,
+                            options->count_accesses ? NULL : "-nocounts", NULL);
     if (folder == NULL || !stage_game(play, folder, arguments, why) ||
         (options->heap != NULL && !write_heap(options, folder, why))) {
         scratch_folder_remove(folder);
         return NULL;
     }
     g_auto(GStrv) argv = g_strv_builder_end(arguments);
+    const double timeout = play->timeout > 0 ? play->timeout : DEFAULT_TIMEOUT_SECONDS;
     const session_options wanted = {.argv = (const char *const *)argv,
                                     .program = play->engine != NULL
                                                    ? g_intern_string(path_base_name(engine))
                                                    : "Chocolate Doom",
                                     .subject = "the engine",
-                                    .mode = options->mode,
                                     .activity = options->activity,
                                     .scratch = folder,
-                                    .timeout = play->timeout,
+                                    .hello_timeout = timeout,
+                                    .timeout = timeout,
                                     .shows_output = play->verbose && options->activity != NULL,
                                     .count_accesses = options->count_accesses,
-                                    .explain = explain};
+                                    .judge = judge,
+                                    .on_skipped = options->activity != NULL ? print_skipped : NULL};
     return session_start(&wanted, why);
 }

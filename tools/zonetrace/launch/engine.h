@@ -8,8 +8,8 @@
 
 typedef struct engine_options {
     const game *play;
-    const char *mode; /* this and the next two are as in session_options */
-    const char *activity;
+    const char *mode;     /* "record", "run" or "check" */
+    const char *activity; /* this and the next are as in session_options */
     bool count_accesses;
     const wire_heap *heap; /* "run" only */
     const zone_hint *hints;

@@ -12,7 +12,7 @@
 #include "doom/engine/game.h"
 #include "doom/wad/wad.h"
 
-enum { SKILL_MAX = 5, DEFAULT_TIMEOUT_SECONDS = 30 };
+enum { SKILL_MAX = 5 };
 
 /* Appends the names, in capitals and without spaces. */
 static bool read_maps(void *context, const char *list, failure *why)
@@ -73,7 +73,6 @@ void add_game_options(command_line *line, game *play)
          .read = read_timeout, .context = &play->timeout},
         {"verbose", NULL, "Show the engine's own output on stderr", .given = &play->verbose},
         {.words = &play->operands}};
-    play->timeout = DEFAULT_TIMEOUT_SECONDS;
     ADD_OPTIONS(line, table);
 }
 

@@ -16,7 +16,7 @@ typedef struct game {
     char *maps;         /* "E1M1,E1M5", or NULL for all */
     uint64_t skill;     /* 1 to 5; 0 if not given */
     uint64_t frames;    /* 0 for no limit */
-    double timeout;
+    double timeout;     /* 0 if not given */
     bool verbose;
 
     /* Set by game_resolve(). */

@@ -4,7 +4,10 @@
 
 #include "common/support/paths.h"
 
-static bool explain(const early_exit *end, failure *why)
+/* The probe answers before main() starts. */
+enum { HELLO_TIMEOUT_SECONDS = 10 };
+
+static bool judge(const run_end *end, failure *why)
 {
     if (!end->greeted) {
         return fail(why, "%s lacks the hook: build it with `pkg-config zonekit-recordable`",
@@ -13,8 +16,13 @@ static bool explain(const early_exit *end, failure *why)
     if (*end->last_words != '\0') {
         return fail(why, "%s %s", end->program, end->last_words);
     }
-    return end->status == 0 &&
-           fail(why, "%s ended without exit(), so its last calls are lost", end->program);
+    if (end->silence != NULL) {
+        return fail(why, "%s has not used its heap for %s (see --timeout)", end->program,
+                    end->silence);
+    }
+    return process_wait(end->child, NULL, why) &&
+           (end->sent_end ||
+            fail(why, "%s ended without exit(), so its last calls are lost", end->program));
 }
 
 session *program_start(const char *path, const word_list *arguments, bool count_accesses,
@@ -28,10 +36,13 @@ session *program_start(const char *path, const word_list *arguments, bool count_
     const session_options wanted = {argv,
                                     path_base_name(path),
                                     path_base_name(path),
-                                    "record",
+                                    timeout > 0 ? WIRE_PROGRAM_VARIABLE "=1"
+                                                : WIRE_PROGRAM_VARIABLE "=0",
+                                    .hello_timeout = HELLO_TIMEOUT_SECONDS,
                                     .timeout = timeout,
+                                    .outlasts_end = true,
                                     .shows_output = true,
                                     .count_accesses = count_accesses,
-                                    .explain = explain};
+                                    .judge = judge};
     return session_start(&wanted, why);
 }

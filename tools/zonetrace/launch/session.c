@@ -12,8 +12,6 @@
 
 #include "common/support/cleanup.h"
 #include "common/support/memory.h"
-#include "common/support/process.h"
-#include "common/support/text.h"
 #include "common/support/units.h"
 #include "zonetrace/launch/progress.h"
 #include "zonetrace/launch/sites.h"
@@ -24,10 +22,10 @@ struct session {
     session_options options;
     process child;
     int pipe;
-    bool greeted;
+    bool greeted, sent_end, ended_well;
     bool counts_accesses;
     sites *sites;
-    GString *skipped_maps;
+    GString *skipped;
     failure error; /* the program's own last words */
     size_t start, end;
     _Alignas(uint32_t) unsigned char bytes[READ_BYTES];
@@ -46,9 +44,8 @@ static bool spawn(session *run, failure *why)
     const process_redirect redirects[] = {
         {console, STDOUT_FILENO}, {console, STDERR_FILENO}, {ends[1], WIRE_DESCRIPTOR}};
     /* Wherever a port keeps its settings and saved games, it is inside the scratch folder. */
-    g_autofree char *mode = format_text(WIRE_MODE_VARIABLE "=%s", run->options.mode);
-    const char *const homed[] = {mode, "HOME=.", "XDG_DATA_HOME=.", "XDG_CONFIG_HOME=.", NULL};
-    const char *const plain[] = {mode, NULL};
+    const char *const homed[] = {"HOME=.", "XDG_DATA_HOME=.", "XDG_CONFIG_HOME=.", NULL};
+    const char *const plain[] = {run->options.variable, NULL};
     const process_options options = {.argv = run->options.argv,
                                      .environment = run->options.scratch != NULL ? homed : plain,
                                      .folder = run->options.scratch,
@@ -61,22 +58,13 @@ static bool spawn(session *run, failure *why)
     return started;
 }
 
-static bool explain_silence(session *run, failure *why)
+/* Returns false, as there is nothing more to read. */
+static bool judge_end(session *run, const char *silence, failure *why)
 {
-    const short_text limit = format_seconds(run->options.timeout);
-    if (!run->greeted) {
-        return fail(why, "%s lacks the hook, or hangs at start-up: it has not answered in %s",
-                    run->options.program, limit.text);
-    }
-    return fail(why, "%s hangs: it has been silent for %s (see --timeout)", run->child.name,
-                limit.text);
-}
-
-static bool explain_exit(session *run, failure *why)
-{
-    early_exit end = {run->options.program, run->error.text, run->greeted, 0};
-    process_wait(&run->child, &end.status, why);
-    return run->options.explain(&end, why);
+    const run_end end = {run->options.program, &run->child,  run->error.text, silence,
+                         run->greeted,         run->sent_end};
+    run->ended_well = run->options.judge(&end, why);
+    return false;
 }
 
 /* Waits until `size` bytes are there. */
@@ -85,19 +73,23 @@ static bool fill(session *run, size_t size, failure *why)
     memmove(run->bytes, run->bytes + run->start, run->end - run->start);
     run->end -= run->start;
     run->start = 0;
-    const double limit_ms = run->options.timeout * 1000;
+    const double limit = run->greeted ? run->options.timeout : run->options.hello_timeout;
     while (run->end < size) {
         struct pollfd waiting = {.fd = run->pipe, .events = POLLIN};
-        const int ready = poll(&waiting, 1, (int)MIN(limit_ms, INT_MAX));
+        const int ready = poll(&waiting, 1, limit > 0 ? (int)MIN(limit * 1000, INT_MAX) : -1);
+        if (ready == 0 && run->greeted && run->options.outlasts_end &&
+            process_has_ended(&run->child)) {
+            continue; /* it does not hang: a child of it still holds the pipe */
+        }
         if (ready == 0) {
-            return explain_silence(run, why);
+            return judge_end(run, format_seconds(limit).text, why);
         }
         const ssize_t got =
             ready < 0 ? -1 : read(run->pipe, run->bytes + run->end, READ_BYTES - run->end);
         if (got > 0) {
             run->end += (size_t)got;
         } else if (got == 0) {
-            return explain_exit(run, why);
+            return judge_end(run, NULL, why);
         } else if (errno != EINTR) {
             return fail(why, "cannot read from %s: %s", run->child.name, strerror(errno));
         }
@@ -150,12 +142,17 @@ static bool read_any(session *run, message *next, failure *why)
 static bool await_hello(session *run, failure *why)
 {
     message hello;
-    if (!read_any(run, &hello, why)) {
+    if (!fill(run, sizeof hello.header, why)) {
         return false;
     }
+    /* Only the header is the same in every release. */
+    memcpy(&hello.header, run->bytes, sizeof hello.header);
     if (hello.header.kind != WIRE_HELLO || hello.header.id != WIRE_VERSION) {
         return fail(why, "%s has the hook of another zonekit release: rebuild it",
                     session_program(run));
+    }
+    if (!read_any(run, &hello, why)) {
+        return false;
     }
     run->greeted = true;
     run->counts_accesses = hello.header.tag != 0 && run->options.count_accesses;
@@ -168,7 +165,7 @@ session *session_start(const session_options *options, failure *why)
     session *run = allocate(1, sizeof *run);
     run->options = *options;
     run->pipe = -1;
-    run->skipped_maps = g_string_new("");
+    run->skipped = g_string_new("");
     if (!spawn(run, why) || !await_hello(run, why)) {
         session_end(run);
         return NULL;
@@ -191,18 +188,13 @@ static void keep_error(session *run, const char *text)
     *out = '\0';
 }
 
-static void note_skipped_map(session *run, const char *map, uint32_t signal)
+static void note_skipped(session *run, const char *part, uint32_t signal)
 {
-    if (run->options.activity != NULL) {
-        const char *cause = signal != 0                  ? strsignal((int)signal)
-                            : run->error.text[0] != '\0' ? run->error.text
-                                                         : "it quit";
-        progress_clear();
-        fprintf(stderr, "Skipped %s, which the engine cannot run: %s\n", printable(map).text,
-                printable(cause).text);
+    if (run->options.on_skipped != NULL) {
+        run->options.on_skipped(part, (int)signal, run->error.text);
     }
     run->error.text[0] = '\0';
-    g_string_append_printf(run->skipped_maps, "%s%s", run->skipped_maps->len > 0 ? " " : "", map);
+    g_string_append_printf(run->skipped, "%s%s", run->skipped->len > 0 ? " " : "", part);
 }
 
 bool session_read(session *run, message *next, failure *why)
@@ -218,16 +210,21 @@ bool session_read(session *run, message *next, failure *why)
             keep_error(run, next->payload);
             break;
         case WIRE_SKIPPED:
-            note_skipped_map(run, next->payload, next->header.id);
+            note_skipped(run, next->payload, next->header.id);
             break;
         case WIRE_END:
+            run->sent_end = true;
+            if (run->options.outlasts_end) {
+                break;
+            }
             /* Reaped in order, each process of a tour adds its CPU time to ours. */
             return process_wait(&run->child, NULL, why);
         default:
             return true;
         }
     }
-    return false;
+    next->header = (wire_header){.kind = WIRE_END};
+    return run->ended_well;
 }
 
 bool session_read_all(session *run, message_taker *take, void *context, failure *why)
@@ -250,9 +247,9 @@ const char *session_program(const session *run)
     return run->options.program;
 }
 
-const char *session_skipped_maps(const session *run)
+const char *session_skipped(const session *run)
 {
-    return run->skipped_maps->str;
+    return run->skipped->str;
 }
 
 const char *session_site(session *run, uint32_t address)
@@ -272,6 +269,6 @@ void session_end(session *run)
     }
     scratch_folder_remove(run->options.scratch);
     sites_close(run->sites);
-    g_string_free(run->skipped_maps, true);
+    g_string_free(run->skipped, true);
     free(run);
 }

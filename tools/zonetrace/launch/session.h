@@ -2,28 +2,32 @@
 #ifndef ZONEKIT_LAUNCH_SESSION_H
 #define ZONEKIT_LAUNCH_SESSION_H
 
-#include "common/support/error.h"
+#include "common/support/process.h"
 #include "probe/protocol.h"
 
-/* How a run ended before WIRE_END. */
-typedef struct early_exit {
+/* What is known of a run when its pipe closes or it falls silent. */
+typedef struct run_end {
     const char *program;
+    process *child;         /* not yet waited for */
     const char *last_words; /* of its WIRE_ERROR, or "" */
-    bool greeted;
-    int status; /* as from process_wait(), whose cause is already stored */
-} early_exit;
+    const char *silence;    /* how long that has lasted; NULL if the pipe has closed */
+    bool greeted, sent_end;
+} run_end;
 
 typedef struct session_options {
     const char *const *argv;
     const char *program;  /* the name of its executable, for the trace and for errors */
     const char *subject;  /* what errors call the running program, such as "the engine" */
-    const char *mode;     /* "record", "run" or "check" */
+    const char *variable; /* "NAME=value", for a program that has no scratch folder */
     const char *activity; /* for the progress bar; NULL for a run that says nothing */
     char *scratch;        /* a scratch folder to run in, which the session takes over; optional */
-    double timeout;       /* seconds of silence after which it counts as hung */
+    double hello_timeout; /* seconds of silence that are allowed before the probe answers */
+    double timeout;       /* and after; 0 for no limit */
+    bool outlasts_end;    /* it may send more after WIRE_END, so the run ends with its pipe */
     bool shows_output;    /* on stderr */
     bool count_accesses;
-    bool (*explain)(const early_exit *end, failure *why); /* words the cause, and returns false */
+    bool (*judge)(const run_end *end, failure *why); /* whether that is a good end */
+    void (*on_skipped)(const char *part, int signal, const char *last_words); /* optional */
 } session_options;
 
 /* The payload has the size that its kind calls for, and is valid until the next read. */
@@ -42,7 +46,7 @@ bool session_counts_accesses(const session *run);
 
 const char *session_program(const session *run);
 
-/* The next message that is not about progress, errors or skipped maps; the last is WIRE_END.
+/* The next message that is not about progress, errors or skipped parts; the last is WIRE_END.
  * Fails, with the cause, if the program stops, crashes or hangs. */
 bool session_read(session *run, message *next, failure *why);
 
@@ -50,8 +54,8 @@ bool session_read(session *run, message *next, failure *why);
 typedef bool message_taker(void *context, const message *next, failure *why);
 bool session_read_all(session *run, message_taker *take, void *context, failure *why);
 
-/* The maps that an engine could not run, such as "E2M7 E4M1"; "" if there are none. */
-const char *session_skipped_maps(const session *run);
+/* The parts that the program gave up, such as "E2M7 E4M1"; "" if there are none. */
+const char *session_skipped(const session *run);
 
 /* As sites_name(). */
 const char *session_site(session *run, uint32_t address);

@@ -1,0 +1,131 @@
+#include "probe/blocks.h"
+
+#include <stdlib.h>
+
+#include "probe/access.h"
+#include "probe/channel.h"
+#include "probe/memory.h"
+
+enum { TALLIES_MAX = 1024, WIDEST_STORE = 16 };
+
+/* One for each ZONE_ALIGNMENT bytes of the heap. */
+typedef struct unit {
+    uint32_t payload; /* of the block that was last allocated here */
+    uint32_t tally;   /* of a payload's first unit: where its counts are, if it has any */
+} unit;
+
+static struct {
+    bool timed;
+    bool exiting;
+    uint32_t calls;
+    uintptr_t base;
+    size_t size;
+    unit *units;
+    struct {
+        uint32_t block;
+        wire_block_access access;
+    } tallies[TALLIES_MAX];
+    uint32_t tally_count;
+} probe;
+
+/* Kept out of count_access(), which runs for every access. */
+static __attribute__((noinline)) void send_tallies(void)
+{
+    for (uint32_t i = 0; i < probe.tally_count; i++) {
+        probe_send_data(WIRE_BLOCK_ACCESS, 0, probe.tallies[i].block, &probe.tallies[i].access,
+                        sizeof(wire_block_access));
+    }
+    probe.tally_count = 0;
+}
+
+static unit *unit_at(uintptr_t address)
+{
+    return &probe.units[(address - probe.base) / ZONE_ALIGNMENT];
+}
+
+static void count_access(uintptr_t address, size_t size, access_kind kind, const void *site)
+{
+    (void)site;
+    const uint32_t payload = address - probe.base < probe.size ? unit_at(address)->payload : 0;
+    if (payload == 0) {
+        return;
+    }
+    uint32_t *const tally = &unit_at(payload)->tally;
+    if (*tally >= probe.tally_count || probe.tallies[*tally].block != payload) {
+        if (probe.tally_count == TALLIES_MAX) {
+            send_tallies();
+        }
+        *tally = probe.tally_count++;
+        probe.tallies[*tally].block = payload;
+        probe.tallies[*tally].access = (wire_block_access){0};
+    }
+    wire_block_access *const access = &probe.tallies[*tally].access;
+    const uint32_t words = (size + 3) / 4;
+    access->counts.of[kind] += words;
+    access->words_copied_in += kind == ACCESS_WRITE_32 && size > WIDEST_STORE ? words : 0;
+}
+
+static void watch_block(const void *block, size_t size)
+{
+    const uintptr_t payload = (uintptr_t)block;
+    for (size_t offset = 0; offset < size; offset += ZONE_ALIGNMENT) {
+        unit_at(payload + offset)->payload = payload;
+    }
+    access_assign(block, size, ACCESS_WATCHED);
+}
+
+void probe_watch_heap(uintptr_t base, size_t size)
+{
+    probe.base = base;
+    probe.size = size;
+    probe.units = probe_map((size / ZONE_ALIGNMENT + 1) * sizeof(unit));
+    access_watch(count_access);
+}
+
+void probe_send_call(const zone_call *call, uintptr_t site)
+{
+    const zone_request *const request = &call->request;
+    const bool allocates = call->kind == ZONE_CALL_ALLOC || call->kind == ZONE_CALL_REALLOC;
+    send_tallies(); /* first, as this call may free their block or end the frame */
+    const wire_call sent = {probe.calls++,
+                            call->kind,
+                            (uintptr_t)call->previous,
+                            site,
+                            (uint32_t)call->high_tag,
+                            request->size,
+                            (uint32_t)request->tag,
+                            (uintptr_t)request->owner,
+                            request->alignment,
+                            request->caps,
+                            request->placement,
+                            request->pool};
+    probe_send_data(WIRE_CALL, 0, (uintptr_t)call->block, &sent, sizeof sent);
+    if (probe.exiting) { /* a destructor is calling, and nothing else would flush */
+        probe_flush();
+    } else if (probe.timed) {
+        probe_show_life();
+    }
+    if (allocates && (uintptr_t)call->block - probe.base < probe.size) {
+        watch_block(call->block, request->size);
+    }
+}
+
+static void finish(void)
+{
+    send_tallies();
+    probe_end();
+    probe.exiting = true;
+}
+
+bool probe_start_recording(void)
+{
+    const char *const wanted = getenv(WIRE_PROGRAM_VARIABLE);
+    if (wanted == NULL) {
+        return false;
+    }
+    probe.timed = *wanted == '1';
+    unsetenv(WIRE_PROGRAM_VARIABLE); /* programs that it starts are not recorded */
+    probe_greet(true, EXIT_FAILURE);
+    atexit(finish);
+    return true;
+}
