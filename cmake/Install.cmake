@@ -33,7 +33,14 @@ install(FILES "${release}/zonekit.h" "${release}/zonekit.c"
 # The manual, and a man page for each tool.
 file(GLOB top_pages *.md)
 install(FILES ${top_pages} TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+# These two keep the paths of release 0.1.0, and the manual reaches the examples through the link.
+# Their top CMakeLists.txt works only inside a checkout.
+install(FILES docs/recording.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/docs" RENAME recording-programs.md)
+install(DIRECTORY examples DESTINATION "${CMAKE_INSTALL_DOCDIR}/docs"
+  REGEX "/examples/CMakeLists\\.txt$" EXCLUDE)
+file(CREATE_LINK docs/examples "${packaging}/examples" SYMBOLIC)
+install(FILES "${packaging}/examples" TYPE DOC)
 
 find_program(ZONEKIT_HELP2MAN help2man)
 foreach(tool zonetrace zonereplay)

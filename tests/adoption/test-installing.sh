@@ -13,6 +13,8 @@ git clone -q "$url" clone
 cmake -S clone -B clone/build
 cmake --build clone/build
 [[ -f clone/build/lib/libzonekit.a ]]
+cmake --build clone/build --target raycaster_gba
+[[ -s clone/build/firmware/raycaster.gba ]]
 clone/build/bin/zonereplay --pools 576K,640K --json | jq -e '.fits and .frames > 10000'
 
 echo "== With them: cmake --install and cpack"
@@ -29,7 +31,7 @@ rm -rf clone published
 
 # use_tools PREFIX WAD, in a new folder
 use_tools() {
-    local tool command
+    local tool command file
     cd "$(mktemp -d -p "$work")"
     "$1/bin/zonereplay" --board spresense --json | jq -e '.fits and .frames > 10000'
     "$1/bin/zonetrace" record "$2" --scenario tour --maps E1M1
@@ -45,6 +47,9 @@ use_tools() {
     grep -q 'General Public License' "$1/share/doc/zonekit/copyright"
     grep -q 'source package chocolate-doom [0-9]' "$1/share/doc/zonekit/copyright"
     [[ -s $1/share/doc/zonekit/engine/COPYING.md ]]
+    for file in docs/recording-programs.md {docs/,}examples/raycaster/game.c; do
+        [[ -s $1/share/doc/zonekit/$file ]]
+    done
 }
 
 # check_page PREFIX TOOL [COMMAND]: the man page has every option of --help.
