@@ -1,2 +1,2 @@
-include(Firmware.cmake)
+include("${PROJECT_SOURCE_DIR}/cmake/Firmware.cmake")
 zonekit_add_subdirectories(bench/firmware)

@@ -17,3 +17,10 @@ if(TARGET zonekit::recordable)
   host_build(raycaster-recordable zonekit::recordable)
 endif()
 set_source_files_properties(art.c PROPERTIES OBJECT_DEPENDS "${art}")
+
+find_program(ZONEKIT_ARM_GCC arm-none-eabi-gcc)
+if(ZONEKIT_TESTS)
+  add_subdirectory(gba)
+elseif(ZONEKIT_ARM_GCC) # only on request, as the compiler may lack newlib
+  add_subdirectory(gba EXCLUDE_FROM_ALL)
+endif()

@@ -1,6 +1,6 @@
 # Everything that is cross-compiled or runs on an emulated target.
 
-include("${PROJECT_SOURCE_DIR}/bench/firmware/Firmware.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/Firmware.cmake")
 set(emulate "${PROJECT_SOURCE_DIR}/bench/firmware/emulate")
 set(programs "${PROJECT_BINARY_DIR}/firmware")
 set(stand_in "-I${CMAKE_CURRENT_SOURCE_DIR}/cmocka")

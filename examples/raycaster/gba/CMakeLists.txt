@@ -1,6 +1,6 @@
-# The raycaster as a Game Boy Advance ROM. It needs the cross-compiler of the firmware benchmarks,
-# which add this folder.
+# The raycaster as a Game Boy Advance ROM.
 
+include("${PROJECT_SOURCE_DIR}/cmake/Firmware.cmake")
 set(art_folder "${PROJECT_BINARY_DIR}/examples/raycaster")
 
 # Thumb code suits the cartridge's 16-bit bus, and ARM code IWRAM's 32 bits.

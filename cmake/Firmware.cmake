@@ -3,7 +3,6 @@
 include_guard(GLOBAL)
 
 find_program(ZONEKIT_ARM_GCC arm-none-eabi-gcc REQUIRED)
-find_program(ZONEKIT_RISCV_GCC riscv64-unknown-elf-gcc REQUIRED)
 
 # Sets `compiler` and `cpu_flags` for GCC, `clang_flags`, and `memory`: where the QEMU machine
 # that bench/firmware/emulate picks for this CPU has its RAM.
@@ -17,6 +16,7 @@ macro(zonekit_describe_cpu cpu)
     set(cpu_flags -mcpu=arm7tdmi -mthumb)
     set(memory __flash=0 __flash_size=0x400000 __ram=0x1000000 __ram_size=0x1000000)
   elseif("${cpu}" STREQUAL "rv32imc")
+    find_program(ZONEKIT_RISCV_GCC riscv64-unknown-elf-gcc REQUIRED)
     set(compiler "${ZONEKIT_RISCV_GCC}")
     set(triple riscv32-unknown-elf)
     set(cpu_flags -march=rv32imc -mabi=ilp32)
@@ -65,7 +65,7 @@ function(zonekit_firmware_objects name)
   zonekit_describe_cpu(${arg_CPU})
   zonekit_describe_libc("${arg_LIBC}")
   set(options -O2 -ffunction-sections -fdata-sections "-I${PROJECT_SOURCE_DIR}/include"
-    "-I${CMAKE_CURRENT_FUNCTION_LIST_DIR}" ${arg_OPTIONS})
+    "-I${PROJECT_SOURCE_DIR}/bench/firmware" ${arg_OPTIONS})
   set(warnings ${ZONEKIT_WARNINGS})
   if(arg_FOREIGN)
     set(warnings -w)
@@ -115,7 +115,7 @@ function(zonekit_firmware name)
   zonekit_describe_cpu(${arg_CPU})
   zonekit_describe_libc("${arg_LIBC}")
   if(arg_LIBC MATCHES newlib)
-    list(APPEND arg_SOURCES "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/runtime/newlib_vectors.c")
+    list(APPEND arg_SOURCES "${PROJECT_SOURCE_DIR}/bench/firmware/runtime/newlib_vectors.c")
     set(runtime --specs=rdimon.specs -Wl,--section-start=.vectors=0,-Tdata=0x21000000,-u,vectors)
   else()
     list(TRANSFORM memory PREPEND -Wl,--defsym=)
