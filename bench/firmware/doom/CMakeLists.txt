@@ -12,7 +12,7 @@ zonekit_firmware_objects(doom_game ${target} FOREIGN OPTIONS ${engine_options}
 zonekit_firmware_objects(doom_platform ${target} OPTIONS ${engine_options} -Wno-unused-parameter
   SOURCES ${ZONEKIT_ENGINE_PLATFORM_SOURCES} ${ZONEKIT_ENGINE_HASH_SOURCE})
 zonekit_firmware_objects(doom_zone ${target} OPTIONS ${engine_options}
-  SOURCES ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES} meter.c)
+  SOURCES ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES} counters.c)
 
 # Learned at each build, so that they follow the library's policy.
 set(trace "${PROJECT_SOURCE_DIR}/traces/doom1.ztrace")

@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "counters.h"
 #include "doom/engine/doomgeneric.h"
 #include "doom/engine/game.h"
 #include "doom/engine/state_hash.h"
 #include "doom/engine/symbols.h"
-#include "meter.h"
 #include "zonekit/doom.h"
 
 static const zone_pool_config pools[] = {
@@ -41,14 +41,14 @@ int main(int argc, char **argv)
 void DG_Init(void)
 {
     singletics = true;
-    meter_start();
+    counters_start();
 }
 
 static _Noreturn void finish(uint64_t hash)
 {
     printf("\n{\"state_hash\": \"%08" PRIx32 "%08" PRIx32 "\", ", (uint32_t)(hash >> 32),
            (uint32_t)hash);
-    meter_print();
+    counters_print();
     puts("}");
     exit(EXIT_SUCCESS);
 }
@@ -56,13 +56,13 @@ static _Noreturn void finish(uint64_t hash)
 void DG_DrawFrame(void)
 {
     Z_Upkeep();
-    meter_end_frame(gamestate == GAME_IN_LEVEL);
+    counters_end_frame(gamestate == GAME_IN_LEVEL);
     frames++;
     const uint64_t hash = state_hash_update();
     if (!demoplayback) {
         finish(hash);
     }
-    meter_begin_frame();
+    counters_begin_frame();
 }
 
 /* The engine asks for keys before each tic: the moment to start the demo. */

@@ -1,4 +1,4 @@
-#include "meter.h"
+#include "counters.h"
 
 #include <inttypes.h>
 #include <stddef.h>
@@ -26,19 +26,19 @@ static struct {
 
 static uint32_t frame_start;
 
-void meter_start(void)
+void counters_start(void)
 {
     TIMER->reload = UINT32_MAX;
     TIMER->enabled = 1;
-    meter_begin_frame();
+    counters_begin_frame();
 }
 
-void meter_begin_frame(void)
+void counters_begin_frame(void)
 {
     frame_start = TIMER->value;
 }
 
-void meter_end_frame(bool in_level)
+void counters_end_frame(bool in_level)
 {
     totals.frames++;
     if (in_level) {
@@ -57,7 +57,7 @@ WRAP(size_t, W_Read, void *wad, unsigned int offset, void *buffer, size_t size)
     return bytes;
 }
 
-void meter_print(void)
+void counters_print(void)
 {
     const uint64_t instructions = ticks_to_instructions(totals.level_ticks);
     printf("\"frames\": %" PRIu32 ", \"loads\": %" PRIu32 ", \"load_bytes\": %" PRIu32
