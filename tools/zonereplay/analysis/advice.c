@@ -259,6 +259,7 @@ static void keep_the_best(advice_list *list, const results *run)
             !run->fits || stall_of(&entry->outcome) < (1 - least_gain) * stall_of(run);
         if (entry->outcome.fits && gains && kept < ADVICE_KEPT) {
             entry->action = printable(entry->action.text);
+            entry->gain_seconds = stall_of(run) - stall_of(&entry->outcome);
             list->entries.items[kept++] = *entry;
         } else {
             results_free(&entry->outcome);

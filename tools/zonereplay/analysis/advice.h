@@ -12,6 +12,7 @@ typedef struct advice {
     bool needs_tuning;    /* config.hints_path is yet to be written */
     sim_config config;
     results outcome;
+    double gain_seconds; /* of stall, if the run fits as it is */
 } advice;
 
 /* Best first: for a failure, by the RAM needed and then by stall; otherwise by stall. */

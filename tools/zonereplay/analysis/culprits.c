@@ -55,9 +55,11 @@ culprits find_culprits(const results *run)
         found.rereads += run->objects.items[i].reloads;
         found.reread_bytes += reread_bytes_of(&run->objects.items[i]);
     }
+    found.first_reads = run->total.loads - found.rereads;
+    found.first_read_bytes = run->total.load_bytes - found.reread_bytes;
     found.seconds[COST_REREADS] = storage_seconds(&run->board, found.rereads, found.reread_bytes);
-    found.seconds[COST_FIRST_READS] = storage_seconds(&run->board, run->total.loads - found.rereads,
-                                                      run->total.load_bytes - found.reread_bytes);
+    found.seconds[COST_FIRST_READS] =
+        storage_seconds(&run->board, found.first_reads, found.first_read_bytes);
     found.seconds[COST_SLOW_RAM] = run->stall.low.slow_tier;
     found.seconds[COST_MOVES] = run->stall.low.moves;
     for (size_t kind = 0; kind < COST_KINDS; kind++) {

@@ -25,6 +25,8 @@ typedef struct culprits {
     cost_kind main_cost;
     uint64_t rereads;
     uint64_t reread_bytes;
+    uint64_t first_reads;
+    uint64_t first_read_bytes;
     object_ranking reread; /* by seconds spent rereading */
     object_ranking slow;   /* by seconds lost in slow RAM */
 } culprits;

@@ -28,7 +28,7 @@ typedef struct fit_answer {
     size_t replays;
 } fit_answer;
 
-/* A search with what it was asked of. */
+/* A search's inputs and answer, for the reports. */
 typedef struct fit_outcome {
     board target; /* its last pool has size 0 */
     results floor;

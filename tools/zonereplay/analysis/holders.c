@@ -81,11 +81,35 @@ static void add_object(void *total, const void *added)
     stall_add(&sum->stall, &part->stall);
 }
 
+static int most_stall_first(const void *left, const void *right)
+{
+    const object_result *a = left;
+    const object_result *b = right;
+    const double difference = stall_total(&b->stall) - stall_total(&a->stall);
+    if (difference != 0) {
+        return difference > 0 ? 1 : -1;
+    }
+    return a->size != b->size ? COMPARE(b->size, a->size) : strcmp(a->name, b->name);
+}
+
+object_list cached_objects(const results *run)
+{
+    object_list cached = {0};
+    for (size_t i = 0; i < run->objects.count; i++) {
+        if (run->objects.items[i].cached) {
+            ARRAY_PUSH(&cached, run->objects.items[i]);
+        }
+    }
+    ARRAY_SORT(&cached, most_stall_first);
+    return cached;
+}
+
 object_list objects_by_site(const results *run)
 {
     const size_t count = run->objects.count;
     object_list sites = {g_memdup2(run->objects.items, count * sizeof(object_result)), count,
                          count};
     MERGE_ROWS(&sites, by_site_text, add_object);
+    ARRAY_SORT(&sites, most_stall_first);
     return sites;
 }

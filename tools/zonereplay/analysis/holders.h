@@ -23,7 +23,8 @@ int largest_holder_first(const void *a, const void *b);
  * each name, largest first. */
 holder_list holders_by_site(holder_list *blocks);
 
-/* The run's objects, summed for each call site. */
+/* The run's cached objects, and all its objects summed for each call site: most stall first. */
+object_list cached_objects(const results *run);
 object_list objects_by_site(const results *run);
 
 #endif

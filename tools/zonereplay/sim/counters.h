@@ -64,7 +64,7 @@ static inline void counters_charge(simulation *sim, uint32_t id, const trace_cou
     }
 }
 
-/* Charges one frame's worth of every rate. */
+/* Adds each id's accesses per frame to this frame's totals. */
 static inline void counters_charge_rates(simulation *sim)
 {
     for (size_t pool = 0; pool < sim->out->board.pool_count; pool++) {

@@ -84,7 +84,6 @@ static json_t *advice_json(const explanation *found, const board_options *typed,
 {
     const results *outcome = &entry->outcome;
     const double seconds = stall_total(&outcome->stall.low);
-    const double gain = stall_total(&found->run.stall.low) - seconds;
     json_t *out = json_object();
     json_put(out, "kind", json_text(entry->kind));
     json_put(out, "action", json_text(entry->action.text));
@@ -92,7 +91,7 @@ static json_t *advice_json(const explanation *found, const board_options *typed,
     json_put(out, "fits", json_boolean(results_exit_status(outcome) == EXIT_FITS));
     json_put(out, "loads", json_count(outcome->total.loads));
     json_put(out, "stall_seconds", outcome->run.has_accesses ? json_real(seconds) : NULL);
-    json_put(out, "gain_seconds", found->run.fits ? json_real(gain) : NULL);
+    json_put(out, "gain_seconds", found->run.fits ? json_real(entry->gain_seconds) : NULL);
     json_put(out, "commands", advice_commands(found, typed, entry));
     return out;
 }

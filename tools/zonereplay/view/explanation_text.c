@@ -105,9 +105,8 @@ static void print_costs(const explanation *found)
             table_cell(&grid, "%s blocks (%s)", format_count(run->total.moves).text,
                        format_traffic(run->total.moved_bytes).text);
         } else {
-            const uint64_t loads = rereads ? cost->rereads : run->total.loads - cost->rereads;
-            const uint64_t bytes =
-                rereads ? cost->reread_bytes : run->total.load_bytes - cost->reread_bytes;
+            const uint64_t loads = rereads ? cost->rereads : cost->first_reads;
+            const uint64_t bytes = rereads ? cost->reread_bytes : cost->first_read_bytes;
             table_cell(&grid, "%s loads (%s)%s", format_count(loads).text,
                        format_traffic(bytes).text, rereads ? " of what had been purged" : "");
         }
@@ -152,13 +151,13 @@ static void print_ranking(const object_ranking *ranking, bool rereads)
     table_print(&grid, stdout, "  ");
 }
 
-static void print_gain(const results *run, const results *outcome)
+static void print_gain(const results *run, const advice *entry)
 {
+    const results *outcome = &entry->outcome;
     const bool known = run->run.has_accesses;
     if (run->fits) {
-        const double before = stall_total(&run->stall.low);
         printf("     The %s falls by %s, from %s to %s.\n", known ? "stall" : "known stall",
-               format_share(before - stall_total(&outcome->stall.low), before).text,
+               format_share(entry->gain_seconds, stall_total(&run->stall.low)).text,
                format_stall(&run->stall).text, format_stall(&outcome->stall).text);
     } else {
         printf("     It fits, with %s of headroom and %s%s.\n",
@@ -192,7 +191,7 @@ static void print_advice(const explanation *found, const board_options *typed)
         const advice *entry = &list->entries.items[i];
         json_t *commands = advice_commands(found, typed, entry);
         printf("  %zu. %s.\n", i + 1, entry->action.text);
-        print_gain(&found->run, &entry->outcome);
+        print_gain(&found->run, entry);
         for (size_t line = 0; line < json_array_size(commands); line++) {
             print_command(json_array_get(commands, line));
         }

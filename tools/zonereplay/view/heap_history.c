@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* A heap of very many blocks passes the budget rather than have too few snapshots. */
+/* At least SNAPSHOTS_MIN are kept, even over the budget. */
 enum { SNAPSHOTS_MIN = 32, SNAPSHOTS_MAX = 1024, PLACEMENT_COST = 72 };
 
 bool heap_history_due(const heap_history *history, uint64_t frame)

@@ -168,7 +168,7 @@ bool draw_heap_map(FILE *target, picture_format format, const run_samples *runs,
     gnuplot_legend(&plot, PICTURE_RIGHT, SUBTITLE_Y, block_palettes[colours], false);
     const int pitch = (PICTURE_RIGHT - PICTURE_LEFT + COLUMN_GAP) / (int)count;
     for (size_t i = 0; i < count; i++) {
-        /* The baseline comes first, as "before" does. */
+        /* The baseline goes on the left. */
         const int left = PICTURE_LEFT + (int)i * pitch;
         draw_column(&plot, (box){left, top, left + pitch - COLUMN_GAP, 0}, &runs[count - 1 - i],
                     colours, longest_of(runs, count));

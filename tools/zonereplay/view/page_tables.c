@@ -1,7 +1,5 @@
 #include "zonereplay/view/page_tables.h"
 
-#include <string.h>
-
 #include "common/report/report.h"
 #include "zonereplay/analysis/holders.h"
 
@@ -70,17 +68,6 @@ json_t *summary_table(const run_samples *runs, size_t count)
     return table_of(columns, COUNT_OF(columns), rows);
 }
 
-static int most_stall_first(const void *left, const void *right)
-{
-    const object_result *a = left;
-    const object_result *b = right;
-    const double difference = stall_total(&b->stall) - stall_total(&a->stall);
-    if (difference != 0) {
-        return difference > 0 ? 1 : -1;
-    }
-    return a->size != b->size ? COMPARE(b->size, a->size) : strcmp(a->name, b->name);
-}
-
 /* Releases `objects`. */
 static json_t *object_rows_table(const results *run, object_list objects, bool of_sites)
 {
@@ -90,7 +77,6 @@ static json_t *object_rows_table(const results *run, object_list objects, bool o
                               {"Read, kB", 0},
                               {"Slow accesses", 0},
                               {"Stall, ms", 1}};
-    ARRAY_SORT(&objects, most_stall_first);
     json_t *rows = json_array();
     for (size_t i = 0; i < objects.count && i < ROWS_MAX; i++) {
         const object_result *row = &objects.items[i];
@@ -113,11 +99,5 @@ json_t *site_table(const results *run)
 
 json_t *object_table(const results *run)
 {
-    object_list cached = {0};
-    for (size_t i = 0; i < run->objects.count; i++) {
-        if (run->objects.items[i].cached) {
-            ARRAY_PUSH(&cached, run->objects.items[i]);
-        }
-    }
-    return object_rows_table(run, cached, false);
+    return object_rows_table(run, cached_objects(run), false);
 }

@@ -3,8 +3,8 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 data.runs = [...document.querySelectorAll("script.run")].map(({ textContent }) => {
-  const [run, ...stays] = JSON.parse(textContent);
-  run.blocks = stays.map(([pool, offset, span, kind, tag, name, site, first, heat]) =>
+  const [run, ...placements] = JSON.parse(textContent);
+  run.blocks = placements.map(([pool, offset, span, kind, tag, name, site, first, heat]) =>
     ({ pool, offset, span, kind, tag, name, site, first, heat }));
   return run;
 });
