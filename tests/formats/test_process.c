@@ -60,7 +60,7 @@ TEST(a_crash_and_a_missing_program_are_named)
     assert_false(process_wait(&child, NULL, &why));
     assert_mentions(why.text, "died of signal 9");
     const char *const argv[] = {"zonekit-no-such-program", NULL};
-    assert_false(process_run(&(process_options){.argv = argv}, &why));
+    assert_false(process_start(&child, &(process_options){.argv = argv}, &why));
     assert_int_equal(errno, ENOENT);
     assert_mentions(why.text, "cannot run zonekit-no-such-program");
 }

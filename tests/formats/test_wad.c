@@ -25,7 +25,7 @@ static bytes make_wad(const char *kind, const char *lumps)
 {
     bytes wad = {0};
     FILE *file = collect_into(&wad);
-    char *names = copy_text(lumps);
+    char *names = g_strdup(lumps);
     uint32_t count = 1;
     for (const char *space = names; (space = strchr(space, ' ')); space++) {
         count++;

@@ -19,7 +19,7 @@ char *read_file(const char *path)
     assert_non_null(file);
     if (getdelim(&text, &room, '\0', file) < 0) {
         free(text);
-        text = copy_text("");
+        text = g_strdup("");
     }
     fclose(file);
     return text;
@@ -71,7 +71,7 @@ const outcome *follow_advice(const json_t *entry)
 
 const json_t *at(const json_t *root, const char *path)
 {
-    char *copy = copy_text(path);
+    char *copy = g_strdup(path);
     for (char *rest = copy; rest != NULL;) {
         const char *key = strsep(&rest, ".");
         root = isdigit((unsigned char)*key) ? json_array_get(root, strtoul(key, NULL, 10))

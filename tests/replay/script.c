@@ -60,7 +60,7 @@ uint32_t script_name(const char *text)
             return i + 1;
         }
     }
-    ARRAY_PUSH(&names, copy_text(text));
+    ARRAY_PUSH(&names, g_strdup(text));
     script_event((trace_event){.kind = TRACE_NAME, .id = (uint32_t)names.count, .text = text});
     return (uint32_t)names.count;
 }

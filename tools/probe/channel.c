@@ -1,13 +1,14 @@
 #include "probe/channel.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include "common/support/printable.h"
 
 enum { BATCH_BYTES = 64 * 1024 };
 
@@ -185,10 +186,7 @@ void probe_show_life(void)
 void probe_abort(const char *format, ...)
 {
     char text[WIRE_PAYLOAD_MAX];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(text, sizeof text, format);
     if (!channel.open) {
         fprintf(stderr, "%s\n", text);
         _exit(EXIT_FAILURE);

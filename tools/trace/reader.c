@@ -120,7 +120,7 @@ static bool get_name(trace_reader *reader, trace_event *event)
     if (!get_text(&reader->at[STREAM_EVENTS], text)) {
         return false;
     }
-    event->text = copy_text(text);
+    event->text = g_strdup(text);
     g_ptr_array_add(reader->names, (char *)event->text);
     return true;
 }
@@ -349,7 +349,7 @@ static bool read_header(trace_reader *reader, failure *why)
 trace_reader *trace_reader_adopt(FILE *file, const char *label, failure *why)
 {
     trace_reader *reader = allocate(1, sizeof *reader);
-    reader->label = copy_text(label);
+    reader->label = g_strdup(label);
     reader->names = g_ptr_array_new_with_free_func(free);
     reader->sections.file = file;
     if (!read_header(reader, why)) {
@@ -384,6 +384,21 @@ bool trace_read(trace_reader *reader, trace_batch *batch, failure *why)
     const size_t id_count = reader->validator.ids.count;
     *batch = (trace_batch){reader->events, reader->count, id_count ? (uint32_t)id_count : 1};
     return true;
+}
+
+bool trace_read_all(trace_reader *reader, event_taker *take, void *context, failure *why)
+{
+    for (trace_batch batch = {0}; trace_read(reader, &batch, why);) {
+        if (batch.count == 0) {
+            return true;
+        }
+        for (size_t i = 0; i < batch.count; i++) {
+            if (!take(context, &batch.events[i], why)) {
+                return false;
+            }
+        }
+    }
+    return false;
 }
 
 const char *trace_reader_name(const trace_reader *reader, uint32_t id)

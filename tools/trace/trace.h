@@ -61,6 +61,9 @@ const trace_header *trace_reader_header(const trace_reader *reader);
 /* Leaves TRACE_ACCESS out of later batches, which is much faster. */
 void trace_reader_skip_accesses(trace_reader *reader);
 bool trace_read(trace_reader *reader, trace_batch *batch, failure *why);
+/* Gives `take` each remaining event, until either fails. */
+typedef bool event_taker(void *context, const trace_event *event, failure *why);
+bool trace_read_all(trace_reader *reader, event_taker *take, void *context, failure *why);
 /* The text of a name read so far, valid until the reader is freed; "" for 0. */
 const char *trace_reader_name(const trace_reader *reader, uint32_t id);
 void trace_reader_free(trace_reader *reader);

@@ -107,7 +107,7 @@ bool parse_cycles(const char *text, cycle_range *cycles, failure *why)
 
 static bool parse_caps(const char *text, uint32_t *caps, failure *why)
 {
-    g_autofree char *list = copy_text(text);
+    g_autofree char *list = g_strdup(text);
     char *rest = NULL;
     bool parsed = true;
     *caps = 0;

@@ -1,7 +1,5 @@
 /* Boards made or changed by a list of pools. */
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "common/board/figures.h"
 #include "common/support/memory.h"
@@ -132,7 +130,7 @@ bool board_set_pools(board *target, const char *list, failure *why)
         return fail(why, "commas part pools, not digits, and a size without K is in bytes");
     }
     g_autofree board *model = g_memdup2(target, sizeof *target);
-    g_autofree char *entries = copy_text(list);
+    g_autofree char *entries = g_strdup(list);
     bool parsed = true;
     target->pool_count = 0;
     for (char *rest = entries; rest && parsed;) {

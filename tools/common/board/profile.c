@@ -1,8 +1,6 @@
 /* Board profiles: INI files, shipped or the user's. */
 #include <ini.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "common/board/figures.h"
@@ -142,8 +140,8 @@ static bool set_in_section(profile_parser *parser, char *section, const char *ke
 static int take_entry(void *context, const char *section, const char *key, const char *value)
 {
     profile_parser *parser = context;
-    g_autofree char *section_copy = copy_text(section);
-    g_autofree char *value_copy = copy_text(value);
+    g_autofree char *section_copy = g_strdup(section);
+    g_autofree char *value_copy = g_strdup(value);
     parser->section_is_empty = false;
     parser->failed = !set_in_section(parser, section_copy, key, unquote(value_copy)) &&
                      !fail_at_line(&parser->lines, parser->why);

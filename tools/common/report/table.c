@@ -7,7 +7,7 @@ enum { GUTTER = 2 };
 
 void table_add(table *grid, const char *safe_text)
 {
-    ARRAY_PUSH(&grid->cells, copy_text(safe_text));
+    ARRAY_PUSH(&grid->cells, g_strdup(safe_text));
 }
 
 void table_titles(table *grid, const char *titles)

@@ -1,6 +1,5 @@
 #include "common/support/command.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,10 +19,7 @@ void exit_with_failure(const failure *why)
 void exit_with_usage_error(const char *format, ...)
 {
     failure why;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(why.text, sizeof why.text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(why.text, sizeof why.text, format);
     exit_with_failure(&why);
 }
 

@@ -1,19 +1,14 @@
 #include "common/support/error.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "common/support/printable.h"
 
 bool fail(failure *why, const char *format, ...)
 {
     failure cause; /* an argument may be the previous cause */
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause.text, sizeof cause.text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(cause.text, sizeof cause.text, format);
     *why = cause;
     return false;
 }
@@ -21,10 +16,7 @@ bool fail(failure *why, const char *format, ...)
 bool fail_within(failure *why, const char *format, ...)
 {
     char place[sizeof why->text / 2]; /* a long path must leave room for the cause */
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(place, sizeof place, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(place, sizeof place, format);
     return fail(why, "%s: %s", place, why->text);
 }
 

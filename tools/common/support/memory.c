@@ -26,11 +26,6 @@ void *reallocate(void *items, size_t count, size_t item_size)
     return must_have(reallocarray(items, count ? count : 1, item_size));
 }
 
-char *copy_text(const char *text)
-{
-    return must_have(strdup(text));
-}
-
 char *format_text(const char *format, ...)
 {
     char *text = NULL;

@@ -14,7 +14,6 @@
 /* Zeroed room for `count` items. */
 void *allocate(size_t count, size_t item_size) __attribute__((returns_nonnull, malloc));
 void *reallocate(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));
-char *copy_text(const char *text) __attribute__((returns_nonnull, malloc));
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 /* For the results of other libraries: returns `pointer` unless it is NULL. */

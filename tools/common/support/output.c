@@ -74,14 +74,14 @@ static char *path_beside(const char *path, const char *name)
 /* As realpath(), but the file itself need not exist. NULL with errno set on failure. */
 static char *resolve_target(const char *path)
 {
-    g_autofree char *current = copy_text(path);
+    g_autofree char *current = g_strdup(path);
     char link[PATH_MAX];
     ssize_t length;
     for (int depth = 0;
          depth < LINK_DEPTH_MAX && (length = readlink(current, link, sizeof link - 1)) > 0;
          depth++) {
         link[length] = '\0';
-        char *next = link[0] == '/' ? copy_text(link) : path_beside(current, link);
+        char *next = link[0] == '/' ? g_strdup(link) : path_beside(current, link);
         free(current);
         current = next;
     }
@@ -168,7 +168,7 @@ static bool cannot_write(const output *out, failure *why)
 output *output_open(const char *path, failure *why)
 {
     output *out = allocate(1, sizeof *out);
-    out->path = copy_text(path);
+    out->path = g_strdup(path);
     if (!open_stream(out, why)) {
         cannot_write(out, why);
         output_discard(out);
@@ -210,11 +210,6 @@ static bool put_in_place(output *out, failure *why)
     /* An input may have been declared since the output was opened. */
     return spares_inputs(out->target, why) &&
            (rename(out->temporary, out->target) == 0 || fail_with_errno(why));
-}
-
-bool output_commit(output *out, failure *why)
-{
-    return output_close(out, true, why);
 }
 
 void output_discard(output *out)

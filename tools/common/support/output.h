@@ -1,6 +1,6 @@
 /* Output files that appear whole or not at all.
  *
- * Data goes to a temporary beside the target, which output_commit() renames. An error, exit() or a
+ * Data goes to a temporary beside the target, which output_close() renames. An error, exit() or a
  * fatal signal removes the temporary and leaves an existing file as it was. A symbolic link is
  * followed. "-", /dev/stdout, devices and pipes are written directly. */
 #ifndef ZONEKIT_SUPPORT_OUTPUT_H
@@ -21,17 +21,14 @@ output *output_open(const char *path, failure *why);
 /* The same for an option that may not have been given: a NULL path leaves `*out` NULL. */
 bool output_open_if_named(output **out, const char *path, failure *why);
 
-/* Write errors need no checks: output_commit() reports them. A child process can be given
+/* Write errors need no checks: output_close() reports them. A child process can be given
  * fileno() of this stream as its stdout. NULL for NULL. */
 FILE *output_stream(const output *out);
-
-/* Puts the file in place. Frees `out`, also on failure. */
-bool output_commit(output *out, failure *why);
 
 /* Drops what was written and frees `out`. Ignores NULL. */
 void output_discard(output *out);
 
-/* output_commit() if `succeeded`, else output_discard() and false. */
+/* Puts the file in place if `succeeded`, or else drops it and returns false. Frees `out`. */
 bool output_close(output *out, bool succeeded, failure *why);
 
 /* The same for several, of which any may be NULL. Every file is written out before any is put in

@@ -35,7 +35,7 @@ GPtrArray *list_folder(const char *folder)
     g_autofree struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
-        g_ptr_array_add(names, copy_text(entries[i]->d_name));
+        g_ptr_array_add(names, g_strdup(entries[i]->d_name));
         free(entries[i]);
     }
     return names;

@@ -1,7 +1,5 @@
 #include "common/support/printable.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 #include <unictype.h>
 #include <unistr.h>
@@ -34,18 +32,12 @@ printable_text printable(const char *text)
 printable_text printable_format(const char *format, ...)
 {
     printable_text raw;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(raw.text, sizeof raw.text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(raw.text, sizeof raw.text, format);
     return printable(raw.text);
 }
 
 void append_text(printable_text *line, const char *format, ...)
 {
     const size_t used = strlen(line->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line->text + used, sizeof line->text - used, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(line->text + used, sizeof line->text - used, format);
 }

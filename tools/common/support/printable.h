@@ -2,6 +2,18 @@
 #ifndef ZONEKIT_SUPPORT_PRINTABLE_H
 #define ZONEKIT_SUPPORT_PRINTABLE_H
 
+#include <stdarg.h>
+#include <stdio.h>
+
+/* snprintf() of the calling function's own `format, ...`. */
+#define FORMAT_ARGUMENTS(text, size, format)                                                       \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        vsnprintf(text, size, format, arguments);                                                  \
+        va_end(arguments);                                                                         \
+    } while (0)
+
 typedef struct printable_text {
     char text[1024];
 } printable_text;

@@ -133,9 +133,3 @@ void process_kill(process *child)
         child->id = 0;
     }
 }
-
-bool process_run(const process_options *options, failure *why)
-{
-    process child;
-    return process_start(&child, options, why) && process_wait(&child, NULL, why);
-}

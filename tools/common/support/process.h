@@ -40,7 +40,4 @@ bool process_has_ended(const process *child);
 /* Kills the child and its group, and waits. Does nothing if it has been waited for. */
 void process_kill(process *child);
 
-/* process_start(), then process_wait(). */
-bool process_run(const process_options *options, failure *why);
-
 #endif

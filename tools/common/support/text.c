@@ -13,7 +13,7 @@ char *shell_quote(const char *word, const char *plain_marks)
     while (g_ascii_isalnum(*end) || (*end && strchr(plain_marks, *end))) {
         end++;
     }
-    return *end || !*word || *word == '=' ? g_shell_quote(word) : copy_text(word);
+    return *end || !*word || *word == '=' ? g_shell_quote(word) : g_strdup(word);
 }
 
 char *shell_word(const char *path)

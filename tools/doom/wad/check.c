@@ -41,17 +41,12 @@ typedef struct wad_contents {
     bool has_foreign_map;
 } wad_contents;
 
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
 static void note_lump(wad_contents *contents, const char *name)
 {
-    const bool in_episode =
-        name[0] == 'E' && is_digit(name[1]) && name[2] == 'M' && is_digit(name[3]) && !name[4];
-    const bool numbered =
-        strncmp(name, "MAP", 3) == 0 && is_digit(name[3]) && is_digit(name[4]) && !name[5];
+    const bool in_episode = name[0] == 'E' && g_ascii_isdigit(name[1]) && name[2] == 'M' &&
+                            g_ascii_isdigit(name[3]) && !name[4];
+    const bool numbered = strncmp(name, "MAP", 3) == 0 && g_ascii_isdigit(name[3]) &&
+                          g_ascii_isdigit(name[4]) && !name[5];
     contents->summary.map_count += in_episode || numbered;
     contents->summary.has_episodes |= in_episode;
     contents->has_foreign_map |= strcmp(name, "BEHAVIOR") == 0 || strcmp(name, "TEXTMAP") == 0;

@@ -45,7 +45,7 @@ static char *find_in_folder(const char *folder, const char *name)
 
 static char *find_in_list(const char *folders, const char *name)
 {
-    g_autofree char *list = copy_text(folders ? folders : "");
+    g_autofree char *list = g_strdup(folders ? folders : "");
     char *found = NULL;
     for (char *rest = list; rest && !found;) {
         found = find_in_folder(strsep(&rest, ":"), name);

@@ -2,7 +2,6 @@
 #ifndef ZONEKIT_PROBE_DOOM_ALLOCATORS_H
 #define ZONEKIT_PROBE_DOOM_ALLOCATORS_H
 
-#include "probe/protocol.h"
 #include "zonekit/zone.h"
 
 typedef struct live_allocator {

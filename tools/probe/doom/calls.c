@@ -1,11 +1,10 @@
 /* Intercepts the engine's calls to its zone, its WAD cache and its renderer, works out what each
  * allocation is for, and hands it to the mode that zonetrace has chosen. */
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/support/printable.h"
 #include "probe/access.h"
 #include "probe/channel.h"
 #include "probe/doom/map.h"
@@ -14,6 +13,8 @@
 #include "probe/wrap.h"
 
 #define CALL_SITE ((uint32_t)(uintptr_t)__builtin_return_address(0))
+/* Calls an optional member of the mode. `arguments` come in their brackets. */
+#define TELL_MODE(member, arguments) (mode.member != NULL ? mode.member arguments : (void)0)
 
 enum { NO_TEXTURE = -1 };
 
@@ -57,9 +58,7 @@ static void enter_level(map next)
     if (strcmp(next.name, level.name) != 0) {
         level = next;
         probe_send_text(WIRE_LEVEL, 0, 0, level.name);
-        if (mode.enter_level != NULL) {
-            mode.enter_level();
-        }
+        TELL_MODE(enter_level, ());
     }
 }
 
@@ -68,16 +67,12 @@ void observe_end_frame(void)
     if (gamestate == GAME_IN_TITLE) {
         enter_level((map){0});
     }
-    if (mode.end_frame != NULL) {
-        mode.end_frame();
-    }
+    TELL_MODE(end_frame, ());
 }
 
 void observe_finish(void)
 {
-    if (mode.finish != NULL) {
-        mode.finish();
-    }
+    TELL_MODE(finish, ());
 }
 
 WRAP(void, P_SetupLevel, int episode, int number, int player_mask, int skill)
@@ -88,14 +83,9 @@ WRAP(void, P_SetupLevel, int episode, int number, int player_mask, int skill)
 
 WRAP(void, I_Error, const char *format, ...)
 {
-    if (mode.on_error != NULL) {
-        mode.on_error();
-    }
+    TELL_MODE(on_error, ());
     char text[WIRE_PAYLOAD_MAX];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(text, sizeof text, format);
     probe_interject(WIRE_ERROR, 0, text);
     _exit(EXIT_FAILURE);
 }
@@ -161,9 +151,7 @@ WRAP(void, Z_ChangeUser, void *block, void **owner)
 
 WRAP(void, Z_CheckHeap, void)
 {
-    if (mode.check_heap != NULL) {
-        mode.check_heap();
-    }
+    TELL_MODE(check_heap, ());
 }
 
 WRAP(int, Z_FreeMemory, void)
@@ -192,9 +180,7 @@ static void *cache_lump(int lump, int tag, uint32_t site)
 {
     lump_call.site = site;
     lump_call.number = lump;
-    if (mode.before_lump != NULL) {
-        mode.before_lump(lump, tag, site);
-    }
+    TELL_MODE(before_lump, (lump, tag, site));
     void *block = REAL(W_CacheLumpNum)(lump, tag);
     lump_call.site = 0;
     return block;
@@ -217,9 +203,7 @@ WRAP(void, W_ReleaseLumpName, const char *name)
 WRAP(size_t, W_Read, void *file, unsigned offset, void *buffer, size_t size)
 {
     const size_t read = REAL(W_Read)(file, offset, buffer, size);
-    if (mode.after_read != NULL) {
-        mode.after_read(buffer, read, lump_call.site != 0);
-    }
+    TELL_MODE(after_read, (buffer, read, lump_call.site != 0));
     return read;
 }
 
@@ -229,16 +213,12 @@ WRAP(void *, R_GetColumn, int texture, int column)
         return REAL(R_GetColumn)(texture, column); /* straight from a patch */
     }
     if (texturecomposite[texture] != NULL) {
-        if (mode.before_composite != NULL) {
-            mode.before_composite(texturecomposite[texture], CALL_SITE);
-        }
+        TELL_MODE(before_composite, (texturecomposite[texture], CALL_SITE));
         return REAL(R_GetColumn)(texture, column);
     }
     texture_being_built = texture;
     void *pixels = REAL(R_GetColumn)(texture, column);
     texture_being_built = NO_TEXTURE;
-    if (mode.after_build != NULL) {
-        mode.after_build(texturecomposite[texture]);
-    }
+    TELL_MODE(after_build, (texturecomposite[texture]));
     return pixels;
 }

@@ -1,7 +1,6 @@
 #include "trace/import/import.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -58,20 +57,9 @@ static bool read_input(import_job *job, import_format format, failure *why)
     return converter_finish(job->calls, why) && trace_writer_finish(job->writer, why);
 }
 
-static bool copy_events(trace_reader *reader, trace_writer *writer, failure *why)
+static bool copy_event(void *writer, const trace_event *event, failure *why)
 {
-    trace_batch batch;
-    while (trace_read(reader, &batch, why)) {
-        if (batch.count == 0) {
-            return trace_writer_finish(writer, why);
-        }
-        for (size_t i = 0; i < batch.count; i++) {
-            if (!trace_write(writer, &batch.events[i], why)) {
-                return false;
-            }
-        }
-    }
-    return false;
+    return trace_write(writer, event, why);
 }
 
 /* Closes `draft`. */
@@ -84,7 +72,8 @@ static bool write_with_header(FILE *draft, const trace_header *header, FILE *tra
     }
     trace_reader *reader = trace_reader_adopt(draft, "a temporary file", why);
     trace_writer *writer = reader ? trace_writer_open(trace, header, why) : NULL;
-    const bool copied = writer && copy_events(reader, writer, why);
+    const bool copied = writer && trace_read_all(reader, copy_event, writer, why) &&
+                        trace_writer_finish(writer, why);
     trace_writer_free(writer);
     trace_reader_free(reader);
     return copied;

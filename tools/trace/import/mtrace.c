@@ -1,6 +1,5 @@
 /* Logs of glibc's mtrace(): "[@ CALLER] + ADDRESS SIZE", "- ADDRESS", "< OLD" then "> NEW SIZE",
  * and "! ADDRESS SIZE" for a realloc() that failed. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "common/support/memory.h"

@@ -1,6 +1,5 @@
 /* The malloc lab's .rep files: four numbers, then "a ID SIZE", "r ID SIZE" and "f ID". */
 #include <inttypes.h>
-#include <string.h>
 
 #include "common/support/memory.h"
 #include "common/support/text.h"

@@ -79,7 +79,7 @@ static void put_object(FILE *file, const trace_object *object, bool cached)
     }
 }
 
-static void put_event(FILE *file, const trace_event *event)
+static bool put_event(void *file, const trace_event *event, failure *why)
 {
     fputs_unlocked(text_form_words[event->kind], file);
     for (const char *field = text_form_fields[event->kind]; *field; field++) {
@@ -97,6 +97,7 @@ static void put_event(FILE *file, const trace_event *event)
         put_object(file, event->object, event->kind == TRACE_DEFINE);
     }
     putc_unlocked('\n', file);
+    return !ferror_unlocked(file) || fail(why, "cannot write the text: %s", strerror(errno));
 }
 
 static void put_header(FILE *file, const trace_header *header)
@@ -115,18 +116,9 @@ static void put_header(FILE *file, const trace_header *header)
 bool export_text(trace_reader *reader, FILE *file, failure *why)
 {
     put_header(file, trace_reader_header(reader));
-    trace_batch batch;
-    while (trace_read(reader, &batch, why)) {
-        for (size_t i = 0; i < batch.count; i++) {
-            put_event(file, &batch.events[i]);
-        }
-        if (ferror(file)) {
-            return fail(why, "cannot write the text: %s", strerror(errno));
-        }
-        if (batch.count == 0) {
-            fprintf(file, "%s\n", text_form_words[WORD_END]);
-            return true;
-        }
+    if (!trace_read_all(reader, put_event, file, why)) {
+        return false;
     }
-    return false;
+    fprintf(file, "%s\n", text_form_words[WORD_END]);
+    return true;
 }

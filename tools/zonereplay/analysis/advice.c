@@ -49,7 +49,7 @@ static void propose_allocator_changes(const adviser *self)
 /* Following the advice must not replace a file of the user's. */
 static char *unused_hints_path(void)
 {
-    char *path = copy_text("tuned.hints");
+    char *path = g_strdup("tuned.hints");
     for (unsigned number = 2; access(path, F_OK) == 0; number++) {
         free(path);
         path = format_text("tuned-%u.hints", number);

@@ -1,7 +1,6 @@
 #include "zonereplay/analysis/sweep_plan.h"
 
 #include <ctype.h>
-#include <string.h>
 
 #include "common/support/text.h"
 #include "common/support/units.h"

@@ -31,7 +31,7 @@ static bool add_allocator(request *asked, const char *name, failure *why)
 
 static bool read_allocators(void *asked, const char *list, failure *why)
 {
-    g_autofree char *copy = copy_text(list);
+    g_autofree char *copy = g_strdup(list);
     bool valid = true;
     for (char *rest = copy; valid && rest != NULL;) {
         valid = add_allocator(asked, trim(strsep(&rest, ",")), why);
@@ -130,7 +130,7 @@ static char *find_default_trace(failure *why)
     if (glob("*.[zZ][tT][rR][aA][cC][eE]", 0, NULL, &found) != 0) {
         path = shipped_trace(why);
     } else if (found.gl_pathc == 1) {
-        path = copy_text(found.gl_pathv[0]);
+        path = g_strdup(found.gl_pathv[0]);
     } else {
         printable_text list = {""};
         for (size_t i = 0; i < found.gl_pathc; i++) {

@@ -90,8 +90,6 @@ void totals_add_eviction(simulation *sim, uint32_t id, const zone_block_info *fr
         activity eviction;
         activity_clear(&eviction, sim->out->board.pool_count);
         activity_count_eviction(&eviction, from, to);
-        row->purges += eviction.purges;
-        row->moves += eviction.moves;
         row->stall.moves += cost_of(&sim->out->board, &eviction).low.moves;
     }
 }

@@ -1,5 +1,4 @@
 /* Turns the events of a trace into calls of the allocator, as the recorded program would have. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "zonereplay/sim/counters.h"

@@ -1,6 +1,5 @@
 #include "zonereplay/sim/timeline.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 #include "common/support/text.h"

@@ -1,12 +1,10 @@
 #include "zonereplay/view/chrome_trace.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "common/report/report.h"
 #include "zonereplay/view/captions.h"
-#include "zonereplay/view/samples.h"
 
 typedef enum track { TRACK_LEVELS = 1, TRACK_FRAMES } track;
 

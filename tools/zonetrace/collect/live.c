@@ -1,7 +1,5 @@
 #include "zonetrace/collect/live.h"
 
-#include <stdlib.h>
-
 _Static_assert((int)WIRE_POOLS_MAX == (int)BOARD_POOLS_MAX, "a live run takes any board");
 
 enum { REFERENCE_BYTES = 16 << 20 };

@@ -19,8 +19,10 @@ typedef struct trace_totals {
     uint32_t levels[LEVELS_LISTED_MAX]; /* name ids */
 } trace_totals;
 
-static void add_event(trace_totals *totals, const trace_event *event)
+static bool add_event(void *context, const trace_event *event, failure *why)
 {
+    (void)why;
+    trace_totals *totals = context;
     totals->of_kind[event->kind]++;
     if (event->kind == TRACE_USE) {
         totals->uses++;
@@ -41,20 +43,7 @@ static void add_event(trace_totals *totals, const trace_event *event)
         }
         totals->level_count++;
     }
-}
-
-static bool add_up(trace_reader *reader, trace_totals *totals, failure *why)
-{
-    trace_batch batch;
-    while (trace_read(reader, &batch, why)) {
-        if (batch.count == 0) {
-            return true;
-        }
-        for (size_t i = 0; i < batch.count; i++) {
-            add_event(totals, &batch.events[i]);
-        }
-    }
-    return false;
+    return true;
 }
 
 static void print_levels(const trace_reader *reader, const trace_totals *totals)
@@ -137,7 +126,7 @@ int info_command(int argc, char **argv)
     failure why;
     trace_totals totals = {0};
     trace_reader *reader = trace_reader_open(input, &why);
-    const bool sound = reader && add_up(reader, &totals, &why);
+    const bool sound = reader && trace_read_all(reader, add_event, &totals, &why);
     if (sound) {
         (json ? print_json : print_text)(reader, &totals);
     }

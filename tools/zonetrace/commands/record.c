@@ -107,7 +107,7 @@ static void print_result(const record_options *options, const session *run, cons
 static bool record(const record_options *options, failure *why)
 {
     g_autofree char *path =
-        options->output != NULL ? copy_text(options->output) : default_output(options);
+        options->output != NULL ? g_strdup(options->output) : default_output(options);
     output *file = output_open(path, why);
     session *run = file != NULL ? start(options, why) : NULL;
     recorded_totals totals = {0};

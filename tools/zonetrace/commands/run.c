@@ -1,6 +1,5 @@
 /* zonetrace run */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "common/board/options.h"
 #include "common/hints/hints.h"
@@ -69,7 +68,7 @@ static void print_json(const live_outcome *outcome)
     json_put(document, "first_differing_tic",
              outcome->differs ? json_integer(outcome->first_differing_tic) : NULL);
     json_t *skipped = json_array();
-    g_autofree char *maps = copy_text(outcome->skipped_maps);
+    g_autofree char *maps = g_strdup(outcome->skipped_maps);
     for (char *cursor = maps, *map; (map = next_word(&cursor)) != NULL;) {
         json_array_append_new(skipped, json_text(map));
     }

@@ -80,7 +80,7 @@ static bool write_heap(const engine_options *options, const char *folder, failur
     if (options->heap->hint_count > 0) {
         fwrite(options->hints, sizeof(zone_hint), options->heap->hint_count, output_stream(file));
     }
-    return output_commit(file, why);
+    return output_close(file, true, why);
 }
 
 /* A good run is over at WIRE_END, so it never comes here. */

@@ -21,7 +21,7 @@ static bool read_maps(void *context, const char *list, failure *why)
     g_autofree char *names = g_strdelimit(g_ascii_strup(list, -1), ",", ' ');
     for (char *cursor = names, *name; (name = next_word(&cursor)) != NULL;) {
         g_autofree char *earlier = play->maps;
-        play->maps = earlier == NULL ? copy_text(name) : format_text("%s,%s", earlier, name);
+        play->maps = earlier == NULL ? g_strdup(name) : format_text("%s,%s", earlier, name);
     }
     return play->maps != NULL || fail(why, "--maps needs the name of a map, such as E1M1");
 }

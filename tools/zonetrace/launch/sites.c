@@ -63,7 +63,7 @@ static char *describe(Dwfl_Module *module, uint32_t return_address)
     int line = 0;
     const char *file =
         dwfl_lineinfo(dwfl_module_getsrc(module, call), NULL, &line, NULL, NULL, NULL);
-    return file == NULL ? copy_text(function)
+    return file == NULL ? g_strdup(function)
                         : format_text("%s (%s:%d)", function, path_base_name(file), line);
 }
 
