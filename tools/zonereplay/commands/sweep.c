@@ -86,8 +86,8 @@ int sweep_command(int argc, char **argv)
             "By default the sizes lie around the one given or, without POOLS, run from the floor "
             "to twice the floor. --allocator takes a list, such as 'classic,zone'. The exit "
             "status is 0 if any point fits."};
-    ADD_OPTIONS(&line, own);
     add_request_options(&line, &asked);
+    ADD_OPTIONS(&line, own);
     parse_command_line(&line, argc, argv);
     if (range.step > 0 && range.points > 0) {
         exit_with_usage_error("give --step or --points, not both");
