@@ -1,5 +1,7 @@
 #include "probe/access.h"
 
+#include "probe/wrap.h"
+
 _Static_assert(sizeof(void *) == 4, "the table covers a 32-bit address space");
 
 /* One entry for each granule of the address space, so that a lookup needs no test of range. Pages
@@ -85,12 +87,6 @@ CALLBACK(__asan_store16_noabort, 16, ACCESS_WRITE_32)
 void __asan_loadN_noabort(uintptr_t address, size_t size);
 void __asan_storeN_noabort(uintptr_t address, size_t size);
 void __asan_handle_no_return(void);
-void *__real_memcpy(void *to, const void *from, size_t size);
-void *__wrap_memcpy(void *to, const void *from, size_t size);
-void *__real_memmove(void *to, const void *from, size_t size);
-void *__wrap_memmove(void *to, const void *from, size_t size);
-void *__real_memset(void *to, int value, size_t size);
-void *__wrap_memset(void *to, int value, size_t size);
 
 /* Members of packed structures come here too, so the size decides the width. */
 static access_kind kind_of_size(size_t size, access_kind narrowest)
@@ -112,23 +108,23 @@ void __asan_handle_no_return(void)
 {
 }
 
-void *__wrap_memcpy(void *to, const void *from, size_t size)
+WRAP(void *, memcpy, void *to, const void *from, size_t size)
 {
     count_copy((uintptr_t)from, size, ACCESS_READ_32);
     count_copy((uintptr_t)to, size, ACCESS_WRITE_32);
-    return __real_memcpy(to, from, size);
+    return REAL(memcpy)(to, from, size);
 }
 
-void *__wrap_memmove(void *to, const void *from, size_t size)
+WRAP(void *, memmove, void *to, const void *from, size_t size)
 {
     count_copy((uintptr_t)from, size, ACCESS_READ_32);
     count_copy((uintptr_t)to, size, ACCESS_WRITE_32);
-    return __real_memmove(to, from, size);
+    return REAL(memmove)(to, from, size);
 }
 
-void *__wrap_memset(void *to, int value, size_t size)
+WRAP(void *, memset, void *to, int value, size_t size)
 {
     count_copy((uintptr_t)to, size, ACCESS_WRITE_32);
-    return __real_memset(to, value, size);
+    return REAL(memset)(to, value, size);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

@@ -2,7 +2,7 @@
 #ifndef ZONEKIT_TRACE_ENCODING_H
 #define ZONEKIT_TRACE_ENCODING_H
 
-#include <stdint.h>
+#include "trace/event.h"
 
 /* A chunk's streams. Numbers that change every frame lie apart from those that recur, which
  * compresses better, and a reader can leave the last two unopened. */
@@ -26,6 +26,13 @@ enum {
     OP_FRAME
 };
 enum { OP_SHIFT = 4, TAG_MASK = 15 };
+
+/* From OP_NAME on, an operation is one event of this kind. */
+static const uint8_t kind_of_operation[] = {
+    [OP_NAME] = TRACE_NAME,     [OP_ALLOC] = TRACE_ALLOC, [OP_RESIZE] = TRACE_RESIZE,
+    [OP_RETAG] = TRACE_RETAG,   [OP_FREE] = TRACE_FREE,   [OP_FREE_TAGS] = TRACE_FREE_TAGS,
+    [OP_DEFINE] = TRACE_DEFINE, [OP_LOAD] = TRACE_LOAD,   [OP_LEVEL] = TRACE_LEVEL,
+    [OP_FRAME] = TRACE_FRAME};
 
 enum { HEADER_HAS_ACCESSES = 1, HEADER_INCOMPLETE = 2 };
 enum { OBJECT_OWNED = 1, OBJECT_REBUILT = 2 };

@@ -127,37 +127,23 @@ static bool get_name(trace_reader *reader, trace_event *event)
 
 static bool get_other(trace_reader *reader, unsigned operation, trace_event *event)
 {
-    switch (operation) {
-    case OP_NAME:
-        event->kind = TRACE_NAME;
-        return get_name(reader, event);
-    case OP_ALLOC:
-    case OP_DEFINE:
-        event->kind = operation == OP_ALLOC ? TRACE_ALLOC : TRACE_DEFINE;
-        return get_object(reader, event);
-    case OP_RESIZE:
-    case OP_LOAD:
-        event->kind = operation == OP_LOAD ? TRACE_LOAD : TRACE_RESIZE;
-        event->value = get_number(&reader->at[STREAM_EVENTS]);
-        return true;
-    case OP_RETAG:
-        event->kind = TRACE_RETAG;
-        return true;
-    case OP_FREE:
-        event->kind = TRACE_FREE;
-        return true;
-    case OP_LEVEL:
-        event->kind = TRACE_LEVEL;
-        return true;
-    case OP_FREE_TAGS:
-    case OP_FRAME:
-        event->kind = operation == OP_FRAME ? TRACE_FRAME : TRACE_FREE_TAGS;
-        event->value = event->id;
-        event->id = 0;
-        return true;
-    default:
+    if (operation > OP_FRAME) {
         return false;
     }
+    event->kind = kind_of_operation[operation];
+    if (operation == OP_NAME) {
+        return get_name(reader, event);
+    }
+    if (operation == OP_ALLOC || operation == OP_DEFINE) {
+        return get_object(reader, event);
+    }
+    if (operation == OP_RESIZE || operation == OP_LOAD) {
+        event->value = get_number(&reader->at[STREAM_EVENTS]);
+    } else if (operation == OP_FREE_TAGS || operation == OP_FRAME) {
+        event->value = event->id;
+        event->id = 0;
+    }
+    return true;
 }
 
 static bool add_checked(trace_reader *reader, const trace_event *event, failure *why)

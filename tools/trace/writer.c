@@ -185,39 +185,20 @@ static void put_other(trace_writer *writer, const trace_event *event)
 {
     byte_buffer *events = &writer->streams[STREAM_EVENTS];
     release_held(writer);
-    switch (event->kind) {
-    case TRACE_NAME:
-        put_operation(writer, OP_NAME, 0, event->id);
+    unsigned operation = OP_NAME;
+    while (operation < OP_FRAME && kind_of_operation[operation] != event->kind) {
+        operation++;
+    }
+    const bool has_tag =
+        operation == OP_ALLOC || operation == OP_RETAG || operation == OP_FREE_TAGS;
+    const bool has_id = operation != OP_FREE_TAGS && operation != OP_FRAME;
+    put_operation(writer, operation, has_tag ? event->tag : 0, has_id ? event->id : event->value);
+    if (operation == OP_NAME) {
         put_text(events, event->text);
-        break;
-    case TRACE_ALLOC:
-        put_operation(writer, OP_ALLOC, event->tag, event->id);
-        put_object(events, event->object, false);
-        break;
-    case TRACE_DEFINE:
-        put_operation(writer, OP_DEFINE, 0, event->id);
-        put_object(events, event->object, true);
-        break;
-    case TRACE_RESIZE:
-    case TRACE_LOAD:
-        put_operation(writer, event->kind == TRACE_LOAD ? OP_LOAD : OP_RESIZE, 0, event->id);
+    } else if (operation == OP_ALLOC || operation == OP_DEFINE) {
+        put_object(events, event->object, operation == OP_DEFINE);
+    } else if (operation == OP_RESIZE || operation == OP_LOAD) {
         put_number(events, event->value);
-        break;
-    case TRACE_RETAG:
-        put_operation(writer, OP_RETAG, event->tag, event->id);
-        break;
-    case TRACE_FREE:
-        put_operation(writer, OP_FREE, 0, event->id);
-        break;
-    case TRACE_FREE_TAGS:
-        put_operation(writer, OP_FREE_TAGS, event->tag, event->value);
-        break;
-    case TRACE_LEVEL:
-        put_operation(writer, OP_LEVEL, 0, event->id);
-        break;
-    default:
-        put_operation(writer, OP_FRAME, 0, event->value);
-        break;
     }
 }
 

@@ -5,6 +5,7 @@
 #include "i_input.h"
 #include "i_joystick.h"
 #include "i_video.h"
+#include "idle.h"
 
 int usemouse;
 int vanilla_keyboard_mapping = 1;
@@ -22,22 +23,8 @@ void I_StartTic(void)
     }
 }
 
-void I_BindInputVariables(void)
-{
-}
-
-void I_StartTextInput(int x1, int y1, int x2, int y2)
-{
-}
-
-void I_StopTextInput(void)
-{
-}
-
-void I_InitJoystick(void)
-{
-}
-
-void I_BindJoystickVariables(void)
-{
-}
+IDLE(I_BindInputVariables, void)
+IDLE(I_StartTextInput, int x1, int y1, int x2, int y2)
+IDLE(I_StopTextInput, void)
+IDLE(I_InitJoystick, void)
+IDLE(I_BindJoystickVariables, void)

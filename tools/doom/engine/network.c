@@ -2,6 +2,7 @@
  * left out, so that the entry points that are never meant to run can share a definition. */
 #include "doomtype.h"
 #include "i_system.h"
+#include "idle.h"
 #include "net_defs.h"
 
 boolean drone;
@@ -17,19 +18,14 @@ static void refuse(void)
     I_Error("This engine has no network");
 }
 
-static void do_nothing(void)
-{
-}
-
 #define REFUSED(name) void name(void) __attribute__((alias("refuse")))
-#define IDLE(name) void name(void) __attribute__((alias("do_nothing")))
 
-IDLE(NET_Init);
-IDLE(NET_BindVariables);
-IDLE(NET_CL_Run);
-IDLE(NET_SV_Run);
-IDLE(NET_CL_Disconnect);
-IDLE(NET_SV_Shutdown);
+IDLE(NET_Init, void)
+IDLE(NET_BindVariables, void)
+IDLE(NET_CL_Run, void)
+IDLE(NET_SV_Run, void)
+IDLE(NET_CL_Disconnect, void)
+IDLE(NET_SV_Shutdown, void)
 
 REFUSED(NET_AddrToString);
 REFUSED(NET_CL_Connect);

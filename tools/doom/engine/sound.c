@@ -2,6 +2,7 @@
 #include <stddef.h>
 
 #include "i_sound.h"
+#include "idle.h"
 
 int snd_musicdevice = SNDDEVICE_SB;
 int snd_pitchshift;
@@ -31,70 +32,20 @@ boolean I_MusicIsPlaying(void)
     return false;
 }
 
-void I_InitSound(boolean use_sfx_prefix)
-{
-}
-
-void I_ShutdownSound(void)
-{
-}
-
-void I_BindSoundVariables(void)
-{
-}
-
-void I_PrecacheSounds(sfxinfo_t *sounds, int num_sounds)
-{
-}
-
-void I_UpdateSound(void)
-{
-}
-
-void I_UpdateSoundParams(int channel, int vol, int sep)
-{
-}
-
-void I_StopSound(int channel)
-{
-}
-
-void I_InitMusic(void)
-{
-}
-
-void I_ShutdownMusic(void)
-{
-}
-
-void I_SetOPLDriverVer(opl_driver_ver_t ver)
-{
-}
-
-void I_SetMusicVolume(int volume)
-{
-}
-
-void I_PlaySong(void *handle, boolean looping)
-{
-}
-
-void I_PauseSong(void)
-{
-}
-
-void I_ResumeSong(void)
-{
-}
-
-void I_StopSong(void)
-{
-}
-
-void I_UnRegisterSong(void *handle)
-{
-}
-
-void I_OPL_DevMessages(char *result, size_t result_len)
-{
-}
+IDLE(I_InitSound, boolean use_sfx_prefix)
+IDLE(I_ShutdownSound, void)
+IDLE(I_BindSoundVariables, void)
+IDLE(I_PrecacheSounds, sfxinfo_t *sounds, int num_sounds)
+IDLE(I_UpdateSound, void)
+IDLE(I_UpdateSoundParams, int channel, int vol, int sep)
+IDLE(I_StopSound, int channel)
+IDLE(I_InitMusic, void)
+IDLE(I_ShutdownMusic, void)
+IDLE(I_SetOPLDriverVer, opl_driver_ver_t ver)
+IDLE(I_SetMusicVolume, int volume)
+IDLE(I_PlaySong, void *handle, boolean looping)
+IDLE(I_PauseSong, void)
+IDLE(I_ResumeSong, void)
+IDLE(I_StopSong, void)
+IDLE(I_UnRegisterSong, void *handle)
+IDLE(I_OPL_DevMessages, char *result, size_t result_len)

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "doomgeneric.h"
-
 #include "doomtype.h"
 #include "i_endoom.h"
 #include "i_video.h"
+#include "idle.h"
 #include "z_zone.h"
 
 enum { SCREEN_PIXELS = SCREENWIDTH * SCREENHEIGHT, PALETTE_COLOURS = 256 };
@@ -61,38 +61,12 @@ int I_GetPaletteIndex(int r, int g, int b)
     return 0;
 }
 
-void I_StartFrame(void)
-{
-}
-
-void I_UpdateNoBlit(void)
-{
-}
-
-void I_BindVideoVariables(void)
-{
-}
-
-void I_GraphicsCheckCommandLine(void)
-{
-}
-
-void I_CheckIsScreensaver(void)
-{
-}
-
-void I_SetGrabMouseCallback(grabmouse_callback_t func)
-{
-}
-
-void I_DisplayFPSDots(boolean dots_on)
-{
-}
-
-void I_RegisterWindowIcon(const unsigned int *icon, int width, int height)
-{
-}
-
-void I_Endoom(byte *data)
-{
-}
+IDLE(I_StartFrame, void)
+IDLE(I_UpdateNoBlit, void)
+IDLE(I_BindVideoVariables, void)
+IDLE(I_GraphicsCheckCommandLine, void)
+IDLE(I_CheckIsScreensaver, void)
+IDLE(I_SetGrabMouseCallback, grabmouse_callback_t func)
+IDLE(I_DisplayFPSDots, boolean dots_on)
+IDLE(I_RegisterWindowIcon, const unsigned int *icon, int width, int height)
+IDLE(I_Endoom, byte *data)

@@ -84,7 +84,7 @@ bool import_trace(FILE *input, FILE *trace, const import_options *options, failu
                   failure *why)
 {
     static const trace_header permissive = {.has_accesses = true};
-    FILE *draft = tmpfile();
+    g_autoptr(FILE) draft = tmpfile();
     if (!draft) {
         return fail(why, "cannot make a temporary file: %s", strerror(errno));
     }
@@ -96,9 +96,5 @@ bool import_trace(FILE *input, FILE *trace, const import_options *options, failu
     const bool understood = job.writer && read_input(&job, options->format, why);
     converter_free(job.calls);
     trace_writer_free(job.writer);
-    if (!understood) {
-        fclose(draft);
-        return false;
-    }
-    return write_with_header(draft, &job.header, trace, why);
+    return understood && write_with_header(g_steal_pointer(&draft), &job.header, trace, why);
 }

@@ -2,7 +2,6 @@
  * and "! ADDRESS SIZE" for a realloc() that failed. */
 #include <string.h>
 
-#include "common/support/memory.h"
 #include "common/support/text.h"
 #include "trace/import/job.h"
 

@@ -114,12 +114,11 @@ void add_request_options(command_line *line, request *asked)
 
 static char *shipped_trace(failure *why)
 {
-    char *path = data_path("traces/doom1.ztrace");
+    g_autofree char *path = data_path("traces/doom1.ztrace");
     if (access(path, F_OK) == 0) {
-        return path;
+        return g_steal_pointer(&path);
     }
     fail(why, "no trace named, no .ztrace in this folder, and %s is missing", path);
-    free(path);
     return NULL;
 }
 

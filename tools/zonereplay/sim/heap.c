@@ -1,7 +1,6 @@
 #include "zonereplay/sim/heap.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/support/units.h"
 #include "doom/classic/classic.h"

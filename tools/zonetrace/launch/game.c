@@ -98,12 +98,8 @@ static bool choose_scenario(game *play, failure *why)
 
 static char *find_wad(const char *name, wad_role role, failure *why)
 {
-    char *path = wad_find(name, why);
-    if (path != NULL && !wad_check(path, role, NULL, why)) {
-        free(path);
-        return NULL;
-    }
-    return path;
+    g_autofree char *path = wad_find(name, why);
+    return path != NULL && wad_check(path, role, NULL, why) ? g_steal_pointer(&path) : NULL;
 }
 
 static bool find_demo(game *play, failure *why)
