@@ -48,6 +48,8 @@ refuses "kill" --program "my game" -- --kill
 refuses "without exit" --program "my game" -- --vanish
 refuses "has not used its heap" --program "my game" --timeout 1 -- --hang
 refuses "twice" --program "my game" -- --second-heap
+refuses "zone_add_pool" --program "my game" -- --add-pool
+refuses "zone_policy of its own" --program "my game" -- --own-policy
 refuses "DOOM's" --program "my game" --demo demo1
 refuses "input" --program "my game" -o "my game"
 refuses "status 1" --program "my game" -- --close-pipe
@@ -66,6 +68,17 @@ refuses "another zonekit release" --program old
 
 # A program that is slower than the time limit, but keeps calling, does not hang.
 records 23 --timeout 0.8 -- --slow
+
+# The heap's settings reach the replay, and the program's own on_call still gets its observer.
+zonetrace record --program "my game" -- --observer
+replay_has 64K '.frames == 3 and .policy == "none" and (.never_move | not)'
+zonetrace record --program "my game" -- --doom-policy
+replay_has 64K '.policy == "doom" and .loads == 1'
+zonetrace record --program "my game" -- --never-move
+replay_has 64K '.policy == "none" and .never_move'
+zonetrace record --program "my game" -- --fixed
+expect 0 zonetrace export "my game.ztrace"
+contains "$out" placement=3
 
 # What exit handlers and destructors do is recorded too.
 records 4 -- --frame-at-exit

@@ -1,4 +1,4 @@
-/* A program whose trace is known by heart. Its argument chooses how it ends. */
+/* A program whose trace is known by heart. Its argument chooses its heap or how it ends. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,14 +6,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "zonekit/zone.h"
+#include "zonekit/doom.h"
 
 enum { FRAMES = 3, OBJECT_BYTES = 3000 };
 
 static zone_heap *heap;
 static void *copied;
 static void *computed;
-static const char *ending = "";
+static const char *option = "";
 
 static void use_copied(void)
 {
@@ -45,7 +45,7 @@ static void end_frame(void)
 
 static bool is(const char *name)
 {
-    return strcmp(ending, name) == 0;
+    return strcmp(option, name) == 0;
 }
 
 /* The last destructor that a program can have. */
@@ -92,9 +92,32 @@ static void play_parent(void)
     }
 }
 
+static void check_observer(void *observer, const zone_call *call)
+{
+    (void)call;
+    if (observer != &heap) {
+        abort();
+    }
+}
+
+static void configure(zone_config *config)
+{
+    static const zone_policy own = {.habits = ZONE_PACK_PINNED};
+    if (is("--observer")) {
+        config->context = config;
+        config->observer = (void *)&heap;
+        config->on_call = check_observer;
+    } else if (is("--doom-policy")) {
+        config->policy = &zone_doom_policy;
+    } else if (is("--own-policy")) {
+        config->policy = &own;
+    }
+    config->never_move = is("--never-move");
+}
+
 int main(int argc, char **argv)
 {
-    ending = argc > 1 ? argv[1] : "";
+    option = argc > 1 ? argv[1] : "";
     if (is("--early-helper")) {
         if (fork() == 0) {
             return EXIT_SUCCESS;
@@ -105,7 +128,8 @@ int main(int argc, char **argv)
     /* Room for only one of the two cached objects. */
     static _Alignas(8) unsigned char memory[6 * 1024];
     static const zone_pool_config pool = {.base = memory, .size = sizeof memory};
-    static const zone_config config = {.pools = &pool, .pool_count = 1};
+    static zone_config config = {.pools = &pool, .pool_count = 1};
+    configure(&config);
     heap = zone_init(&config);
     volatile uint32_t *const counter = zone_alloc(heap, sizeof *counter, ZONE_TAG_STATIC, NULL);
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
@@ -128,10 +152,17 @@ int main(int argc, char **argv)
         play_slowly();
     } else if (is("--close-pipe")) {
         close(3);
-    } else if (strncmp(ending, "--fork", strlen("--fork")) == 0) {
+    } else if (strncmp(option, "--fork", strlen("--fork")) == 0) {
         (fork() == 0 ? play_child : play_parent)();
     } else if (is("--frame-at-exit")) {
         atexit(end_frame);
+    } else if (is("--add-pool")) {
+        static unsigned char more[4096];
+        zone_add_pool(heap, &(zone_pool_config){.base = more, .size = sizeof more});
+    } else if (is("--fixed")) {
+        static void *owner;
+        zone_alloc_request(
+            heap, &(zone_request){100, ZONE_TAG_CACHE, &owner, .placement = ZONE_PLACE_FIXED});
     }
     return is("--fail") ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -20,8 +20,9 @@ set(bulk_copies memcpy memmove memset)
 
 # The probe's functions are linked into someone else's program, so they get the project's prefix.
 set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame probe_flush probe_frames
-  probe_greet probe_hold probe_interject probe_map probe_reallocate probe_send probe_send_call
-  probe_send_data probe_send_text probe_send_use probe_show_life probe_start_recording probe_watch_heap
+  probe_greet probe_hold probe_interject probe_map probe_note_settings probe_reallocate probe_send
+  probe_send_call probe_send_data probe_send_text probe_send_use probe_show_life
+  probe_start_recording probe_watch_heap
   classic_count_block keyboard_queue keyboard_take observe_end_frame observe_finish observe_start)
 list(TRANSFORM prefixed_names REPLACE ".+" "\\0=zonekit_\\0")
 
@@ -94,7 +95,7 @@ zonekit_export_probe(recordable ARCHIVE zonekit_native_probe
   DESCRIPTION "The zonekit library, for a 32-bit host build that zonetrace record --program can record"
   FLAGS ${program_flags} ${counting_flags}
   PATH_FLAG -I "${PROJECT_SOURCE_DIR}/include" "${CMAKE_INSTALL_INCLUDEDIR}"
-  WRAP zone_init zone_alloc zone_alloc_request zone_alloc_aligned zone_upkeep)
+  WRAP zone_init zone_add_pool zone_alloc zone_alloc_request zone_alloc_aligned zone_upkeep)
 
 include(doom/Probe.cmake)
 include(doom/Engines.cmake)

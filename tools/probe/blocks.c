@@ -17,6 +17,8 @@ typedef struct unit {
 static struct {
     bool timed;
     bool exiting;
+    bool doom_policy;
+    bool never_move;
     uint32_t calls;
     uintptr_t base;
     size_t size;
@@ -82,10 +84,19 @@ void probe_watch_heap(uintptr_t base, size_t size)
     access_watch(count_access);
 }
 
+void probe_note_settings(bool doom_policy, bool never_move)
+{
+    probe.doom_policy = doom_policy;
+    probe.never_move = never_move;
+}
+
 void probe_send_call(const zone_call *call, uintptr_t site)
 {
     const zone_request *const request = &call->request;
     const bool allocates = call->kind == ZONE_CALL_ALLOC || call->kind == ZONE_CALL_REALLOC;
+    if (probe.calls == 0) { /* no sooner, or a forked process without calls would send them too */
+        probe_send(WIRE_SETTINGS, probe.doom_policy, probe.never_move);
+    }
     send_tallies(); /* first, as this call may free their block or end the frame */
     const wire_call sent = {probe.calls++,
                             call->kind,

@@ -7,7 +7,7 @@
 #include "probe/channel.h"
 #include "probe/memory.h"
 #include "probe/wrap.h"
-#include "zonekit/zone.h"
+#include "zonekit/doom.h"
 
 enum { HEAP_BYTES = 512 << 20 };
 
@@ -19,6 +19,7 @@ static struct {
     void (*programs_on_call)(void *context, const zone_call *call);
 } probe;
 
+/* `context` is the program's observer if it has one, as its own callback expects. */
 static void on_call(void *context, const zone_call *call)
 {
     probe_send_call(call, probe.site);
@@ -47,6 +48,10 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     if (probe.base != 0) {
         probe_abort("calls zone_init() twice, and a trace holds one heap");
     }
+    if (config->policy != NULL && config->policy != &zone_doom_policy) {
+        probe_abort("has " TRACE_OWN_POLICY_ADVICE);
+    }
+    probe_note_settings(config->policy != NULL, config->never_move);
     probe.base = (uintptr_t)probe_map(HEAP_BYTES);
     probe_watch_heap(probe.base, HEAP_BYTES);
     zone_pool_config *const pools = probe_map(config->pool_count * sizeof *pools);
@@ -58,10 +63,21 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     }
     probe.config = *config;
     probe.config.pools = pools;
+    probe.config.policy = NULL; /* it may purge although there is room */
+    probe.config.never_move = true;
     probe.config.on_call = on_call;
     probe.config.on_evict = on_evict;
     probe.programs_on_call = config->on_call;
     return REAL(zone_init)(&probe.config);
+}
+
+WRAP(zone_status, zone_add_pool, zone_heap *heap, const zone_pool_config *pool)
+{
+    if (probe.recorded) {
+        probe_abort("calls zone_add_pool(), and a replay has all its pools from the start: "
+                    "give them to zone_init() for the recording");
+    }
+    return REAL(zone_add_pool)(heap, pool);
 }
 
 WRAP(size_t, zone_upkeep, zone_heap *heap, size_t byte_budget)

@@ -108,23 +108,47 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
     return converter_call(run->events, &call, why);
 }
 
+/* Says why a message cannot come where it does. */
+static bool refuse(const session *run, const message *next, failure *why)
+{
+    const char *name = session_program(run);
+    switch (next->header.kind) {
+    case WIRE_END:
+        return fail(why, "%s made no call of the library", name);
+    case WIRE_HELLO:
+        return fail(why, "%s starts a second recordable program, and a trace holds one run", name);
+    default:
+        return fail(why, "%s sent a message that is no part of a recording", name);
+    }
+}
+
 static bool take(void *context, const message *next, failure *why)
 {
     recording *run = context;
-    const char *name = session_program(run->source);
     switch (next->header.kind) {
     case WIRE_CALL:
         return take_call(run, next->header.id, next->payload, why);
     case WIRE_BLOCK_ACCESS:
         return take_accesses(run, next->header.id, next->payload, why);
     case WIRE_END:
-        return (run->calls != 0 || fail(why, "%s made no call of the library", name)) &&
-               end_fill(run, why) && converter_finish(run->events, why);
-    case WIRE_HELLO:
-        return fail(why, "%s starts a second recordable program, and a trace holds one run", name);
+        return run->calls != 0 ? end_fill(run, why) && converter_finish(run->events, why)
+                               : refuse(run->source, next, why);
+    case WIRE_SETTINGS:
+        return true; /* from a second process, which take_call() refuses next */
     default:
-        return fail(why, "%s sent a message that is no part of a recording", name);
+        return refuse(run->source, next, why);
     }
+}
+
+bool collect_program_header(session *run, trace_header *header, failure *why)
+{
+    message first;
+    if (!session_read(run, &first, why)) {
+        return false;
+    }
+    header->doom_policy = first.header.tag != 0;
+    header->never_move = first.header.id != 0;
+    return first.header.kind == WIRE_SETTINGS || refuse(run, &first, why);
 }
 
 bool collect_program_trace(session *run, trace_writer *writer, recorded_totals *totals,

@@ -9,6 +9,7 @@
 #include "common/support/output.h"
 #include "common/support/paths.h"
 #include "common/support/printable.h"
+#include "trace/trace.h"
 #include "zonetrace/launch/progress.h"
 
 enum { DEFAULT_SKILL = 4, DEFAULT_TIMEOUT_SECONDS = 30 };
@@ -137,7 +138,7 @@ session *engine_start(const engine_options *options, failure *why)
     const session_options wanted = {.argv = (const char *const *)argv,
                                     .program = play->engine != NULL
                                                    ? g_intern_string(path_base_name(engine))
-                                                   : "Chocolate Doom",
+                                                   : TRACE_BUNDLED_ENGINE,
                                     .subject = "the engine",
                                     .activity = options->activity,
                                     .scratch = folder,

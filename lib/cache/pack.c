@@ -1,0 +1,114 @@
+/* A pinned block takes the lowest place that only cache occupies. Where pinned blocks lie then
+ * hardly depends on what is cached, so a pool little larger than their peak is enough. */
+#include "cache.h"
+
+#ifndef ZONE_NO_CACHE
+
+/* A smaller request just steps over the block last looked up. */
+#define FEWEST_BYTES_AT_TOP 4096U
+
+/* The start of the lowest run that holds the request by `limit`, or NULL. Under ZONE_PACK_PINNED
+ * that of a large request may hold the block last looked up, which is then left in `*latest`. */
+static zone_block *lowest_run(zone_job *job, zone_pool *pool, zone_word limit, zone_block **latest)
+{
+    const zone_search *const search = &job->search;
+    const bool purges_any = job->purge_rate == RATE_ANY;
+    const bool purges_idle = !purges_any && job->purge_rate != 0;
+    zone_word *const frontier = &pool->marks[MARK_FRONTIER];
+    zone_block *start = gap_before(pointer_to(*frontier));
+    zone_block *end = start;
+    bool has_passed_room = false;
+    for (zone_word steps = job->steps; search->span <= limit - lesser(limit, address_of(start));
+         end = next_block(end)) {
+        if (distance(start, end) >= search->span) {
+            return start;
+        }
+        if (steps-- == 0) {
+            *frontier = address_of(start);
+            break;
+        }
+        if (!zonekit_is_barrier(search, end) &&
+            !(purges_idle && zonekit_worth(search->heap, end) >= WORTH_IN_USE)) {
+            continue;
+        }
+        const bool is_wall = is_pinned(end);
+        if (!is_wall && purges_any && search->span >= FEWEST_BYTES_AT_TOP) {
+            *latest = end;
+            continue;
+        }
+        has_passed_room |= !is_wall || distance(start, end) >= WIDE_SPAN;
+        start = next_block(end);
+        if (!has_passed_room) {
+            *frontier = address_of(start);
+        }
+    }
+    return NULL;
+}
+
+/* The block last looked up must stay. If it lies in the lowest place, the other end of the same
+ * run leaves as much in one piece. Sets the search to the run's last blocks. */
+static bool find_highest_place(zone_job *job, zone_block *latest)
+{
+    zone_search *const search = &job->search;
+    zone_block *start = next_block(latest);
+    zone_block *end = start;
+    for (zone_word steps = job->steps; steps != 0 && !is_pinned(end) &&
+                                       address_of(next_block(end)) <= search->pool->reserve_start;
+         --steps) {
+        end = next_block(end);
+        while (distance(next_block(start), end) >= search->span) {
+            start = next_block(start);
+        }
+    }
+    if (distance(start, end) < search->span) {
+        return false;
+    }
+    search->gap = gap_before(start);
+    search->span = distance(search->gap, end);
+    return true;
+}
+
+/* While there is a spare, a free block that would hold the request, nothing may be purged. The
+ * spare is set aside meanwhile, so that cache on the move cannot take it. */
+static bool clear_for_pinned(zone_job *job)
+{
+    zone_search spare = job->search;
+    if (job->purge_rate != 0 || zonekit_obstacle(&spare) == NULL || !zonekit_find_spare(&spare)) {
+        return zonekit_clear(job);
+    }
+    zone_block *const held =
+        zonekit_take(spare.pool, spare.gap, zonekit_top_of_gap(&spare), spare.span);
+    const bool is_clear = zonekit_clear(job);
+    (void)zonekit_release(spare.pool, held);
+    return is_clear;
+}
+
+ZONE_COLD zone_block *zonekit_pack(zone_job *job, zone_pool *pool, zone_word ceiling)
+{
+    zone_search *const search = &job->search;
+    const zone_word span = search->span;
+    const zone_word limit = lesser(zonekit_limit_in(search, pool), ceiling);
+    zone_block *latest = NULL;
+    zone_block *const start = lowest_run(job, pool, limit, &latest);
+
+    /* A hole among the pinned blocks needs no clearing. */
+    search->ceiling = start ? address_of(start) : limit;
+    const bool has_hole = zonekit_find_in_pool(search, pool, SOME_PROBES);
+    search->ceiling = WORD_MAX;
+    bool at_top = false;
+    if (!has_hole) {
+        if (start == NULL) {
+            return NULL;
+        }
+        at_top = address_of(latest) >= address_of(start);
+        search->gap = start;
+        const bool is_clear = (!at_top || find_highest_place(job, latest)) && clear_for_pinned(job);
+        search->span = span;
+        if (!is_clear) {
+            return NULL;
+        }
+    }
+    return zonekit_claim(search, at_top);
+}
+
+#endif
