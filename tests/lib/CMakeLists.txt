@@ -22,7 +22,7 @@ function(add_variant variant)
 endfunction()
 
 function(add_program name variant source)
-  if(NOT TARGET lib_${variant})
+  if(NOT ZONEKIT_TESTS_I386 AND NOT TARGET lib_${variant})
     return()
   endif()
   zonekit_host_program(${name} SOURCES ${source} LINK lib_${variant})
@@ -31,8 +31,8 @@ endfunction()
 
 function(add_lib_test name)
   string(REGEX MATCH "(^|TARGET_FILE:)(lib_[a-z0-9_]+)" program "${ARGN}")
-  if(program AND NOT TARGET ${CMAKE_MATCH_2}) # its variant was left out
-    return()
+  if(NOT ZONEKIT_TESTS_I386 AND program AND NOT TARGET ${CMAKE_MATCH_2})
+    return() # its variant was left out
   endif()
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES LABELS lib)

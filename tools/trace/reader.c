@@ -120,44 +120,30 @@ static bool get_name(trace_reader *reader, trace_event *event)
     if (!get_text(&reader->at[STREAM_EVENTS], text)) {
         return false;
     }
-    event->text = copy_text(text);
+    event->text = g_strdup(text);
     g_ptr_array_add(reader->names, (char *)event->text);
     return true;
 }
 
 static bool get_other(trace_reader *reader, unsigned operation, trace_event *event)
 {
-    switch (operation) {
-    case OP_NAME:
-        event->kind = TRACE_NAME;
-        return get_name(reader, event);
-    case OP_ALLOC:
-    case OP_DEFINE:
-        event->kind = operation == OP_ALLOC ? TRACE_ALLOC : TRACE_DEFINE;
-        return get_object(reader, event);
-    case OP_RESIZE:
-    case OP_LOAD:
-        event->kind = operation == OP_LOAD ? TRACE_LOAD : TRACE_RESIZE;
-        event->value = get_number(&reader->at[STREAM_EVENTS]);
-        return true;
-    case OP_RETAG:
-        event->kind = TRACE_RETAG;
-        return true;
-    case OP_FREE:
-        event->kind = TRACE_FREE;
-        return true;
-    case OP_LEVEL:
-        event->kind = TRACE_LEVEL;
-        return true;
-    case OP_FREE_TAGS:
-    case OP_FRAME:
-        event->kind = operation == OP_FRAME ? TRACE_FRAME : TRACE_FREE_TAGS;
-        event->value = event->id;
-        event->id = 0;
-        return true;
-    default:
+    if (operation > OP_FRAME) {
         return false;
     }
+    event->kind = kind_of_operation[operation];
+    if (operation == OP_NAME) {
+        return get_name(reader, event);
+    }
+    if (operation == OP_ALLOC || operation == OP_DEFINE) {
+        return get_object(reader, event);
+    }
+    if (operation == OP_RESIZE || operation == OP_LOAD) {
+        event->value = get_number(&reader->at[STREAM_EVENTS]);
+    } else if (operation == OP_FREE_TAGS || operation == OP_FRAME) {
+        event->value = event->id;
+        event->id = 0;
+    }
+    return true;
 }
 
 static bool add_checked(trace_reader *reader, const trace_event *event, failure *why)
@@ -351,7 +337,7 @@ static bool read_header(trace_reader *reader, failure *why)
 trace_reader *trace_reader_adopt(FILE *file, const char *label, failure *why)
 {
     trace_reader *reader = allocate(1, sizeof *reader);
-    reader->label = copy_text(label);
+    reader->label = g_strdup(label);
     reader->names = g_ptr_array_new_with_free_func(free);
     reader->sections.file = file;
     if (!read_header(reader, why)) {
@@ -386,6 +372,21 @@ bool trace_read(trace_reader *reader, trace_batch *batch, failure *why)
     const size_t id_count = reader->validator.ids.count;
     *batch = (trace_batch){reader->events, reader->count, id_count ? (uint32_t)id_count : 1};
     return true;
+}
+
+bool trace_read_all(trace_reader *reader, event_taker *take, void *context, failure *why)
+{
+    for (trace_batch batch = {0}; trace_read(reader, &batch, why);) {
+        if (batch.count == 0) {
+            return true;
+        }
+        for (size_t i = 0; i < batch.count; i++) {
+            if (!take(context, &batch.events[i], why)) {
+                return false;
+            }
+        }
+    }
+    return false;
 }
 
 const char *trace_reader_name(const trace_reader *reader, uint32_t id)

@@ -1,7 +1,6 @@
 #include "trace/import/import.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -58,20 +57,9 @@ static bool read_input(import_job *job, import_format format, failure *why)
     return converter_finish(job->calls, why) && trace_writer_finish(job->writer, why);
 }
 
-static bool copy_events(trace_reader *reader, trace_writer *writer, failure *why)
+static bool copy_event(void *writer, const trace_event *event, failure *why)
 {
-    trace_batch batch;
-    while (trace_read(reader, &batch, why)) {
-        if (batch.count == 0) {
-            return trace_writer_finish(writer, why);
-        }
-        for (size_t i = 0; i < batch.count; i++) {
-            if (!trace_write(writer, &batch.events[i], why)) {
-                return false;
-            }
-        }
-    }
-    return false;
+    return trace_write(writer, event, why);
 }
 
 /* Closes `draft`. */
@@ -84,7 +72,8 @@ static bool write_with_header(FILE *draft, const trace_header *header, FILE *tra
     }
     trace_reader *reader = trace_reader_adopt(draft, "a temporary file", why);
     trace_writer *writer = reader ? trace_writer_open(trace, header, why) : NULL;
-    const bool copied = writer && copy_events(reader, writer, why);
+    const bool copied = writer && trace_read_all(reader, copy_event, writer, why) &&
+                        trace_writer_finish(writer, why);
     trace_writer_free(writer);
     trace_reader_free(reader);
     return copied;
@@ -95,7 +84,7 @@ bool import_trace(FILE *input, FILE *trace, const import_options *options, failu
                   failure *why)
 {
     static const trace_header permissive = {.has_accesses = true};
-    FILE *draft = tmpfile();
+    g_autoptr(FILE) draft = tmpfile();
     if (!draft) {
         return fail(why, "cannot make a temporary file: %s", strerror(errno));
     }
@@ -107,9 +96,5 @@ bool import_trace(FILE *input, FILE *trace, const import_options *options, failu
     const bool understood = job.writer && read_input(&job, options->format, why);
     converter_free(job.calls);
     trace_writer_free(job.writer);
-    if (!understood) {
-        fclose(draft);
-        return false;
-    }
-    return write_with_header(draft, &job.header, trace, why);
+    return understood && write_with_header(g_steal_pointer(&draft), &job.header, trace, why);
 }

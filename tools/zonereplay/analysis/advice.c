@@ -49,7 +49,7 @@ static void propose_allocator_changes(const adviser *self)
 /* Following the advice must not replace a file of the user's. */
 static char *unused_hints_path(void)
 {
-    char *path = copy_text("tuned.hints");
+    char *path = g_strdup("tuned.hints");
     for (unsigned number = 2; access(path, F_OK) == 0; number++) {
         free(path);
         path = format_text("tuned-%u.hints", number);
@@ -259,6 +259,7 @@ static void keep_the_best(advice_list *list, const results *run)
             !run->fits || stall_of(&entry->outcome) < (1 - least_gain) * stall_of(run);
         if (entry->outcome.fits && gains && kept < ADVICE_KEPT) {
             entry->action = printable(entry->action.text);
+            entry->gain_seconds = stall_of(run) - stall_of(&entry->outcome);
             list->entries.items[kept++] = *entry;
         } else {
             results_free(&entry->outcome);

@@ -1,7 +1,5 @@
 #include "zonetrace/collect/live.h"
 
-#include <stdlib.h>
-
 _Static_assert((int)WIRE_POOLS_MAX == (int)BOARD_POOLS_MAX, "a live run takes any board");
 
 enum { REFERENCE_BYTES = 16 << 20 };
@@ -179,7 +177,7 @@ bool live_play(const live_request *request, live_outcome *outcome, failure *why)
         outcome->reference_bytes = REFERENCE_BYTES;
         start_results(request, &sum);
         played = session_read_all(sum.run, add_message, &sum, why);
-        outcome->skipped_maps = g_intern_string(session_skipped_maps(sum.run));
+        outcome->skipped_maps = g_intern_string(session_skipped(sum.run));
     }
     session_end(sum.reference);
     session_end(sum.run);

@@ -15,7 +15,7 @@ typedef struct recording {
     converter *events;
     recorded_totals *totals;
     filling fill;
-    bool has_calls;
+    uint32_t calls;
 } recording;
 
 static bool add_accesses(const recording *run, uint32_t block, const trace_counts *counts,
@@ -75,6 +75,10 @@ static uint8_t to_byte(uint32_t value)
 
 static bool take_call(recording *run, uint32_t block, const wire_call *given, failure *why)
 {
+    if (given->number != run->calls++) {
+        return fail(why, "%s forks, and a trace holds one process: end the other with _exit()",
+                    session_program(run->source));
+    }
     if (!end_fill(run, why)) {
         return false;
     }
@@ -88,7 +92,6 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
     if (given->kind == ZONE_CALL_ALLOC && given->owner != 0) {
         run->fill = (filling){.block = block, .size = given->size};
     }
-    run->has_calls = true;
     run->totals->frames += given->kind == ZONE_CALL_UPKEEP;
     const heap_call call = {.kind = (zone_call_kind)given->kind,
                             .block = block,
@@ -105,25 +108,35 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
     return converter_call(run->events, &call, why);
 }
 
-static bool fail_without_calls(const session *run, failure *why)
+/* Says why a message cannot come where it does. */
+static bool refuse(const session *run, const message *next, failure *why)
 {
-    return fail(why, "%s made no call of the library", session_program(run));
+    const char *name = session_program(run);
+    switch (next->header.kind) {
+    case WIRE_END:
+        return fail(why, "%s made no call of the library", name);
+    case WIRE_HELLO:
+        return fail(why, "%s starts a second recordable program, and a trace holds one run", name);
+    default:
+        return fail(why, "%s sent a message that is no part of a recording", name);
+    }
 }
 
 static bool take(void *context, const message *next, failure *why)
 {
     recording *run = context;
-    const char *name = session_program(run->source);
     switch (next->header.kind) {
     case WIRE_CALL:
         return take_call(run, next->header.id, next->payload, why);
     case WIRE_BLOCK_ACCESS:
         return take_accesses(run, next->header.id, next->payload, why);
     case WIRE_END:
-        return (run->has_calls || fail_without_calls(run->source, why)) && end_fill(run, why) &&
-               converter_finish(run->events, why);
+        return run->calls != 0 ? end_fill(run, why) && converter_finish(run->events, why)
+                               : refuse(run->source, next, why);
+    case WIRE_SETTINGS:
+        return true; /* from a second process, which take_call() refuses next */
     default:
-        return fail(why, "%s sent a message that is no part of a recording", name);
+        return refuse(run->source, next, why);
     }
 }
 
@@ -135,7 +148,7 @@ bool collect_program_header(session *run, trace_header *header, failure *why)
     }
     header->doom_policy = first.header.tag != 0;
     header->never_move = first.header.id != 0;
-    return first.header.kind == WIRE_SETTINGS || fail_without_calls(run, why);
+    return first.header.kind == WIRE_SETTINGS || refuse(run, &first, why);
 }
 
 bool collect_program_trace(session *run, trace_writer *writer, recorded_totals *totals,

@@ -12,7 +12,7 @@
 #include "doom/engine/game.h"
 #include "doom/wad/wad.h"
 
-enum { SKILL_MAX = 5, DEFAULT_TIMEOUT_SECONDS = 30 };
+enum { SKILL_MAX = 5 };
 
 /* Appends the names, in capitals and without spaces. */
 static bool read_maps(void *context, const char *list, failure *why)
@@ -21,7 +21,7 @@ static bool read_maps(void *context, const char *list, failure *why)
     g_autofree char *names = g_strdelimit(g_ascii_strup(list, -1), ",", ' ');
     for (char *cursor = names, *name; (name = next_word(&cursor)) != NULL;) {
         g_autofree char *earlier = play->maps;
-        play->maps = earlier == NULL ? copy_text(name) : format_text("%s,%s", earlier, name);
+        play->maps = earlier == NULL ? g_strdup(name) : format_text("%s,%s", earlier, name);
     }
     return play->maps != NULL || fail(why, "--maps needs the name of a map, such as E1M1");
 }
@@ -73,7 +73,6 @@ void add_game_options(command_line *line, game *play)
          .read = read_timeout, .context = &play->timeout},
         {"verbose", NULL, "Show the engine's own output on stderr", .given = &play->verbose},
         {.words = &play->operands}};
-    play->timeout = DEFAULT_TIMEOUT_SECONDS;
     ADD_OPTIONS(line, table);
 }
 
@@ -99,12 +98,8 @@ static bool choose_scenario(game *play, failure *why)
 
 static char *find_wad(const char *name, wad_role role, failure *why)
 {
-    char *path = wad_find(name, why);
-    if (path != NULL && !wad_check(path, role, NULL, why)) {
-        free(path);
-        return NULL;
-    }
-    return path;
+    g_autofree char *path = wad_find(name, why);
+    return path != NULL && wad_check(path, role, NULL, why) ? g_steal_pointer(&path) : NULL;
 }
 
 static bool find_demo(game *play, failure *why)
