@@ -18,10 +18,10 @@
  * Unless a zone_policy trades them away, the heap promises this:
  * - An allocation purges nothing while a free block would hold it (one of its
  *   pool, if it prefers one). Upkeep purges no block for which a pool has room.
- * - No block in use is purged while a run of idle cache would make the room,
- *   among the next 1,024 blocks of each pool.
- * - Of blocks with an owner, the last to be allocated or retagged in this frame
- *   is the last to move or go.
+ * - No block in use is purged while a run of idle cache would make the room.
+ *   To stay bounded, both searches look at 1,024 blocks of a kind in each pool.
+ * - Of blocks with an owner, the last to be allocated, resized or retagged in
+ *   this frame is the last to move or go.
  * - Cache that was pinned while it was filled is worth as much as any other.
  * - One allocation copies at most 32K plus four times its size. In all, the
  *   heap copies at most a quarter of the bytes that are loaded and retagged.
@@ -66,10 +66,12 @@ enum { ZONE_CAP_DMA = 1, ZONE_CAP_EXEC = 2, ZONE_CAP_BYTE_WRITE = 4 };
 typedef struct zone_heap zone_heap;
 
 typedef struct zone_pool_config {
-    void *base;     /* any alignment */
-    size_t size;    /* includes all bookkeeping; at most 2 GiB of it is used */
-    uint32_t caps;  /* ZONE_CAP_* bits that this memory has */
-    size_t reserve; /* bytes kept for requests that require this pool or its caps */
+    void *base;    /* any alignment */
+    size_t size;   /* includes all bookkeeping; at most 2 GiB of it is used */
+    uint32_t caps; /* ZONE_CAP_* bits that this memory has */
+    /* Bytes that only requests for this pool or its caps may take; not even cache,
+     * which could be pinned there. Add room for all headers and alignments but one. */
+    size_t reserve;
     bool exclusive; /* only requests that name this pool, or need its caps, may use it */
     /* What an access costs, in any unit. Neighbours of equal cost are banks of one
      * tier. 0 stands for "slower than the pool before". */
@@ -165,10 +167,12 @@ typedef struct zone_call {
 /* Habits of a program that the heap cannot see for itself. All but the last trade
  * some of the promises above for speed or a tighter fit. */
 enum {
-    /* Memory is so tight that a pinned block may purge to get the lowest place. */
+    /* Memory is so tight that a pinned block may purge to get the lowest place, even
+     * a block that has just been released. */
     ZONE_PACK_PINNED = 1,
     /* Cache is read many times over, so it is worth any copy or purge that brings
-     * it into the fastest tier at its first use. */
+     * it into the fastest tier at its first use. Until zone_upkeep() is first
+     * called, every allocation does its work and ends a frame. */
     ZONE_PROMOTE_EAGERLY = 2,
     /* Cache that was released and never retagged may be in use all the same. It
      * ages slowly, and is purged rather than kept in a slow tier. */
@@ -208,7 +212,7 @@ typedef struct zone_config {
     /* A cache block has been moved to `to`, which no other block holds, or purged if
      * `to` is NULL. */
     void (*on_evict)(void *context, const zone_block_info *from, const zone_block_info *to);
-    /* Each call that changes the heap. Only a library built with ZONE_TRACE calls it. */
+    /* Each call that changes a block. Only a library built with ZONE_TRACE calls it. */
     void (*on_call)(void *context, const zone_call *call);
     void *observer; /* if set, on_evict and on_call get this in place of `context` */
     const zone_policy *policy;
@@ -234,16 +238,15 @@ typedef struct zone_stats {
  * the heap's records. */
 zone_heap *zone_init(const zone_config *config);
 
-/* Adds a pool, after those that are no slower, with the next unused index. Fails
+/* Adds a pool before the first with more `cycles`, or last, with the next unused index. Fails
  * with ZONE_NO_POOL if it overlaps another or is too small to hold a block. */
 zone_status zone_add_pool(zone_heap *heap, const zone_pool_config *pool);
 
 /* Returns `size` bytes and, given an owner, stores the same pointer there.
  * On failure returns NULL with every block intact; see zone_last_error().
- * The search is bounded whatever the number of blocks. Only before it purges
- * does it try every free block of nearly the right size, and only before it fails
- * every run of cache. docs/algorithm.md has the bounds.
- * Cache borrows a reserve rather than fail, and cannot be pinned there. */
+ * The search is bounded whatever the number of blocks. Only if that finds no
+ * place is every block tried, before the call fails. docs/algorithm.md has the
+ * bounds. */
 void *zone_alloc(zone_heap *heap, size_t size, int tag, void **owner);
 
 /* zone_alloc() with an alignment, a preferred or required pool, or capabilities. */
@@ -253,7 +256,8 @@ void *zone_alloc_request(zone_heap *heap, const zone_request *request);
 void *zone_alloc_aligned(zone_heap *heap, size_t alignment, size_t size, int tag, void **owner);
 
 /* Resizes a block, keeping its contents, tag, owner and every demand of its
- * request. It grows over free bytes and cache on either side, or goes elsewhere.
+ * request. It grows over free bytes and cache on either side, or goes elsewhere,
+ * though not out of an exclusive pool that it named.
  * NULL for `block` allocates with ZONE_TAG_STATIC. On failure returns NULL and
  * leaves the block as it was. */
 void *zone_realloc(zone_heap *heap, void *block, size_t size);
@@ -316,7 +320,7 @@ void zone_walk(zone_heap *heap, bool (*visit)(void *context, const zone_block_in
 /* Totals of one pool or of ZONE_ALL_POOLS. Linear in the number of blocks. */
 zone_stats zone_get_stats(zone_heap *heap, size_t pool);
 
-/* Verifies every record of every pool. Linear in the number of blocks. */
+/* Verifies every block and free list of every pool. Linear in the number of blocks. */
 zone_status zone_check(zone_heap *heap);
 
 /* The latest error; its status is ZONE_OK if there has been none. */
