@@ -20,8 +20,8 @@
  *   pool, if it prefers one). Upkeep purges no block for which a pool has room.
  * - No block in use is purged while a run of idle cache would make the room.
  *   To stay bounded, both searches look at 1,024 blocks of a kind in each pool.
- * - Of blocks with an owner, the last to be allocated, resized or retagged in
- *   this frame is the last to move or go.
+ * - Of blocks with an owner, the last to be allocated or retagged in this frame
+ *   is the last to move or go.
  * - Cache that was pinned while it was filled is worth as much as any other.
  * - One allocation copies at most 32K plus four times its size. In all, the
  *   heap copies at most a quarter of the bytes that are loaded and retagged.

@@ -137,6 +137,7 @@ static void *reallocate(zone_heap *heap, zone_pool *pool, zone_block *block,
             budget_allocation(&job);
         }
         set_head(block, HEAD_TAG, tag_field(is_cache(block) ? ZONE_TAG_STATIC : request->tag));
+        const bool was_latest = is_latest(heap, block);
         zone_block *const resized = resize(&job, pool, block);
         block = resized != NULL ? resized : block;
         set_head(block, HEAD_TAG, tag_field(request->tag));
@@ -144,7 +145,7 @@ static void *reallocate(zone_heap *heap, zone_pool *pool, zone_block *block,
             zonekit_note_cache(zonekit_pool_of(heap, block), block);
         }
         if (resized != NULL) {
-            if (WITH_CACHE && request->owner != NULL) {
+            if (was_latest) {
                 heap->recency.latest = address_of(payload_of(block));
             }
             tell_owner(heap, block, payload_of(block));
