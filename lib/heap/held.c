@@ -24,6 +24,9 @@ ZONE_COLD void zonekit_free_block(zone_heap *heap, zone_pool *pool, zone_block *
 {
     const zone_word span = zonekit_span(block);
     zonekit_close_range(block, span);
+    if (WITH_CACHE && address_of(payload_of(block)) == heap->recency.latest) {
+        heap->recency.latest = 0;
+    }
     if (is_level_tag(tag_of(block)) && span <= MAX_QUARANTINED_SPAN) {
         zone_block *const newest =
             pool->quarantined_bytes ? pointer_to(pool->newest_quarantined) : block;
