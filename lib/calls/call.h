@@ -17,7 +17,7 @@ zone_block *zonekit_try_round(zone_job *job);
 void zonekit_trace(const zone_heap *heap, const zone_call *call);
 #define TRACE_CALL(heap, ...) zonekit_trace(heap, &(const zone_call){__VA_ARGS__})
 #else
-#define TRACE_CALL(heap, ...) ((void)0)
+#define TRACE_CALL(heap, ...) ((void)(heap))
 #endif
 
 #endif

@@ -24,7 +24,6 @@ static zone_status reown(const zone_heap *heap, zone_block *block, void **owner)
     if (owner == NULL && is_cache(block)) {
         return ZONE_NEEDS_OWNER;
     }
-    (void)heap;
     const zone_word size = zonekit_payload_size(block);
     zonekit_write_block(block, zonekit_span(block), head_of(block), owner);
     zonekit_open_payload(block, size, size);

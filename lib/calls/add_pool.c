@@ -1,5 +1,4 @@
-/* The calls on a heap as a whole: adding a pool, upkeep and the check of its records. */
-#include "../debug/verify.h"
+/* Adding a pool to a heap that is in use. */
 #include "call.h"
 
 static bool overlaps(const zone_heap *heap, const zone_pool_config *wanted)
@@ -31,24 +30,6 @@ ZONE_COLD zone_status zone_add_pool(zone_heap *heap, const zone_pool_config *poo
     } else {
         status = zonekit_report(heap, ZONE_NO_POOL, NULL, 0);
     }
-    zonekit_leave(heap);
-    return status;
-}
-
-ZONE_COLD size_t zone_upkeep(zone_heap *heap, size_t byte_budget)
-{
-    const size_t budget = byte_budget < MAX_POOL_BYTES ? byte_budget : MAX_POOL_BYTES;
-    zonekit_enter(heap);
-    TRACE_CALL(heap, .kind = ZONE_CALL_UPKEEP);
-    const size_t copied = WITH_CACHE ? zonekit_upkeep(heap, (zone_word)budget) : 0;
-    zonekit_leave(heap);
-    return copied;
-}
-
-ZONE_COLD zone_status zone_check(zone_heap *heap)
-{
-    zonekit_enter(heap);
-    const zone_status status = zonekit_verify(heap);
     zonekit_leave(heap);
     return status;
 }
