@@ -14,9 +14,9 @@
 
 /* Rates are logarithms, in sixteenths of a doubling. Every run with a block in use has a higher
  * rate than every run without. */
-#define RATE_DOUBLING 16U
+#define RATE_DOUBLING ((zone_word)16)
 #define RATE_IN_USE 1024U
-#define RATE_ANY (2 * RATE_IN_USE)
+#define RATE_ANY (RATE_IN_USE + RATE_IN_USE)
 
 /* Free blocks to try in each bin, where missing one costs only a better place. */
 #define SOME_PROBES 6U

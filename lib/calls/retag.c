@@ -3,16 +3,16 @@
 
 static zone_status retag(zone_heap *heap, zone_pool *pool, zone_block *block, int tag)
 {
-    const int old_tag = tag_of(block);
     if (!is_valid_tag(tag)) {
         return ZONE_BAD_TAG;
     }
     if (is_cache_tag(tag) && !is_owned(block)) {
         return ZONE_NEEDS_OWNER;
     }
-    set_head(block, HEAD_TAG, tag_field(tag));
     if (WITH_CACHE && is_owned(block)) {
-        zonekit_note_retag(heap, pool, block, old_tag);
+        zonekit_retag(heap, pool, block, tag);
+    } else {
+        set_head(block, HEAD_TAG, tag_field(tag));
     }
     TRACE_CALL(heap, .kind = ZONE_CALL_CHANGE_TAG, .block = payload_of(block),
                .request = {.tag = tag, .owner = owner_of(block)});

@@ -159,23 +159,24 @@ ZONE_HOT bool pool_holds(const zone_pool *pool, const void *address)
     return address_of(address) >= pool->start && address_of(address) < pool->end;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name that is declared. */
 #define EACH_POOL(pool, heap)                                                                      \
     for (zone_pool *pool = first_pool(heap); (pool) != NULL; (pool) = next_pool(pool))
 #define EACH_BLOCK(block, pool)                                                                    \
     for (zone_block *block = first_block(pool); !is_end(pool, block); (block) = next_block(block))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Call when the blocks within a span have become one. */
 static inline void keep_marks(zone_pool *pool, const zone_block *block, zone_word span)
 {
-    for (zone_word *mark = pool->marks; WITH_CACHE && mark != pool->marks + pool->mark_count;
-         ++mark) {
-        if (*mark - address_of(block) < span) {
-            *mark = address_of(block);
+    for (zone_word mark = 0; mark != (WITH_CACHE ? pool->mark_count : 0); ++mark) {
+        if (pool->marks[mark] - address_of(block) < span) {
+            pool->marks[mark] = address_of(block);
         }
     }
 }
 
-/* Keeps MARK_FRONTIER true, for a block that has become free or cache. */
+/* Lowers MARK_FRONTIER for a block that has become free or cache. */
 static inline void note_unpinned(zone_pool *pool, const zone_block *block)
 {
     if (WITH_CACHE && zonekit_span(block) >= WIDE_SPAN) {

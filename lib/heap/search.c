@@ -84,11 +84,12 @@ ZONE_COLD zone_block *zonekit_spot(const zone_search *search)
     if (end < start || end - start < lowest - start + search->own_span) {
         return NULL;
     }
+    if (!WITH_CACHE) {
+        return pointer_to(lowest);
+    }
     const zone_word top = end - search->own_span;
-    const zone_word at =
-        !WITH_CACHE || alignment > SPAN_UNIT || top - start < MIN_SPAN ? lowest : top;
-    return !WITH_CACHE || end <= search->avoid_start || at >= search->avoid_end ? pointer_to(at)
-                                                                                : NULL;
+    const zone_word at = alignment > SPAN_UNIT || top - start < MIN_SPAN ? lowest : top;
+    return end <= search->avoid_start || at >= search->avoid_end ? pointer_to(at) : NULL;
 }
 
 ZONE_COLD bool zonekit_find_in_pool(zone_search *search, zone_pool *pool, unsigned probes)

@@ -10,7 +10,7 @@
 
 /* A static block with an owner is taken for cache that is being filled, as long as nearly all such
  * blocks are: each adds a step to the heap's count, and each release takes a little more off. */
-#define UNFILLED_STEP 16U
+#define UNFILLED_STEP ((zone_word)16)
 #define MOST_UNFILLED (32 * UNFILLED_STEP)
 
 /* choose.c: claims a place for the search's request in its round, or returns NULL. */
@@ -19,8 +19,8 @@ zone_block *zonekit_place(zone_job *job);
 /* share.c: how much of the fastest tier may be filled, out of ZONE_WHOLE_SHARE. */
 unsigned zonekit_share(const zone_heap *heap, const zone_request *request);
 
-/* use.c: notes the use of an owned block whose tag has been changed from `old_tag`. */
-void zonekit_note_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int old_tag);
+/* use.c: retags an owned block, and notes its use. */
+void zonekit_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int tag);
 
 /* upkeep.c */
 

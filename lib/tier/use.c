@@ -14,12 +14,13 @@ static zone_word bid_of(const zone_heap *heap, const zone_block *block)
     return rate - (rate >= RATE_IN_USE ? RATE_IN_USE : RATE_DOUBLING);
 }
 
-ZONE_COLD void zonekit_note_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int old_tag)
+ZONE_COLD void zonekit_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int tag)
 {
     const zone_word age = age_of(heap, block);
-    const bool was_cache = is_cache_tag(old_tag);
-    const bool is_released = !was_cache && is_cache(block);
+    const bool was_cache = is_cache(block);
+    const bool is_released = !was_cache && is_cache_tag(tag);
     const bool is_first_use = age != 0 && was_cache;
+    set_head(block, HEAD_TAG, tag_field(tag));
     if (pool->tier != 0 && (is_first_use || (is_released && is_silent(heap, block)))) {
         pool->used_bytes += zonekit_span(block);
         if (pool->used_bytes > pool->cache_size &&
