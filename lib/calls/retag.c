@@ -55,11 +55,31 @@ static ZONE_COLD zone_status change_tag(zone_heap *heap, void *block, int tag)
     return finish(heap, pool, block, pool ? retag(heap, pool, block_of(block), tag) : ZONE_OK);
 }
 
+#ifdef ZONE_NO_CACHE
+#define change_tag_unlocked change_tag
+#else
+/* A block that has been cache can take any tag. Its header needs no check beyond its stamp if that
+ * is this tick's, as between a pin and its release. */
+static ZONE_APART zone_status change_tag_unlocked(zone_heap *heap, void *payload, int tag)
+{
+    zone_block *const block = block_of(payload);
+    const zone_word change = (head_of(block) ^ heap->recency.fresh) & heap->recency.mask;
+    zone_pool *const pool = zonekit_pool_of(heap, block);
+    if (pool == NULL || (change & ~(zone_word)(HEAD_TAG | HEAD_STAMP)) != 0 || !is_owned(block) ||
+        ((change & HEAD_STAMP) != 0 && !zonekit_has_header(pool, block))) {
+        return change_tag(heap, payload, tag);
+    }
+    zonekit_retag(heap, pool, block, tag);
+    return ZONE_OK;
+}
+#endif
+
 zone_status zone_change_tag(zone_heap *heap, void *block, int tag)
 {
-    return WITH_CACHE && block != NULL && is_valid_tag(tag) && zone_use_again(heap, block, tag)
-               ? ZONE_OK
-               : change_tag(heap, block, tag);
+    if (!WITH_CACHE || block == NULL || !is_valid_tag(tag) || heap->recency.mask == 0) {
+        return change_tag(heap, block, tag);
+    }
+    return zone_use_again(heap, block, tag) ? ZONE_OK : change_tag_unlocked(heap, block, tag);
 }
 
 ZONE_COLD zone_status zone_change_owner(zone_heap *heap, void *block, void **owner)

@@ -73,7 +73,7 @@ typedef struct zone_clock {
     zone_word returns;      /* ghosts in a row that were soon loaded again */
     zone_word ghost_used;
     zone_word ghost_patience;
-    zone_word promotion_pause; /* frames that upkeep waits, having found no room */
+    zone_word promotion_pause; /* frames until blocks are queued again */
 } zone_clock;
 
 struct zone_heap {

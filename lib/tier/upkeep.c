@@ -7,8 +7,8 @@
 #define MOST_STEPS_A_FRAME 512U
 #define FEWEST_STEPS_A_BLOCK 16U
 
-/* Frames without a search after one that failed. */
-#define PAUSE_FRAMES 3U
+/* Frames in which nothing is queued after a search that failed. */
+#define PAUSE_FRAMES 4U
 
 /* Blocks of each pool that the sweep sees in a frame: more, if it has any to purge. */
 #define SWEEP_BLOCKS 6U
@@ -46,13 +46,13 @@ static bool promote(zone_job *job, zone_pool *pool, zone_block *block, zone_word
 }
 
 /* After a failure, only a much smaller block is worth a search. Returns whether there was one. */
-static bool promote_queue(zone_job *job, zone_pool *pool, bool is_paused)
+static bool promote_queue(zone_job *job, zone_pool *pool)
 {
     zone_word hopeless_span = WORD_MAX;
     while (pool->mark_count != MARK_QUEUE) {
         zone_block *const block = pointer_to(pool->marks[--pool->mark_count]);
         const zone_word span = zonekit_span(block);
-        const bool searches = !is_paused && span < hopeless_span;
+        const bool searches = span < hopeless_span;
         if (!promote(job, pool, block, searches ? pool->bids[pool->mark_count - MARK_QUEUE] : 0) &&
             searches) {
             hopeless_span = span / 2;
@@ -89,8 +89,7 @@ static ZONE_COLD void promote_and_sweep(zone_job *job)
     zone_heap *const heap = job->search.heap;
     zone_clock *const clock = &heap->clock;
     const bool is_eager = has_habit(heap, ZONE_PROMOTE_EAGERLY);
-    const bool is_paused = clock->promotion_pause != 0;
-    clock->promotion_pause -= is_paused;
+    clock->promotion_pause -= clock->promotion_pause != 0;
     job->steps = lesser(job->budget / 128, MOST_STEPS_A_FRAME);
     job->purge_rate = RATE_IN_USE;
     if (!is_eager) {
@@ -101,7 +100,7 @@ static ZONE_COLD void promote_and_sweep(zone_job *job)
         }
     }
     EACH_POOL (pool, heap) {
-        if (promote_queue(job, pool, is_paused) && !is_eager) {
+        if (promote_queue(job, pool) && !is_eager) {
             clock->promotion_pause = PAUSE_FRAMES;
         }
         pool->used_bytes = 0;

@@ -14,14 +14,15 @@ static zone_word bid_of(const zone_heap *heap, const zone_block *block)
     return rate - (rate >= RATE_IN_USE ? RATE_IN_USE : RATE_DOUBLING);
 }
 
-ZONE_COLD void zonekit_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int tag)
+void zonekit_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int tag)
 {
     const zone_word age = age_of(heap, block);
     const bool was_cache = is_cache(block);
     const bool is_released = !was_cache && is_cache_tag(tag);
     const bool is_first_use = age != 0 && was_cache;
     set_head(block, HEAD_TAG, tag_field(tag));
-    if (pool->tier != 0 && (is_first_use || (is_released && is_silent(heap, block)))) {
+    if (pool->tier != 0 && heap->clock.promotion_pause == 0 &&
+        (is_first_use || (is_released && is_silent(heap, block)))) {
         pool->used_bytes += zonekit_span(block);
         if (pool->used_bytes > pool->cache_size &&
             !(head_of(block) & (HEAD_DEMAND | HEAD_KEEPS_POOL))) {
@@ -38,9 +39,11 @@ ZONE_COLD void zonekit_retag(zone_heap *heap, zone_pool *pool, zone_block *block
     if (!is_released) {
         return;
     }
-    zonekit_start_cache(heap);
     zonekit_note_cache(pool, block);
-    heap->unfilled -= lesser(heap->unfilled, UNFILLED_STEP + 1);
+    if (!(head_of(block) & HEAD_LOOKED_UP)) {
+        zonekit_start_cache(heap);
+        heap->unfilled -= lesser(heap->unfilled, UNFILLED_STEP + 1);
+    }
     if (has_habit(heap, ZONE_PINS_AGAIN) && !is_recent(heap, age)) {
         set_head(block, 0, HEAD_UNWANTED);
     }
