@@ -57,11 +57,13 @@ static inline bool is_silent(const zone_heap *heap, const zone_block *block)
     return has_habit(heap, ZONE_SILENT_USES) && !(head_of(block) & HEAD_LOOKED_UP);
 }
 
+#define NEW_TICKS 4U
+
 /* In a slow tier a silent block could be in heavy use unnoticed. Unless it is new, it is better
  * purged: its next use builds it again in the fastest. */
 static inline bool must_stay_fast(const zone_heap *heap, const zone_block *block)
 {
-    return is_silent(heap, block) && age_of(heap, block) >= 4;
+    return is_silent(heap, block) && age_of(heap, block) >= NEW_TICKS;
 }
 
 /* room.c */
@@ -113,11 +115,10 @@ zone_block *zonekit_first_run(zone_pool *pool);
 /* Finds a free block, or else the start of the cheapest run with a rate below `rate`. */
 bool zonekit_find_room(zone_job *job, zone_search *search, zone_word rate);
 
-/* Leaves a block of a slow pool for upkeep to promote over cache below the rate `bid`. */
-void zonekit_enqueue(zone_pool *pool, const zone_block *block, zone_word bid);
-
 /* evict.c */
 
+/* Leaves a block of a slow pool for upkeep to promote over cache below the rate `bid`. */
+void zonekit_enqueue(zone_pool *pool, const zone_block *block, zone_word bid);
 bool zonekit_may_move(const zone_job *job, const zone_block *block);
 /* Starts a search for another place for a block. */
 void zonekit_start_move(zone_search *search, zone_heap *heap, const zone_block *block);

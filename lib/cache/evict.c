@@ -74,6 +74,7 @@ ZONE_COLD void zonekit_evict(zone_job *job, zone_pool *pool, zone_block *block,
     const zone_config *const config = config_of(heap);
     zone_block_info before;
     zone_block_info after;
+    after.payload = NULL;
     zonekit_describe(pool, block, &before);
     (void)ok_or_report(heap, zonekit_check_guard(block), block);
     if (to != NULL) {
@@ -90,6 +91,9 @@ ZONE_COLD void zonekit_evict(zone_job *job, zone_pool *pool, zone_block *block,
         zonekit_note_purge(heap, block, before.owner);
         tell_owner(heap, block, NULL);
         discard(pool, block);
+    }
+    if (address_of(before.payload) == heap->recency.latest) {
+        heap->recency.latest = address_of(after.payload);
     }
     if (config->on_evict != NULL) {
         config->on_evict(observer_of(config), &before, to != NULL ? &after : NULL);
@@ -112,7 +116,7 @@ static ZONE_COLD bool purge_below(zone_job *job, zone_pool *pool, zone_block *bl
         zonekit_span(block) <= job->purge_span) {
         return false;
     }
-    /* The room that it leaves counts too. */
+    /* Where room elsewhere forbids a purge, the room that this one leaves counts too. */
     job->purge_span += job->purge_span != 0 ? zonekit_span(block) : 0;
     zonekit_evict(job, pool, block, NULL);
     return true;

@@ -1,5 +1,5 @@
-/* A pinned block takes the lowest place that only cache occupies. Where pinned blocks lie then
- * hardly depends on what is cached, so a pool little larger than their peak is enough. */
+/* A pinned block takes the lowest place that its job can clear. The more that may purge, the less
+ * the place depends on what is cached, and the smaller a pool is enough. */
 #include "cache.h"
 
 #ifndef ZONE_NO_CACHE

@@ -9,7 +9,7 @@
 
 #ifndef ZONE_NO_CACHE
 
-/* The ghost is forgotten when as much has been loaded as in this many ticks. */
+/* The ghost is forgotten after this many ticks' worth of bytes. */
 #define GHOST_TICKS 24U
 
 /* Fewer ghosts in a row may come back by chance. */

@@ -94,6 +94,7 @@ static ZONE_COLD void *alloc_generally(zone_heap *heap, size_t size, int tag, vo
     return zone_alloc_aligned(heap, 0, size, tag, owner);
 }
 
+/* The rest of the general search, for a plain heap. It keeps a failing call short. */
 static ZONE_COLD void *alloc_from_any_bin(zone_heap *heap, size_t size)
 {
     if (heap->quick_size == 0 || size - 1 >= MAX_POOL_BYTES / 2) {

@@ -45,7 +45,7 @@ static bool promote(zone_job *job, zone_pool *pool, zone_block *block, zone_word
     return has_room;
 }
 
-/* After a failure, only a much smaller block is worth a search. Returns whether there was one. */
+/* After a failure, only a much smaller block is worth a search. True if a search failed. */
 static bool promote_queue(zone_job *job, zone_pool *pool)
 {
     zone_word hopeless_span = WORD_MAX;
