@@ -9,6 +9,10 @@
 /* No block takes more from its pool, beyond the size and the alignment that it asked for. */
 #define MAX_OVERHEAD (8 * ZONE_ALIGNMENT)
 
+/* A reserve holds a block of its size with this alignment, and takes at most this much more. */
+#define RESERVE_ALIGNMENT ((size_t)64)
+#define MAX_RESERVE_SLACK (RESERVE_ALIGNMENT + MAX_OVERHEAD + 3 * ZONE_ALIGNMENT)
+
 enum { FIXTURE_MAX_POOLS = 16, FIXTURE_ARENA_BYTES = 272 * 1024, PATTERN_MAX_BYTES = 16384 };
 
 typedef struct fixture_state {

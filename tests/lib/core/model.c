@@ -30,8 +30,12 @@ static void ask_for_a_reserve(zone_request *request)
     const size_t pool = model.choose((uint32_t)fixture_pool_count());
     if (fixture.pools[pool].reserve != 0) {
         request->size = fixture.pools[pool].reserve;
-        request->placement = ZONE_PLACE_REQUIRE;
-        request->pool = pool;
+        request->alignment = one_in(2) ? RESERVE_ALIGNMENT >> model.choose(3) : 0;
+        request->caps = one_in(2) ? fixture.pools[pool].caps : 0;
+        if (request->caps == 0) {
+            request->placement = ZONE_PLACE_REQUIRE;
+            request->pool = pool;
+        }
     }
 }
 
@@ -124,10 +128,18 @@ static void release(slot *held)
     held->payload = NULL;
 }
 
-static bool may_have_borrowed(const slot *held)
+/* The hole that a block leaves holds the same request again, however it is aligned. */
+static void renew(slot *held, bool thorough)
 {
-    return is_cache(held->request.tag) && !may_use_reserve(&held->request) &&
-           fixture.pools[pool_of(held->payload, held->request.size)].reserve != 0;
+    const zone_request request = held->request;
+    const size_t purges = model.totals.purges;
+    release(held);
+    begin_allocation(held, &request, thorough);
+    void *block = zone_alloc_request(model.heap, &request);
+    end_allocation(held, &request, block);
+    assert_non_null(block);
+    assert_true(model.totals.purges == purges || request.placement == ZONE_PLACE_PREFER);
+    adopt_block(held, &request, block);
 }
 
 static void retag(slot *held, int tag)
@@ -138,12 +150,9 @@ static void retag(slot *held, int tag)
     if (is_cache(tag) && !held->request.owner) {
         assert_int_equal(status, ZONE_NEEDS_OWNER);
         assert_error(model.heap, status);
-    } else if (status == ZONE_FULL) {
-        assert_true(!is_cache(tag) && may_have_borrowed(held));
-        assert_error(model.heap, status);
     } else {
         assert_int_equal(status, ZONE_OK);
-        note_retag(held, tag);
+        note_retag(held);
         held->request.tag = tag;
     }
 }
@@ -197,6 +206,8 @@ void model_step(bool thorough)
         allocate(held, thorough);
     } else if (action < 100) {
         release(held);
+    } else if (action < 108 && !fixture.config.policy) {
+        renew(held, thorough);
     } else if (action < 170) {
         retag(held, held->request.tag);
     } else if (action < 205) {

@@ -8,7 +8,7 @@
 enum { COPY_ALLOWANCE = 32768, COPIES_PER_BYTE = 4, USES_PER_COPY = 4 };
 
 /* What making room would cost. A run of one price may include blocks of those before it. */
-typedef enum price { FREE_BYTES, IDLE_CACHE, CACHE_IN_USE, LAST_LOOKED_UP, PRICE_COUNT } price;
+typedef enum price { FREE_BYTES, IDLE_CACHE, CACHE_IN_USE, LATEST_BLOCK, PRICE_COUNT } price;
 
 typedef struct extent {
     size_t start; /* from the pool's base */
@@ -16,8 +16,7 @@ typedef struct extent {
 } extent;
 
 static struct {
-    const slot *latest; /* the last block with an owner to be allocated or retagged in this frame */
-    bool was_looked_up; /* as cache, and it has not been resized since */
+    const slot *latest; /* the last with an owner to be allocated or retagged in this frame */
     uint64_t used_bytes;
     uint64_t moved_bytes;
 } history;
@@ -36,7 +35,7 @@ static struct {
     size_t moved_bytes;
     uint32_t purged_pools; /* a bit for each */
     bool purged_in_use;
-    bool evicted_look_up;
+    bool evicted_latest;
     size_t least_purged[MODEL_MAX_POOLS]; /* of the blocks that each pool would allow */
 } call;
 
@@ -44,11 +43,6 @@ void forget_history(void)
 {
     memset(&history, 0, sizeof history);
     call.may_evict = false;
-}
-
-static bool is_protected(const slot *held)
-{
-    return held == history.latest && history.was_looked_up;
 }
 
 /* Before the first upkeep the heap counts frames by itself, and upkeep may end the frame first. */
@@ -71,8 +65,8 @@ static price price_of(const zone_block_info *block)
     if (held == call.resized) {
         return PRICE_COUNT;
     }
-    if (is_protected(held)) {
-        return LAST_LOOKED_UP;
+    if (held == history.latest) {
+        return LATEST_BLOCK;
     }
     return is_surely_idle(held) ? IDLE_CACHE : CACHE_IN_USE;
 }
@@ -91,7 +85,7 @@ static bool survey_block(void *context, const zone_block_info *block)
     }
     const price cost = price_of(block);
     if (call.resized && block->payload == call.resized->payload) {
-        seen->around = seen->runs[LAST_LOOKED_UP] + block->span;
+        seen->around = seen->runs[LATEST_BLOCK] + block->span;
     } else {
         seen->around = seen->around != 0 && cost != PRICE_COUNT ? seen->around + block->span : 0;
     }
@@ -115,7 +109,7 @@ static void begin_call(const slot *resized, bool thorough)
     call.resized = resized;
     call.moved_bytes = 0;
     call.purged_pools = 0;
-    call.purged_in_use = call.evicted_look_up = false;
+    call.purged_in_use = call.evicted_latest = false;
     if (thorough) {
         survey seen = {0};
         memset(call.longest, 0, sizeof call.longest);
@@ -134,7 +128,7 @@ static void end_call(void)
 static size_t reserved_bytes(size_t pool)
 {
     const size_t reserve = fixture.pools[pool].reserve;
-    return reserve != 0 ? reserve + MAX_OVERHEAD : 0;
+    return reserve != 0 ? reserve + MAX_RESERVE_SLACK : 0;
 }
 
 static bool run_holds(size_t run, const zone_request *request, size_t pool)
@@ -217,10 +211,7 @@ void follow_eviction(void *context, const zone_block_info *from, const zone_bloc
     assert_true(is_cache(evicted->request.tag));
     assert_ptr_not_equal(evicted, call.resized);
     assert_ptr_equal(from->payload, evicted->payload);
-    if (is_protected(evicted)) {
-        call.evicted_look_up = true;
-        history.was_looked_up = false;
-    }
+    call.evicted_latest |= evicted == history.latest;
     if (to) {
         follow_move(evicted, to);
     } else {
@@ -228,26 +219,24 @@ void follow_eviction(void *context, const zone_block_info *from, const zone_bloc
     }
 }
 
-static void note_use(slot *held, const zone_request *request, bool is_look_up)
-{
-    held->used_in = held->touched_in = model.frame;
-    history.used_bytes += request->size + MAX_OVERHEAD;
-    if (request->owner || held == history.latest) {
-        history.latest = held;
-        history.was_looked_up = is_look_up;
-    }
-}
-
 static void note_resize(slot *held, size_t size)
 {
     held->touched_in = model.frame;
     history.used_bytes += size + MAX_OVERHEAD;
-    history.was_looked_up &= held != history.latest;
 }
 
-void note_retag(slot *held, int tag)
+static void note_use(slot *held, const zone_request *request)
 {
-    note_use(held, &held->request, is_cache(tag));
+    held->used_in = held->touched_in = model.frame;
+    history.used_bytes += request->size + MAX_OVERHEAD;
+    if (request->owner || (held == history.latest && !held->payload)) {
+        history.latest = request->owner ? held : NULL;
+    }
+}
+
+void note_retag(slot *held)
+{
+    note_use(held, &held->request);
 }
 
 void begin_allocation(const slot *held, const zone_request *request, bool thorough)
@@ -262,9 +251,9 @@ void begin_allocation(const slot *held, const zone_request *request, bool thorou
 /* Whether a pool's reserve holds the request, and none of those who may use it might be there. */
 static bool reserve_awaits(const zone_request *request, size_t pool)
 {
-    if (!may_use_reserve(request) || !is_allowed_in(request, pool) || request->alignment != 0 ||
-        request->size > fixture.pools[pool].reserve || fixture.pools[pool].reserve == 0 ||
-        reserved_bytes(pool) > model.empty[pool].free_bytes) {
+    if (!may_use_reserve(request) || !is_allowed_in(request, pool) ||
+        request->alignment > RESERVE_ALIGNMENT || request->size > fixture.pools[pool].reserve ||
+        fixture.pools[pool].reserve == 0 || reserved_bytes(pool) > model.empty[pool].free_bytes) {
         return false;
     }
     for (const slot *held = model.slots; held < model.slots + SLOT_COUNT; held++) {
@@ -286,27 +275,32 @@ static bool is_covered_by(const zone_request *request, size_t largest)
            request->size + (takes_a_word ? sizeof(zone_word) : 0) <= largest;
 }
 
+/* A bit for each pool that the call may use: a block stays in an exclusive pool that it named. */
+static uint32_t open_pools(const zone_request *request)
+{
+    const bool stays = call.resized && request->placement == ZONE_PLACE_PREFER &&
+                       fixture.pools[request->pool].exclusive &&
+                       pool_of(call.resized->payload, 0) == request->pool;
+    return stays ? 1U << request->pool : UINT32_MAX;
+}
+
 static void judge_failure(const zone_request *request)
 {
+    const uint32_t pools = open_pools(request);
     assert_int_equal(call.purged_pools, 0);
     for (size_t pool = 0; pool < fixture_pool_count(); pool++) {
-        assert_false(reserve_awaits(request, pool));
+        assert_false((pools >> pool & 1U) && reserve_awaits(request, pool));
     }
     if (!call.surveyed) {
         return;
     }
-    assert_false(had_room(request, UINT32_MAX, LAST_LOOKED_UP));
+    assert_false(had_room(request, pools, LATEST_BLOCK));
     if (call.resized) {
         assert_false(
             run_holds(call.run_around_resized, request, pool_of(call.resized->payload, 0)));
         return;
     }
     assert_false(is_covered_by(request, call.stats.largest_possible));
-    /* Cache borrows a reserve rather than fail. */
-    for (size_t pool = 0; is_cache(request->tag) && pool < fixture_pool_count(); pool++) {
-        const size_t run = call.longest[pool][LAST_LOOKED_UP].size + reserved_bytes(pool);
-        assert_false(!may_use_reserve(request) && run_holds(run, request, pool));
-    }
 }
 
 static void judge_success(const zone_request *request, size_t pool)
@@ -314,8 +308,7 @@ static void judge_success(const zone_request *request, size_t pool)
     const bool prefers = request->placement == ZONE_PLACE_PREFER;
     /* A resized block that had to go elsewhere need not come back. */
     if (prefers && (!call.resized || pool_of(call.resized->payload, 0) == request->pool)) {
-        assert_true(pool == request->pool ||
-                    !had_room(request, 1U << request->pool, LAST_LOOKED_UP));
+        assert_true(pool == request->pool || !had_room(request, 1U << request->pool, LATEST_BLOCK));
     }
     if (fixture.config.policy) {
         return;
@@ -327,7 +320,7 @@ static void judge_success(const zone_request *request, size_t pool)
         assert_false(is_covered_by(request, call.stats.largest_free));
     }
     assert_false(call.purged_in_use && had_room(request, pools, IDLE_CACHE));
-    assert_false(call.evicted_look_up && had_room(request, pools, CACHE_IN_USE));
+    assert_false(call.evicted_latest && had_room(request, pools, CACHE_IN_USE));
 }
 
 void end_allocation(slot *held, const zone_request *request, const void *block)
@@ -339,9 +332,10 @@ void end_allocation(slot *held, const zone_request *request, const void *block)
         judge_success(request, pool_of(block, request->size));
     }
     if (block && call.resized) {
+        assert_true(open_pools(request) >> pool_of(block, request->size) & 1U);
         note_resize(held, request->size);
     } else if (block) {
-        note_use(held, request, is_cache(request->tag));
+        note_use(held, request);
     }
     end_call();
 }

@@ -61,7 +61,7 @@ void verify_heap(void);
 /* model_promises.c. A call that may evict lies between a begin_ and an end_ function. */
 void forget_history(void);
 void follow_eviction(void *context, const zone_block_info *from, const zone_block_info *to);
-void note_retag(slot *held, int tag);
+void note_retag(slot *held);
 /* `held` has a payload if it is being resized. `block` is the call's result. */
 void begin_allocation(const slot *held, const zone_request *request, bool thorough);
 void end_allocation(slot *held, const zone_request *request, const void *block);

@@ -34,7 +34,26 @@ typedef struct census {
     zone_block_info previous;
     uint32_t pools; /* a bit for each */
     zone_stats stats;
+    size_t reserved_run; /* of free bytes and blocks that may use a reserve, up to `previous` */
+    size_t longest_reserved_run[MODEL_MAX_POOLS];
 } census;
+
+static bool may_lie_in_reserve(const zone_block_info *block)
+{
+    for (const slot *held = model.slots; held < model.slots + SLOT_COUNT; held++) {
+        if (held->payload == block->payload) {
+            return may_use_reserve(&held->request);
+        }
+    }
+    return block->tag == ZONE_TAG_FREE;
+}
+
+static void measure_reserve(census *seen, const zone_block_info *block)
+{
+    size_t *longest = &seen->longest_reserved_run[block->pool];
+    seen->reserved_run = may_lie_in_reserve(block) ? seen->reserved_run + block->span : 0;
+    *longest = seen->reserved_run > *longest ? seen->reserved_run : *longest;
+}
 
 static bool count_block(void *context, const zone_block_info *block)
 {
@@ -45,6 +64,10 @@ static bool count_block(void *context, const zone_block_info *block)
         assert_true(block->pool < fixture_pool_count());
         assert_false(seen->pools >> block->pool & 1U);
         seen->pools |= 1U << block->pool;
+        seen->reserved_run = 0;
+    }
+    if (fixture.pools[block->pool].reserve != 0) {
+        measure_reserve(seen, block);
     }
     assert_true(block->offset + block->span <= fixture.pools[block->pool].size);
     seen->previous = *block;
@@ -79,6 +102,10 @@ void verify_heap(void)
     census seen;
     memset(&seen, 0, sizeof seen);
     zone_walk(model.heap, count_block, &seen);
+    for (size_t pool = 0; pool < fixture_pool_count(); pool++) {
+        const size_t run = seen.longest_reserved_run[pool];
+        assert_true(run >= fixture.pools[pool].reserve || run == model.empty[pool].free_bytes);
+    }
     const zone_stats stats = zone_get_stats(model.heap, ZONE_ALL_POOLS);
     assert_int_equal(seen.stats.pinned_blocks + seen.stats.cached_blocks, blocks);
     assert_int_equal(stats.pinned_blocks, seen.stats.pinned_blocks);
