@@ -45,6 +45,26 @@ TEST(a_pinned_block_takes_slow_memory_rather_than_purge)
     assert_non_null(lumps[0]);
 }
 
+TEST(an_aligned_request_reuses_a_hole_that_fits_exactly)
+{
+    for (size_t alignment = 32; alignment <= 4096; alignment *= 2) {
+        for (int with_cache = 0; with_cache < 2; with_cache++) {
+            zone_heap *heap = fixture_heap(1, 32768);
+            void *const buffer = zone_alloc_aligned(heap, alignment, 4096, ZONE_TAG_STATIC, NULL);
+            if (with_cache) {
+                assert_non_null(zone_alloc(heap, 10000, ZONE_TAG_CACHE, &lumps[0]));
+            }
+            for (size_t size; (size = zone_get_stats(heap, 0).largest_free) != 0;) {
+                assert_non_null(zone_alloc(heap, size, ZONE_TAG_STATIC, NULL));
+            }
+            zone_free(heap, buffer);
+            assert_ptr_equal(zone_alloc_aligned(heap, alignment, 4096, ZONE_TAG_STATIC, NULL),
+                             buffer);
+            assert_int_equal(fixture.purges, 0);
+        }
+    }
+}
+
 TEST(a_full_cache_gives_way_and_owners_learn_of_it)
 {
     zone_heap *heap = fixture_heap(2, 16384);
@@ -440,6 +460,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_is_purged_while_any_pool_has_room),
         cmocka_unit_test(a_pinned_block_takes_slow_memory_rather_than_purge),
+        cmocka_unit_test(an_aligned_request_reuses_a_hole_that_fits_exactly),
         cmocka_unit_test(a_full_cache_gives_way_and_owners_learn_of_it),
         cmocka_unit_test(cache_in_constant_use_survives_a_stream_of_new_cache),
         cmocka_unit_test(a_working_set_of_mixed_sizes_mostly_survives_random_traffic),

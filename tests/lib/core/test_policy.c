@@ -277,6 +277,24 @@ TEST(a_share_keeps_fast_memory_for_cache_while_a_slower_tier_has_room)
     assert_in_range(pinned_in_fast_pool(ZONE_TAG_LEVEL, 12, &hot), 12000, POOL_BYTES);
 }
 
+TEST(a_late_owner_does_not_weaken_the_checking_of_pointers)
+{
+    enum { NOISE_BYTES = 8000 };
+    zone_heap *heap = start_with(ZONE_CHECK_POINTERS, 1);
+    void *small = zone_alloc(heap, 40, ZONE_TAG_STATIC, NULL);
+    assert_int_equal(zone_change_owner(heap, small, &lumps[0]), ZONE_OK);
+    look_up(heap, &lumps[1], NOISE_BYTES, 1);
+    for (size_t offset = ZONE_ALIGNMENT; offset < NOISE_BYTES; offset += ZONE_ALIGNMENT) {
+        assert_int_not_equal(zone_free_checked(heap, (char *)lumps[1] + offset), ZONE_OK);
+    }
+    look_up(heap, &lumps[2], 100, 2);
+#if !defined(ZONE_DEBUG) && !defined(ZONE_ASAN) && !defined(ZONE_VALGRIND)
+    assert_true(zone_use_again(heap, lumps[2], ZONE_TAG_CACHE));
+#endif
+    assert_int_equal(zone_free_checked(heap, small), ZONE_OK);
+    assert_sound(heap);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -292,6 +310,7 @@ int main(void)
         cmocka_unit_test(a_block_that_gained_its_owner_late_keeps_its_size_in_a_full_heap),
         cmocka_unit_test(checking_pointers_refuses_every_pointer_into_noise),
         cmocka_unit_test(a_share_keeps_fast_memory_for_cache_while_a_slower_tier_has_room),
+        cmocka_unit_test(a_late_owner_does_not_weaken_the_checking_of_pointers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -168,23 +168,25 @@ TEST(an_exclusive_pool_serves_only_those_who_ask)
     assert_int_equal(pool_of(place(heap, 1000, ZONE_PLACE_REQUIRE, 0), 1000), 0);
 }
 
-TEST(cache_may_borrow_a_reserve)
+TEST(cache_stays_out_of_a_reserve)
 {
     void *lump = NULL;
     fixture_reset();
     fixture_add_pool(16384, 0)->reserve = 6000;
     zone_heap *heap = fixture_start();
-    while (zone_alloc(heap, 100, ZONE_TAG_STATIC, NULL)) {
+    while (zone_alloc(heap, 0, ZONE_TAG_STATIC, NULL)) {
     }
-    assert_in_range(zone_get_stats(heap, 0).free_bytes, 6000, 6200);
-    assert_non_null(zone_alloc(heap, 5000, ZONE_TAG_CACHE, &lump));
-    assert_null(zone_alloc(heap, 300, ZONE_TAG_STATIC, NULL));
-    assert_non_null(place(heap, 5900, ZONE_PLACE_REQUIRE, 0));
-    assert_null(lump);
+    assert_in_range(zone_get_stats(heap, 0).free_bytes, 6000,
+                    6000 + MAX_RESERVE_SLACK + MAX_OVERHEAD);
+    assert_null(zone_alloc(heap, 100, ZONE_TAG_CACHE, &lump));
+    assert_error(heap, ZONE_FULL);
+    assert_null(zone_alloc_aligned(heap, 64, 100, ZONE_TAG_CACHE, &lump));
+    assert_error(heap, ZONE_FULL);
+    assert_non_null(place(heap, 6000, ZONE_PLACE_REQUIRE, 0));
     assert_sound(heap);
 }
 
-TEST(cache_may_borrow_the_reserve_of_an_exclusive_pool_that_it_prefers)
+TEST(preferring_a_pool_does_not_open_its_reserve)
 {
     void *lump = NULL;
     const zone_request request = {
@@ -193,28 +195,48 @@ TEST(cache_may_borrow_the_reserve_of_an_exclusive_pool_that_it_prefers)
     zone_pool_config *pool = fixture_add_pool(8192, 0);
     pool->exclusive = true;
     pool->reserve = 4000;
-    fixture_add_pool(4096, 0);
-    assert_non_null(zone_alloc_request(fixture_start(), &request));
+    fixture_add_pool(16384, 0);
+    assert_int_equal(pool_of(zone_alloc_request(fixture_start(), &request), 6000), 1);
 }
 
-TEST(cache_that_borrowed_a_reserve_cannot_be_pinned)
+TEST(all_cache_can_be_pinned_beside_a_reserve)
 {
-    void *lump = NULL;
+    void *lumps[40] = {NULL};
     fixture_reset();
     fixture_add_pool(16384, 0)->reserve = 6000;
     zone_heap *heap = fixture_start();
-    fill_heap(heap, 100, ZONE_TAG_STATIC, NULL, SIZE_MAX);
-    look_up(heap, &lump, 3000, 1);
-    for (int tag = 1; tag < ZONE_TAG_PURGE_LEVEL; tag++) {
-        assert_int_equal(zone_change_tag(heap, lump, tag), ZONE_FULL);
-        assert_error(heap, ZONE_FULL);
-        assert_int_equal(info_of(heap, lump).tag, ZONE_TAG_CACHE);
+    for (uint32_t i = 0; i < COUNT_OF(lumps); i++) {
+        look_up(heap, &lumps[i], 100 + 20 * i, i);
     }
-    assert_int_equal(zone_change_tag(heap, lump, ZONE_TAG_MAX), ZONE_OK);
-    zone_free(heap, lump);
-    assert_non_null(zone_alloc_aligned(heap, 64, 3000, ZONE_TAG_CACHE, &lump));
-    assert_int_equal(zone_change_tag(heap, lump, ZONE_TAG_STATIC), ZONE_FULL);
+    assert_true(fixture.purges > 0);
+    for (size_t i = 0; i < COUNT_OF(lumps); i++) {
+        assert_true(!lumps[i] || zone_change_tag(heap, lumps[i], 1 + (int)i % 6) == ZONE_OK);
+    }
     assert_non_null(place(heap, 6000, ZONE_PLACE_REQUIRE, 0));
+}
+
+TEST(a_reserve_holds_a_block_of_its_size_at_any_alignment_up_to_64)
+{
+    for (size_t alignment = 1; alignment <= RESERVE_ALIGNMENT; alignment *= 2) {
+        for (size_t skew = 0; skew < 64; skew += 7) {
+            void *owner = NULL;
+            const zone_request buffer = {.size = 4096 + skew % 5,
+                                         .tag = ZONE_TAG_STATIC,
+                                         .owner = &owner,
+                                         .alignment = alignment,
+                                         .caps = ZONE_CAP_DMA};
+            fixture_reset();
+            zone_pool_config *pool = fixture_add_pool(8192, skew);
+            pool->caps = ZONE_CAP_DMA;
+            pool->reserve = buffer.size;
+            zone_heap *heap = fixture_start();
+            while (zone_alloc(heap, 8, ZONE_TAG_STATIC, NULL)) {
+            }
+            assert_non_null(zone_alloc_request(heap, &buffer));
+            assert_int_equal((uintptr_t)owner % alignment, 0);
+            assert_sound(heap);
+        }
+    }
 }
 
 TEST(cache_that_requires_the_pool_may_be_pinned_in_its_reserve)
@@ -344,9 +366,10 @@ int main(void)
         cmocka_unit_test(too_large_is_judged_by_the_pools_allowed),
         cmocka_unit_test(a_pool_must_have_every_capability_asked_for),
         cmocka_unit_test(an_exclusive_pool_serves_only_those_who_ask),
-        cmocka_unit_test(cache_may_borrow_a_reserve),
-        cmocka_unit_test(cache_may_borrow_the_reserve_of_an_exclusive_pool_that_it_prefers),
-        cmocka_unit_test(cache_that_borrowed_a_reserve_cannot_be_pinned),
+        cmocka_unit_test(cache_stays_out_of_a_reserve),
+        cmocka_unit_test(preferring_a_pool_does_not_open_its_reserve),
+        cmocka_unit_test(all_cache_can_be_pinned_beside_a_reserve),
+        cmocka_unit_test(a_reserve_holds_a_block_of_its_size_at_any_alignment_up_to_64),
         cmocka_unit_test(cache_that_requires_the_pool_may_be_pinned_in_its_reserve),
         cmocka_unit_test(cache_that_is_pinned_again_leaves_the_reserve_whole),
         cmocka_unit_test(a_reserve_may_be_larger_than_its_pool),

@@ -91,15 +91,105 @@ TEST(a_block_grows_over_a_freed_level_block_in_a_full_heap)
     grown(heap, block, 1000, 1250);
 }
 
-TEST(cache_grows_into_a_reserve_rather_than_fail)
+/* Pins a block of each size in turn, which leaves them in that order. */
+static void lay_out(zone_heap *heap, void **owners, const size_t *sizes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        filled(heap, &(zone_request){.size = sizes[i], .tag = 1, .owner = &owners[i]});
+    }
+}
+
+static void release_until_idle(zone_heap *heap, void *block)
+{
+    assert_int_equal(zone_change_tag(heap, block, ZONE_TAG_CACHE), ZONE_OK);
+    for (int frame = 0; frame < 9; frame++) {
+        zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+    }
+}
+
+TEST(a_block_grows_over_idle_cache_below_it_rather_than_purge_cache_in_use)
+{
+    enum { IDLE, GROWING, WALL, IN_USE, COUNT };
+    static const size_t sizes[COUNT] = {10000, 10000, 16, 20000};
+    void *blocks[COUNT];
+    zone_heap *heap = fixture_heap(1, 49152);
+    lay_out(heap, blocks, sizes, COUNT);
+    occupy_pool(heap, 0);
+    release_until_idle(heap, blocks[IDLE]);
+    assert_int_equal(zone_change_tag(heap, blocks[IN_USE], ZONE_TAG_CACHE), ZONE_OK);
+    /* Or it would be spared as the latest. */
+    assert_int_equal(zone_change_tag(heap, blocks[WALL], ZONE_TAG_STATIC), ZONE_OK);
+    grown(heap, blocks[GROWING], 10000, 18000);
+    assert_null(blocks[IDLE]);
+    assert_non_null(blocks[IN_USE]);
+}
+
+TEST(a_block_grows_over_idle_cache_rather_than_leave_the_pool_that_it_preferred)
+{
+    for (size_t idle = 0; idle < 2; idle++) {
+        void *blocks[2];
+        zone_heap *heap = fixture_heap(2, 65536);
+        for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+            filled(heap, &(zone_request){.size = 30000,
+                                         .tag = ZONE_TAG_STATIC,
+                                         .owner = &blocks[i],
+                                         .placement = ZONE_PLACE_PREFER});
+        }
+        release_until_idle(heap, blocks[idle]);
+        assert_int_equal(pool_of(grown(heap, blocks[1 - idle], 30000, 40000), 40000), 0);
+    }
+}
+
+/* Byte for byte a large block is the cheapest to purge, so only being the latest saves it. */
+TEST(a_resized_block_is_still_the_last_to_move_or_go)
+{
+    void *lumps[40];
+    void *latest = NULL;
+    void *newcomer = NULL;
+    zone_heap *heap = fixture_heap(1, 32768);
+    zone_upkeep(heap, 0);
+    assert_int_equal(fill_heap(heap, 400, ZONE_TAG_CACHE, lumps, COUNT_OF(lumps)), COUNT_OF(lumps));
+    look_up(heap, &latest, 1000, 5);
+    for (size_t i = 0; i < COUNT_OF(lumps); i++) {
+        assert_false(look_up(heap, &lumps[i], 400, 0));
+    }
+    assert_false(look_up(heap, &latest, 1000, 5));
+    const void *const before = latest;
+    void *const kept = grown(heap, latest, 1000, zone_get_stats(heap, 0).largest_free + 500);
+    assert_ptr_not_equal(kept, before);
+    assert_non_null(zone_alloc(heap, 8000, ZONE_TAG_CACHE, &newcomer));
+    assert_ptr_equal(latest, kept);
+}
+
+TEST(cache_does_not_grow_into_a_reserve)
 {
     void *lump = NULL;
     fixture_reset();
     fixture_add_pool(16384, 0)->reserve = 6000;
     zone_heap *heap = fixture_start();
     look_up(heap, &lump, 8000, 5);
-    grown(heap, lump, 8000, 13000);
-    assert_int_equal(zone_change_tag(heap, lump, ZONE_TAG_STATIC), ZONE_FULL);
+    assert_null(zone_realloc(heap, lump, 11000));
+    assert_error(heap, ZONE_TOO_LARGE);
+    assert_pattern(lump, 8000, 5);
+    assert_int_equal(zone_change_tag(heap, lump, ZONE_TAG_STATIC), ZONE_OK);
+}
+
+TEST(a_resized_block_does_not_leave_an_exclusive_pool_that_it_preferred)
+{
+    const zone_request request = {
+        .size = 9000, .tag = ZONE_TAG_STATIC, .placement = ZONE_PLACE_PREFER, .pool = 1};
+    fixture_reset();
+    fixture_add_pool(65536, 0);
+    fixture_add_pool(16384, 0)->exclusive = true;
+    zone_heap *heap = fixture_start();
+    void *inside = filled(heap, &request);
+    void *outside = filled(heap, &request);
+    assert_int_equal(pool_of(outside, 9000), 0);
+
+    assert_null(zone_realloc(heap, inside, 20000));
+    assert_error(heap, ZONE_TOO_LARGE);
+    assert_int_equal(pool_of(grown(heap, inside, 9000, 12000), 12000), 1);
+    assert_int_equal(pool_of(grown(heap, outside, 9000, 20000), 20000), 0);
 }
 
 TEST(a_resized_block_keeps_to_the_pool_that_it_preferred)
@@ -185,7 +275,12 @@ int main(void)
         cmocka_unit_test(a_block_grows_over_cache_on_both_sides_up_to_the_whole_pool),
         cmocka_unit_test(a_block_grows_into_the_hole_below_it_rather_than_purge),
         cmocka_unit_test(a_block_grows_over_a_freed_level_block_in_a_full_heap),
-        cmocka_unit_test(cache_grows_into_a_reserve_rather_than_fail),
+        cmocka_unit_test(a_block_grows_over_idle_cache_below_it_rather_than_purge_cache_in_use),
+        cmocka_unit_test(
+            a_block_grows_over_idle_cache_rather_than_leave_the_pool_that_it_preferred),
+        cmocka_unit_test(a_resized_block_is_still_the_last_to_move_or_go),
+        cmocka_unit_test(cache_does_not_grow_into_a_reserve),
+        cmocka_unit_test(a_resized_block_does_not_leave_an_exclusive_pool_that_it_preferred),
         cmocka_unit_test(a_resized_block_keeps_to_the_pool_that_it_preferred),
         cmocka_unit_test(a_resized_block_keeps_its_alignment),
         cmocka_unit_test(a_resized_block_goes_to_another_pool_with_its_capabilities),

@@ -83,6 +83,139 @@ TEST(blocks_that_fit_the_processor_cache_are_not_promoted)
     assert_in_range(lumps_promoted(ZONE_PLACE_ANY), LUMPS - 3, LUMPS);
 }
 
+TEST(a_pin_and_its_release_count_once_against_the_processor_cache)
+{
+    reset_with_cycles(1, 8);
+    fixture.pools[1].cache_size = LUMPS * (LUMP_BYTES + MAX_OVERHEAD);
+    zone_heap *heap = start_in_second_pool(ZONE_PLACE_ANY);
+    for (int frame = 0; frame < 20; frame++) {
+        for (size_t i = 0; i < 2 * (size_t)LUMPS; i++) {
+            assert_int_equal(zone_change_tag(heap, lumps[i % LUMPS], ZONE_TAG_STATIC), ZONE_OK);
+            assert_int_equal(zone_change_tag(heap, lumps[i % LUMPS], ZONE_TAG_CACHE), ZONE_OK);
+        }
+        zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+    }
+    assert_int_equal(fixture.moves, 0);
+}
+
+/* Uses a few lumps in each frame, with `count` blocks of another kind before or after them. */
+static void assert_promoted_beside(zone_request rival, size_t count, bool rivals_first)
+{
+    enum { HOT = 5 };
+    void **rivals = &lumps[HOT];
+    fixture_reset();
+    fixture_add_pool(16384, 0);
+    fixture_add_pool(65536, 0);
+    zone_heap *heap = fixture_start();
+    void *filler = occupy_pool(heap, 0);
+    assert_int_equal(fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, lumps, HOT), HOT);
+    for (rival.owner = rivals; rival.owner < rivals + count; rival.owner++) {
+        assert_non_null(zone_alloc_request(heap, &rival));
+    }
+    for (int frame = 0; frame < 70; frame++) {
+        /* By now the uses have paid for any move. */
+        zone_free(heap, frame == 20 ? filler : NULL);
+        for (size_t use = 0; use < HOT + count; use++) {
+            const size_t i = rivals_first ? (use + HOT) % (HOT + count) : use;
+            const int tag = i < HOT ? ZONE_TAG_CACHE : rival.tag;
+            assert_int_equal(zone_change_tag(heap, lumps[i], tag), ZONE_OK);
+        }
+        zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+    }
+    assert_int_equal(zone_get_stats(heap, 0).cached_blocks, HOT);
+}
+
+TEST(blocks_that_cannot_move_do_not_starve_promotion)
+{
+    static const zone_request rivals[] = {
+        {.size = LUMP_BYTES, .tag = ZONE_TAG_STATIC},
+        {.size = LUMP_BYTES, .tag = ZONE_TAG_CACHE, .alignment = 64},
+        {.size = LUMP_BYTES, .tag = ZONE_TAG_CACHE, .placement = ZONE_PLACE_FIXED},
+        {.size = LUMP_BYTES, .tag = ZONE_TAG_CACHE, .placement = ZONE_PLACE_REQUIRE, .pool = 1}};
+    for (size_t i = 0; i < 2 * COUNT_OF(rivals); i++) {
+        assert_promoted_beside(rivals[i / 2], 16, i % 2);
+    }
+}
+
+TEST(a_block_too_large_for_the_fast_pool_does_not_starve_promotion)
+{
+    const zone_request rival = {.size = 20000, .tag = ZONE_TAG_CACHE};
+    assert_promoted_beside(rival, 1, false);
+    assert_promoted_beside(rival, 1, true);
+}
+
+static void use_lumps_every(zone_heap *heap, int interval, int frames)
+{
+    for (int frame = 0; frame < frames; frame++) {
+        use_lumps(heap, frame % interval == 0 ? LUMPS : 0, 1);
+    }
+}
+
+TEST(cache_is_promoted_at_any_interval_to_free_bytes_or_over_staler_cache)
+{
+    static const int intervals[] = {2, 3, 4, 7, 16};
+    for (size_t i = 0; i < 2 * COUNT_OF(intervals); i++) {
+        reset_with_cycles(1, 8);
+        zone_heap *heap = start_in_second_pool(ZONE_PLACE_ANY);
+        if (i % 2) {
+            fill_heap(heap, LUMP_BYTES, ZONE_TAG_CACHE, &lumps[LUMPS], POOL_BYTES / LUMP_BYTES);
+            use_lumps(heap, 0, 200);
+        }
+        use_lumps_every(heap, intervals[i / 2], 30 * intervals[i / 2]);
+        for (size_t k = 0; k < LUMPS; k++) {
+            assert_int_equal(pool_of(lumps[k], LUMP_BYTES), 0);
+        }
+        assert_int_equal(fixture.purges, 0);
+    }
+}
+
+TEST(cache_is_not_promoted_over_cache_that_is_used_more_often)
+{
+    void **residents = &lumps[LUMPS];
+    reset_with_cycles(1, 8);
+    zone_heap *heap = start_in_second_pool(ZONE_PLACE_ANY);
+    size_t count = 0;
+    while (zone_get_stats(heap, 0).largest_free >= LUMP_BYTES) {
+        assert_non_null(zone_alloc(heap, LUMP_BYTES, ZONE_TAG_CACHE, &residents[count++]));
+    }
+    use_lumps(heap, 0, 20);
+    for (int round = 0; round < 40; round++) {
+        for (size_t i = 0; i < count; i++) {
+            assert_false(look_up(heap, &residents[i], LUMP_BYTES, 0));
+        }
+        use_lumps(heap, 0, 3);
+        use_lumps(heap, round % 5 == 0 ? LUMPS : 0, 1);
+    }
+    assert_int_equal(fixture.moves + fixture.purges, 0);
+}
+
+/* Frees skip some bookkeeping until a heap has cache, so nothing may remember a block till then. */
+TEST(upkeep_forgets_a_block_that_was_freed_before_the_heap_had_cache)
+{
+    enum { WORDS = 3000, LIKE_A_CACHE_HEADER = 0x04000080 };
+    reset_with_cycles(1, 8);
+    zone_heap *heap = fixture_start();
+    void *filler = zone_alloc(heap, zone_get_stats(heap, 0).largest_free, ZONE_TAG_STATIC, NULL);
+    void *below = zone_alloc(heap, 4000, ZONE_TAG_STATIC, NULL);
+    assert_non_null(zone_alloc(heap, 400, ZONE_TAG_STATIC, &lumps[0]));
+    zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+    assert_int_equal(zone_change_tag(heap, lumps[0], ZONE_TAG_STATIC), ZONE_OK);
+    zone_free(heap, lumps[0]);
+    zone_free(heap, below);
+
+    zone_word *data = zone_alloc(heap, WORDS * sizeof *data, ZONE_TAG_STATIC, NULL);
+    for (size_t i = 0; i < WORDS; i++) {
+        data[i] = LIKE_A_CACHE_HEADER;
+    }
+    zone_free(heap, filler);
+    look_up(heap, &lumps[0], 400, 0);
+    zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+    assert_int_equal(fixture.moves + fixture.purges, 0);
+    for (size_t i = 0; i < WORDS; i++) {
+        assert_int_equal(data[i], LIKE_A_CACHE_HEADER);
+    }
+}
+
 TEST(a_heap_that_never_moves_promotes_nothing)
 {
     reset_with_cycles(1, 8);
@@ -178,6 +311,22 @@ TEST(an_added_pool_comes_after_those_that_are_no_slower)
     }
 }
 
+TEST(an_added_pool_does_not_pass_one_whose_cycles_are_not_stated)
+{
+    /* The cycles of two pools, and the order in which they fill beside an added one of 20. */
+    static const uint32_t cases[][5] = {{0, 0, 0, 1, 2}, {2, 0, 0, 1, 2}, {0, 30, 0, 2, 1}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        reset_with_cycles(cases[i][0], cases[i][1]);
+        zone_heap *heap = fixture_start();
+        zone_pool_config *pool = fixture_late_pool(POOL_BYTES, 0);
+        pool->cycles = 20;
+        assert_int_equal(zone_add_pool(heap, pool), ZONE_OK);
+        for (size_t k = 2; k < 5; k++) {
+            assert_int_equal(pool_of(zone_alloc(heap, 20000, 1, NULL), 20000), cases[i][k]);
+        }
+    }
+}
+
 TEST(cache_is_promoted_into_a_faster_pool_added_later)
 {
     fixture_reset();
@@ -239,6 +388,12 @@ int main(void)
         cmocka_unit_test(cache_is_promoted_between_tiers_and_not_between_banks),
         cmocka_unit_test(cache_is_promoted_into_any_bank_of_the_fast_tier),
         cmocka_unit_test(blocks_that_fit_the_processor_cache_are_not_promoted),
+        cmocka_unit_test(a_pin_and_its_release_count_once_against_the_processor_cache),
+        cmocka_unit_test(blocks_that_cannot_move_do_not_starve_promotion),
+        cmocka_unit_test(a_block_too_large_for_the_fast_pool_does_not_starve_promotion),
+        cmocka_unit_test(cache_is_promoted_at_any_interval_to_free_bytes_or_over_staler_cache),
+        cmocka_unit_test(cache_is_not_promoted_over_cache_that_is_used_more_often),
+        cmocka_unit_test(upkeep_forgets_a_block_that_was_freed_before_the_heap_had_cache),
         cmocka_unit_test(a_heap_that_never_moves_promotes_nothing),
         cmocka_unit_test(a_fixed_block_is_not_promoted),
         cmocka_unit_test(cache_that_may_not_move_is_purged_to_make_room),
@@ -246,6 +401,7 @@ int main(void)
         cmocka_unit_test(an_added_pool_takes_the_next_index_and_serves_a_full_heap),
         cmocka_unit_test(a_pool_too_small_to_use_keeps_its_index),
         cmocka_unit_test(an_added_pool_comes_after_those_that_are_no_slower),
+        cmocka_unit_test(an_added_pool_does_not_pass_one_whose_cycles_are_not_stated),
         cmocka_unit_test(cache_is_promoted_into_a_faster_pool_added_later),
         cmocka_unit_test(an_added_pool_has_its_capabilities_and_may_be_exclusive),
         cmocka_unit_test(a_pool_that_overlaps_or_is_too_small_is_not_added),

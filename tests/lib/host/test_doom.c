@@ -309,6 +309,13 @@ static void *random_block(void **owner, size_t least, contents kind, uint32_t *r
     return *owner;
 }
 
+/* Such a block has no room for the header that the drop-in gives to others with an owner. */
+static void give_a_small_block_an_owner(void)
+{
+    static void *owner;
+    Z_ChangeUser(Z_Malloc(40, PU_STATIC, NULL), &owner);
+}
+
 static void assert_free_is_fatal(void *pointer)
 {
     const zone_stats before = zone_get_stats(Z_Heap(), ZONE_ALL_POOLS);
@@ -318,13 +325,16 @@ static void assert_free_is_fatal(void *pointer)
     assert_memory_equal(&before, &after, sizeof before);
 }
 
-TEST(freeing_a_block_whose_bytes_were_reused_is_fatal)
+static void free_reused_blocks(bool after_change_user)
 {
     static void *blocks[TRIAL_BLOCKS];
     for (uint32_t trial = 0; trial < TRIALS; trial++) {
         uint32_t random = 1 + trial * 2654435761U;
         void *stale[TRIAL_BLOCKS];
         start_engine(1, 131072);
+        if (after_change_user) {
+            give_a_small_block_an_owner();
+        }
         for (size_t i = 0; i < TRIAL_BLOCKS; i++) {
             random_block(&blocks[i], 8, NOISE, &random);
         }
@@ -347,12 +357,15 @@ TEST(freeing_a_block_whose_bytes_were_reused_is_fatal)
     }
 }
 
-TEST(freeing_a_pointer_into_a_block_is_fatal)
+static void free_pointers_into_blocks(bool after_change_user)
 {
     static void *blocks[TRIAL_BLOCKS];
     for (uint32_t trial = 0; trial < TRIALS; trial++) {
         uint32_t random = 1 + trial * 2654435761U;
         start_engine(1 + trial % 2, 131072);
+        if (after_change_user) {
+            give_a_small_block_an_owner();
+        }
         for (size_t i = 0; i < TRIAL_BLOCKS; i++) {
             random_block(&blocks[i], 64, (contents)(trial % KINDS), &random);
         }
@@ -363,6 +376,22 @@ TEST(freeing_a_pointer_into_a_block_is_fatal)
                                  step * (1 + next_random(&random) % (steps - 1)));
         }
     }
+}
+
+TEST(freeing_a_block_whose_bytes_were_reused_is_fatal)
+{
+    free_reused_blocks(false);
+}
+
+TEST(freeing_a_pointer_into_a_block_is_fatal)
+{
+    free_pointers_into_blocks(false);
+}
+
+TEST(bad_pointers_are_still_fatal_after_change_user)
+{
+    free_reused_blocks(true);
+    free_pointers_into_blocks(true);
 }
 #endif
 
@@ -437,6 +466,7 @@ int main(void)
 #if !defined(ZONE_ASAN) && !defined(ZONE_VALGRIND)
         cmocka_unit_test(freeing_a_block_whose_bytes_were_reused_is_fatal),
         cmocka_unit_test(freeing_a_pointer_into_a_block_is_fatal),
+        cmocka_unit_test(bad_pointers_are_still_fatal_after_change_user),
 #endif
         cmocka_unit_test(upkeep_promotes_cache_in_use),
         cmocka_unit_test(dumps_list_the_blocks_of_every_pool),

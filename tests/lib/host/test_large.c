@@ -88,6 +88,10 @@ TEST(large_cache_is_moved_and_purged_whole)
         void *const previous = i > 0 ? lumps[i - 1] : NULL;
         mark_ends(zone_alloc(heap, LUMP_BYTES, ZONE_TAG_CACHE, &lumps[i]), LUMP_BYTES);
         void *pinned = zone_alloc(heap, next_random(&random) % (3 * MEGABYTE), 1, NULL);
+        /* Uses pay for moves. */
+        for (size_t k = i - i % 4; k < i; k++) {
+            assert_true(!lumps[k] || zone_change_tag(heap, lumps[k], ZONE_TAG_CACHE) == ZONE_OK);
+        }
         zone_free(heap, pinned);
         zone_upkeep(heap, SIZE_MAX);
         moves += previous && lumps[i - 1] && lumps[i - 1] != previous;
@@ -100,6 +104,33 @@ TEST(large_cache_is_moved_and_purged_whole)
     }
     assert_true(moves > 0);
     assert_int_equal(zone_last_error(heap).status, ZONE_OK);
+}
+
+static void end_frames(zone_heap *heap, int count)
+{
+    for (int frame = 0; frame < count; frame++) {
+        zone_upkeep(heap, 0);
+    }
+}
+
+TEST(a_huge_block_outlasts_one_that_has_been_idle_for_longer)
+{
+    for (size_t size = 128 * MEGABYTE; size <= 256 * MEGABYTE; size *= 2) {
+        for (int age = 2; age <= 4; age++) {
+            void *stale = NULL;
+            void *huge = NULL;
+            zone_heap *heap = mapped_heap(1, size + 2 * MEGABYTE);
+            assert_non_null(zone_alloc(heap, MEGABYTE, ZONE_TAG_STATIC, &stale));
+            assert_non_null(zone_alloc(heap, 100, ZONE_TAG_STATIC, NULL));
+            assert_int_equal(zone_change_tag(heap, stale, ZONE_TAG_CACHE), ZONE_OK);
+            end_frames(heap, 100);
+            assert_non_null(zone_alloc(heap, size, ZONE_TAG_CACHE, &huge));
+            end_frames(heap, age);
+            assert_non_null(zone_alloc(heap, MEGABYTE, ZONE_TAG_STATIC, NULL));
+            assert_null(stale);
+            assert_non_null(huge);
+        }
+    }
 }
 
 TEST(a_hundred_thousand_blocks_come_and_go)
@@ -137,6 +168,7 @@ int main(void)
         cmocka_unit_test(sizes_around_each_power_of_two_keep_contents_and_owner),
         cmocka_unit_test(the_largest_request_succeeds_around_each_power_of_two),
         cmocka_unit_test(large_cache_is_moved_and_purged_whole),
+        cmocka_unit_test(a_huge_block_outlasts_one_that_has_been_idle_for_longer),
         cmocka_unit_test(a_hundred_thousand_blocks_come_and_go),
         cmocka_unit_test(a_huge_pool_serves_up_to_its_limit),
     };

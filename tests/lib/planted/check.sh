@@ -44,5 +44,6 @@ debug | purge)
     ;;&
 purge)
     expect kept-pointer 'caught: wrong pixels'
+    expect kept-across-realloc 'caught: wrong pixels'
     ;;
 esac

@@ -71,6 +71,17 @@ static void keep_a_pointer_across_an_allocation(void)
     zone_free(heap, other);
 }
 
+static void keep_a_pointer_across_a_reallocation(void)
+{
+    void *buffer = zone_alloc(heap, 16, ZONE_TAG_STATIC, NULL);
+    void *neighbour = zone_alloc(heap, 16, ZONE_TAG_STATIC, NULL);
+    void *kept = cache_lump();
+    buffer = zone_realloc(heap, buffer, 5000);
+    draw(planted("kept-across-realloc") ? kept : cache_lump());
+    zone_free(heap, buffer);
+    zone_free(heap, neighbour);
+}
+
 static void *take_pool(size_t pool)
 {
     const zone_request request = {.size = zone_get_stats(heap, pool).largest_possible,
@@ -113,6 +124,7 @@ int main(int argc, char **argv)
 
     use_a_buffer();
     keep_a_pointer_across_an_allocation();
+    keep_a_pointer_across_a_reallocation();
     purge_the_lump();
     move_the_lump();
     return zone_check(heap) == ZONE_OK ? EXIT_SUCCESS : EXIT_FAILURE;
