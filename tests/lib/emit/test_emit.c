@@ -1,5 +1,6 @@
 /* What the emitter sends, and when. tests/formats/ checks that a capture imports as it was made. */
 #include "../core/fixture.h"
+#include "zonekit/doom.h"
 #include "zonekit/emit.h"
 
 #include <string.h>
@@ -155,6 +156,36 @@ TEST(an_error_handler_without_a_context_gets_the_latest_emitter)
     assert_int_equal(refuse_with(config, &emitter), 1);
 }
 
+/* An empty capture of a heap with these settings. */
+static void capture_settings(char *text, const zone_policy *policy, bool never_move)
+{
+    zone_config config = {.policy = policy, .never_move = never_move};
+    captured = 0;
+    zone_emit_init(&emitter, collect, capture);
+    zone_emit_attach(&emitter, &config);
+    zone_emit_finish(&emitter);
+    assert_true(captured < ZONE_EMIT_BUFFER_SIZE);
+    memcpy(text, capture, captured + 1);
+}
+
+TEST(a_capture_tells_each_policy_and_never_move_apart)
+{
+    static const zone_policy own = {.habits = ZONE_PACK_PINNED};
+    const zone_policy *const policies[] = {NULL, &zone_doom_policy, &own};
+    char texts[2 * COUNT_OF(policies)][ZONE_EMIT_BUFFER_SIZE];
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        capture_settings(texts[i], policies[i / 2], i % 2);
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            assert_string_not_equal(texts[i], texts[earlier]);
+        }
+    }
+}
+
+TEST(a_lone_unlock_callback_keeps_its_context)
+{
+    assert_int_equal(refuse_with((zone_config){.unlock = expect_context}, NULL), 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +195,8 @@ int main(void)
         cmocka_unit_test(evictions_and_tags_out_of_range_keep_lines_whole),
         cmocka_unit_test(attaching_leaves_a_context_or_a_lock_as_it_is),
         cmocka_unit_test(an_error_handler_without_a_context_gets_the_latest_emitter),
+        cmocka_unit_test(a_capture_tells_each_policy_and_never_move_apart),
+        cmocka_unit_test(a_lone_unlock_callback_keeps_its_context),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -190,6 +190,102 @@ TEST(a_small_request_does_not_slide_a_pool_of_cache)
     }
 }
 
+TEST(a_large_scratch_buffer_in_every_frame_does_not_keep_cache_moving)
+{
+    enum { ASSETS = 80, DEAD_ASSETS = 200 };
+    for (size_t variant = 0; variant < 4; variant++) {
+        uint32_t random = 1;
+        const size_t fast = variant % 2 * 256 * KILOBYTE;
+        reset_large(fast ? fast : MEGABYTE, fast ? MEGABYTE - fast : 0);
+        zone_heap *heap = start();
+        for (size_t dead = 0; dead < variant / 2 * DEAD_ASSETS; dead++) {
+            use(heap, ASSETS + dead, ASSET_BYTES, AS_CACHE);
+        }
+        loads = fixture.moved_bytes = 0;
+        for (int frame = 0; frame < 1000; frame++) {
+            for (size_t asset = 0; asset < ASSETS; asset++) {
+                use(heap, asset, ASSET_BYTES, AS_CACHE);
+            }
+            const size_t size = 50 * KILOBYTE + next_random(&random) % (100 * KILOBYTE);
+            void *scratch = zone_alloc(heap, size, ZONE_TAG_STATIC, NULL);
+            assert_non_null(scratch);
+            zone_free(heap, scratch);
+            zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+        }
+        assert_in_range(loads, ASSETS, ASSETS + ASSETS / 10);
+        assert_in_range(fixture.moved_bytes, 0, MEGABYTE);
+    }
+}
+
+/* Where each asset lies, as on_evict tells it; and each pool when it was empty. */
+static zone_block_info places[MAX_ASSETS];
+static zone_block_info empty_pools[2];
+static bool in_upkeep;
+
+static bool note_empty_pool(void *context, const zone_block_info *block)
+{
+    (void)context;
+    empty_pools[block->pool] = *block;
+    return true;
+}
+
+static bool is_vacant(size_t pool, size_t offset, size_t span)
+{
+    for (const zone_block_info *place = places; place < places + MAX_ASSETS; place++) {
+        if (place->span != 0 && place->pool == pool && place->offset < offset + span &&
+            offset < place->offset + place->span) {
+            return false;
+        }
+    }
+    return offset + span <= empty_pools[pool].offset + empty_pools[pool].span;
+}
+
+static void refuse_needless_purge(void *context, const zone_block_info *from,
+                                  const zone_block_info *to)
+{
+    (void)context;
+    if (!to && in_upkeep) {
+        const size_t other = 1 - from->pool;
+        assert_false(is_vacant(other, empty_pools[other].offset, from->span));
+        for (const zone_block_info *place = places; place < places + MAX_ASSETS; place++) {
+            assert_false(place->span != 0 && place->pool == other &&
+                         is_vacant(other, place->offset + place->span, from->span));
+        }
+        fixture.purges++;
+    }
+    places[from->owner - assets] = to ? *to : (zone_block_info){0};
+}
+
+TEST(upkeep_counts_the_room_that_its_own_purges_make)
+{
+    size_t purges = 0;
+    for (uint32_t trial = 0; trial < 100; trial++) {
+        uint32_t random = 1 + trial * 2654435761U;
+        size_t sizes[MAX_ASSETS];
+        for (size_t asset = 0; asset < MAX_ASSETS; asset++) {
+            const uint32_t noise = next_random(&random);
+            sizes[asset] = noise % 8 ? 500 + noise / 8 % 4000 : 20000 + noise / 8 % 20000;
+        }
+        reset_large(128 * KILOBYTE, 256 * KILOBYTE);
+        fixture.config.on_evict = refuse_needless_purge;
+        zone_heap *heap = start();
+        memset(places, 0, sizeof places);
+        zone_walk(heap, note_empty_pool, NULL);
+        for (size_t frame = 0; frame < 400; frame++) {
+            in_upkeep = false;
+            for (int i = 0; i < 12; i++) {
+                const size_t asset = frame / 20 * 17 + next_random(&random) % 16;
+                use(heap, asset, sizes[asset], AS_CACHE);
+                places[asset] = info_of(heap, assets[asset]);
+            }
+            in_upkeep = true;
+            zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+        }
+        purges += fixture.purges;
+    }
+    assert_true(purges > 0);
+}
+
 TEST(pinned_blocks_get_past_thousands_of_small_ones)
 {
     static void *crumbs[10000];
@@ -214,6 +310,30 @@ TEST(cache_finds_room_beyond_a_thousand_blocks_that_were_pinned)
     assert_non_null(zone_alloc(heap, 24, ZONE_TAG_CACHE, &newcomer));
     assert_int_equal(fixture.purges, 1);
     assert_sound(heap);
+}
+
+TEST(the_only_run_among_thousands_of_blocks_is_found_before_a_call_fails)
+{
+    enum { RUN_BLOCKS = 40, REQUEST_BYTES = 24 * RUN_BLOCKS };
+    static void *crumbs[20000];
+    for (size_t trial = 0; trial < 6; trial++) {
+        const size_t run = 1000 + trial / 2 * 9000;
+        zone_heap *heap = crumbled_heap(crumbs, COUNT_OF(crumbs), NULL);
+        assert_non_null(zone_alloc(heap, zone_get_stats(heap, 0).largest_free, 1, NULL));
+        for (size_t i = run; i <= run + RUN_BLOCKS; i++) {
+            assert_int_equal(zone_change_tag(heap, crumbs[i], ZONE_TAG_CACHE), ZONE_OK);
+        }
+        zone_upkeep(heap, 0);
+        if (trial % 2) {
+            /* The run holds this only together with the block itself. */
+            const size_t span = info_of(heap, crumbs[run]).span;
+            assert_non_null(
+                zone_realloc(heap, crumbs[run + RUN_BLOCKS + 1], (RUN_BLOCKS + 1) * span));
+        } else {
+            assert_non_null(zone_alloc(heap, REQUEST_BYTES, ZONE_TAG_STATIC, NULL));
+        }
+        assert_sound(heap);
+    }
 }
 
 TEST(a_pinned_block_goes_round_the_last_look_up_among_thousands_of_small_ones)
@@ -342,6 +462,57 @@ TEST(cache_stays_idle_however_long_it_goes_unused)
     }
 }
 
+/* Retags a few assets, or pins and releases them. The same `random` makes the same calls. */
+static void use_some(zone_heap *heap, uint32_t random)
+{
+    for (int i = 0; i < 10; i++) {
+        const uint32_t range = 1 + next_random(&random) % 120;
+        void *block = assets[next_random(&random) % range];
+        if (next_random(&random) % 3 == 0 && block) {
+            assert_int_equal(zone_change_tag(heap, block, ZONE_TAG_STATIC), ZONE_OK);
+        }
+        assert_true(!block || zone_change_tag(heap, block, ZONE_TAG_CACHE) == ZONE_OK);
+    }
+}
+
+/* A digest of where every asset lay after each step, if each step's uses are made `times` over. */
+static uint64_t digest_of_places(uint32_t trial, const zone_policy *policy, int times)
+{
+    uint32_t random = 1 + trial * 2654435761U;
+    uint64_t digest = 0;
+    reset_large(64 * KILOBYTE, 192 * KILOBYTE);
+    fixture.pools[1].cache_size = trial % 3 == 0 ? 16 * KILOBYTE : 0;
+    fixture.config.policy = policy;
+    zone_heap *heap = start();
+    for (int step = 1; step <= 1500; step++) {
+        const size_t missed = next_random(&random) % 120;
+        use(heap, missed, 100 + missed * 977 % 6000, (loader)(missed % LOADER_COUNT));
+        next_random(&random);
+        for (int i = 0; i < times; i++) {
+            use_some(heap, random);
+        }
+        if (trial % 4 != 0 && step % 3 == 0) {
+            zone_upkeep(heap, ZONE_DEFAULT_UPKEEP_BYTES);
+        }
+        for (size_t asset = 0; asset < MAX_ASSETS; asset++) {
+            digest = (digest ^ (uintptr_t)assets[asset]) * 0x100000001B3U;
+        }
+    }
+    assert_true(fixture.moves > 0 && fixture.purges > 0);
+    return digest;
+}
+
+/* A replay relies on this, as a trace leaves out such repeats. */
+TEST(repeating_retags_or_pins_within_a_frame_changes_no_place)
+{
+    for (uint32_t trial = 0; trial < 48; trial++) {
+        const zone_policy habitual = {.habits = trial * 11 % (2 * ZONE_CHECK_POINTERS)};
+        const zone_policy *const policies[] = {NULL, &zone_doom_policy, &habitual};
+        const zone_policy *policy = policies[trial / 16];
+        assert_int_equal(digest_of_places(trial, policy, 3), digest_of_places(trial, policy, 1));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -352,13 +523,17 @@ int main(void)
         cmocka_unit_test(banks_serve_as_one_pool_does),
         cmocka_unit_test(nothing_moves_between_banks_that_have_room),
         cmocka_unit_test(a_small_request_does_not_slide_a_pool_of_cache),
+        cmocka_unit_test(a_large_scratch_buffer_in_every_frame_does_not_keep_cache_moving),
+        cmocka_unit_test(upkeep_counts_the_room_that_its_own_purges_make),
         cmocka_unit_test(pinned_blocks_get_past_thousands_of_small_ones),
         cmocka_unit_test(cache_finds_room_beyond_a_thousand_blocks_that_were_pinned),
+        cmocka_unit_test(the_only_run_among_thousands_of_blocks_is_found_before_a_call_fails),
         cmocka_unit_test(a_pinned_block_goes_round_the_last_look_up_among_thousands_of_small_ones),
         cmocka_unit_test(no_allocation_copies_more_than_its_bound),
         cmocka_unit_test(a_block_just_looked_up_stays_through_a_large_allocation),
         cmocka_unit_test(one_idle_run_is_found_among_a_thousand_blocks_in_use),
         cmocka_unit_test(cache_stays_idle_however_long_it_goes_unused),
+        cmocka_unit_test(repeating_retags_or_pins_within_a_frame_changes_no_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,9 @@
 #include "../host/large_arena.h"
 #include "hooks.h"
 
-enum { FEW = 2500, MANY = 40000, QUICK_READS = 1000 };
+#include <string.h>
+
+enum { FEW = 2500, MANY = 40000, QUICK_READS = 1000, CHURN_READS = 200 };
 
 static void *blocks[MANY];
 
@@ -171,6 +173,55 @@ TEST(the_records_of_the_heap_and_resized_blocks_get_only_words)
     assert_int_equal(accesses.byte_stores, 0);
 }
 
+/* The mean for a free and an allocation, among `live` plain blocks and some cache. */
+static size_t reads_of_churn(size_t live, size_t lump_count)
+{
+    enum { PAIRS = 2000 };
+    static void *lumps[600];
+    uint32_t random = 1;
+    zone_heap *heap = large_heap(4 * MEGABYTE, 0);
+    for (size_t i = 0; i < lump_count; i++) {
+        assert_non_null(zone_alloc(heap, 8 * KILOBYTE, ZONE_TAG_CACHE, &lumps[i]));
+    }
+    memset(blocks, 0, sizeof blocks);
+    for (size_t left = 4 * live + PAIRS; left != 0; left--) {
+        accesses.reads = left == PAIRS ? 0 : accesses.reads;
+        void **block = &blocks[next_random(&random) % live];
+        const size_t limit = next_random(&random) % 8 ? 120 : 2000;
+        zone_free(heap, *block);
+        *block = zone_alloc(heap, 8 + next_random(&random) % limit, ZONE_TAG_STATIC, NULL);
+        assert_non_null(*block);
+    }
+    return accesses.reads / PAIRS;
+}
+
+TEST(plain_blocks_stay_quick_once_the_heap_has_cache)
+{
+    for (size_t live = 300; live < 20000; live *= 6) {
+        assert_in_range(reads_of_churn(live, 1), 1, CHURN_READS);
+        assert_in_range(reads_of_churn(live, 600), 1, CHURN_READS);
+    }
+}
+
+TEST(a_pinned_block_does_not_walk_thousands_of_holes_once_the_heap_has_cache)
+{
+    enum { HOLES = 10000 };
+    void *lump = NULL;
+    zone_heap *heap = large_heap(8 * MEGABYTE, 0);
+    for (size_t i = 0; i < HOLES; i++) {
+        blocks[i] = zone_alloc(heap, 256, ZONE_TAG_STATIC, NULL);
+        assert_non_null(zone_alloc(heap, 8, ZONE_TAG_STATIC, NULL));
+    }
+    for (size_t i = 0; i < HOLES; i++) {
+        zone_free(heap, blocks[i]);
+    }
+    look_up(heap, &lump, 300, 0);
+    for (int i = 0; i < 20; i++) {
+        assert_in_range(READS_OF(zone_alloc(heap, 300, ZONE_TAG_STATIC, NULL)), 1, QUICK_READS);
+    }
+    assert_int_equal(fixture.errors, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +233,8 @@ int main(void)
         cmocka_unit_test(retagging_and_freeing_take_constant_time),
         cmocka_unit_test(a_pool_that_takes_no_bytes_gets_only_words),
         cmocka_unit_test(the_records_of_the_heap_and_resized_blocks_get_only_words),
+        cmocka_unit_test(plain_blocks_stay_quick_once_the_heap_has_cache),
+        cmocka_unit_test(a_pinned_block_does_not_walk_thousands_of_holes_once_the_heap_has_cache),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
