@@ -69,8 +69,9 @@ typedef struct zone_pool_config {
     void *base;    /* any alignment */
     size_t size;   /* includes all bookkeeping; at most 2 GiB of it is used */
     uint32_t caps; /* ZONE_CAP_* bits that this memory has */
-    /* Bytes that only requests for this pool or its caps may take; not even cache,
-     * which could be pinned there. Add room for all headers and alignments but one. */
+    /* Bytes that only requests which require this pool or its caps may take; not
+     * even cache, which could be pinned there. It holds one block of this size,
+     * aligned to at most 64. For several, add their headers and alignments. */
     size_t reserve;
     bool exclusive; /* only requests that name this pool, or need its caps, may use it */
     /* What an access costs, in any unit. Neighbours of equal cost are banks of one
