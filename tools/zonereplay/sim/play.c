@@ -51,34 +51,18 @@ static void arrive(simulation *sim, uint32_t id, const zone_block_info *block)
     }
 }
 
-static void depart(simulation *sim, uint32_t id, bool purged)
-{
-    if (sim->observer.on_remove != NULL && sim->counting) {
-        const sim_block removed = describe_block(sim, id);
-        sim->observer.on_remove(sim->observer.context, sim, &removed, purged);
-    }
-    vacate(sim, id);
-    sim->slots.items[id].purged = purged;
-}
-
 void simulation_on_evict(void *context, uint32_t id, const zone_block_info *from,
                          const zone_block_info *to)
 {
     simulation *sim = context;
     activity_count_eviction(&sim->this_frame, from, to);
     totals_add_eviction(sim, id, from, to);
-    if (to == NULL) {
-        depart(sim, id, true);
-        sim->slots.items[id].tag = 0;
-        return;
-    }
-    const bool watched = sim->observer.on_move != NULL && sim->counting;
-    const sim_block before = watched ? describe_block(sim, id) : (sim_block){0};
     vacate(sim, id);
-    occupy(sim, id, to);
-    if (watched) {
-        const sim_block after = describe_block(sim, id);
-        sim->observer.on_move(sim->observer.context, sim, &before, &after);
+    if (to != NULL) {
+        occupy(sim, id, to);
+    } else {
+        sim->slots.items[id].purged = true;
+        sim->slots.items[id].tag = 0;
     }
 }
 
@@ -87,7 +71,8 @@ static void forget(simulation *sim, uint32_t id)
 {
     slot *item = &sim->slots.items[id];
     if (item->payload != NULL) {
-        depart(sim, id, false);
+        vacate(sim, id);
+        item->purged = false;
     }
     if (!item->cached && item->rate_total > 0) {
         counters_charge(sim, id, &item->rate);
@@ -192,7 +177,7 @@ static void resize(simulation *sim, uint32_t id, uint32_t size)
                 activity_count_eviction(&sim->this_frame, &copied, &block);
                 totals_add_eviction(sim, id, &copied, &block);
             }
-            depart(sim, id, false);
+            vacate(sim, id);
             item->size = size;
             arrive(sim, id, &block);
             return;

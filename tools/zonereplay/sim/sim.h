@@ -45,7 +45,7 @@ typedef struct sim_block {
 } sim_block;
 
 /* Every callback is optional, runs on the simulation's thread, and hears only of what happens
- * inside the scope. on_frame and on_end may call the sim_ queries below; the others, sim_name(). */
+ * inside the scope. on_frame and on_end may call the sim_ queries below; on_place, sim_name(). */
 typedef struct sim_observer {
     void *context;
     void (*on_frame)(void *context, simulation *sim, const frame_record *frame);
@@ -53,8 +53,6 @@ typedef struct sim_observer {
      * `tail` is what happened since the last frame. */
     void (*on_end)(void *context, simulation *sim, const frame_record *tail, bool failed);
     void (*on_place)(void *context, simulation *sim, const sim_block *block);
-    void (*on_move)(void *context, simulation *sim, const sim_block *from, const sim_block *to);
-    void (*on_remove)(void *context, simulation *sim, const sim_block *block, bool purged);
 } sim_observer;
 
 typedef struct sim_config {
