@@ -51,16 +51,8 @@ static inline void counters_follow_tag(simulation *sim, slot *item)
 /* Accesses that happen once. */
 static inline void counters_charge(simulation *sim, uint32_t id, const trace_counts *counts)
 {
-    const slot *item = &sim->slots.items[id];
-    if (!sim->counting || !sim->out->run.has_accesses) {
-        return;
-    }
-    for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
-        sim->this_frame.pools[item->charged_pool].accesses[kind] += counts->of[kind];
-        sim->class_accesses[item->charged_pool][item->charged_class] += counts->of[kind];
-    }
-    if (sim->totals != NULL) {
-        totals_add_accesses(sim, id, item->charged_pool, counts, 1);
+    if (sim->counting && sim->out->run.has_accesses) {
+        shares_book(sim, id, sim->slots.items[id].charged_pool, counts, 1);
     }
 }
 

@@ -140,14 +140,10 @@ static bool place(simulation *sim, uint32_t id, uint8_t tag)
 
 static void describe(simulation *sim, uint32_t id, const trace_object *object, bool cached)
 {
-    trace_step *steps = NULL;
-    if (cached && object->step_count > 0) {
-        steps = allocate(object->step_count, sizeof *steps);
-        memcpy(steps, object->steps, object->step_count * sizeof *steps);
-    }
     sim->slots.items[id] = (slot){.size = object->size, .cached = cached};
     sim->details.items[id].object = *object;
-    sim->details.items[id].object.steps = steps;
+    sim->details.items[id].object.steps =
+        g_memdup2(object->steps, object->step_count * sizeof(trace_step));
     if (sim->totals != NULL) {
         totals_add_id(sim, id);
     }

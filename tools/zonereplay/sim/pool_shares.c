@@ -17,7 +17,7 @@ void shares_note_departure(simulation *sim, uint32_t id)
     }
 }
 
-static void book(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
+void shares_book(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
                  int64_t sign)
 {
     for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
@@ -42,8 +42,8 @@ void shares_apply(simulation *sim)
         for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
             share.of[kind] = (uint32_t)((uint64_t)item->rate.of[kind] * earlier->uses / item->uses);
         }
-        book(sim, earlier->id, item->charged_pool, &share, -1);
-        book(sim, earlier->id, earlier->pool, &share, 1);
+        shares_book(sim, earlier->id, item->charged_pool, &share, -1);
+        shares_book(sim, earlier->id, earlier->pool, &share, 1);
     }
 }
 

@@ -13,6 +13,10 @@ static inline void shares_count_uses(simulation *sim, uint32_t id, uint32_t uses
     item->uses_frame = frame;
 }
 
+/* Adds accesses of the id in `pool` to this frame, or takes them back if `sign` is -1. */
+void shares_book(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
+                 int64_t sign);
+
 /* Call before the id's charged pool changes. */
 void shares_note_departure(simulation *sim, uint32_t id);
 
