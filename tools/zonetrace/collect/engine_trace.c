@@ -27,7 +27,8 @@ static bool write_object(recording *out, trace_kind kind, const message *next, f
         .kind = (uint8_t)kind, .tag = next->header.tag, .id = next->header.id, .object = &object};
     char name[WIRE_NAME_SIZE + 1];
     snprintf(name, sizeof name, "%.*s", WIRE_NAME_SIZE, given->name);
-    return trace_write_name(out->writer, session_site(out->run, given->site), &object.site, why) &&
+    return trace_write_name(out->writer, sites_name(out->run->sites, given->site), &object.site,
+                            why) &&
            trace_write_name(out->writer, name, &object.name, why) &&
            trace_write(out->writer, &event, why);
 }

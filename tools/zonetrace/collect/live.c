@@ -92,7 +92,7 @@ static void note_failure(tally *sum, const message *next)
                                     .size = given->request.size,
                                     .cause = (zone_status)given->cause,
                                     .tag = next->header.tag,
-                                    .site = session_site(sum->run, given->request.site),
+                                    .site = sites_name(sum->run->sites, given->request.site),
                                     .name = name,
                                     .pinned_bytes = next->header.id};
     results_fail(&sum->outcome->results, &details);
@@ -155,7 +155,7 @@ static void start_results(const live_request *request, const tally *sum)
         .policy = request->engine.heap->allocator == WIRE_ZONE ? "doom" : NULL,
         .hints = request->hints_path,
         .upkeep_bytes = request->engine.heap->upkeep_bytes,
-        .has_accesses = session_counts_accesses(sum->run),
+        .has_accesses = sum->run->counts_accesses,
         .live = true};
     results_init(&sum->outcome->results, request->board, &description);
 }
@@ -177,7 +177,7 @@ bool live_play(const live_request *request, live_outcome *outcome, failure *why)
         outcome->reference_bytes = REFERENCE_BYTES;
         start_results(request, &sum);
         played = session_read_all(sum.run, add_message, &sum, why);
-        outcome->skipped_maps = g_intern_string(session_skipped(sum.run));
+        outcome->skipped_maps = g_intern_string(sum.run->skipped->str);
     }
     session_end(sum.reference);
     session_end(sum.run);

@@ -21,7 +21,7 @@ typedef struct recording {
 static bool add_accesses(const recording *run, uint32_t block, const trace_counts *counts,
                          failure *why)
 {
-    return !session_counts_accesses(run->source) || !converter_has_block(run->events, block) ||
+    return !run->source->counts_accesses || !converter_has_block(run->events, block) ||
            converter_add_accesses(run->events, block, counts, why);
 }
 
@@ -77,7 +77,7 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
 {
     if (given->number != run->calls++) {
         return fail(why, "%s forks, and a trace holds one process: end the other with _exit()",
-                    session_program(run->source));
+                    run->source->options.program);
     }
     if (!end_fill(run, why)) {
         return false;
@@ -104,14 +104,14 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
                             .high_tag = to_byte(given->high_tag),
                             .placement = to_byte(given->placement),
                             .pool = to_byte(given->pool),
-                            .site = session_site(run->source, given->site)};
+                            .site = sites_name(run->source->sites, given->site)};
     return converter_call(run->events, &call, why);
 }
 
 /* Says why a message cannot come where it does. */
 static bool refuse(const session *run, const message *next, failure *why)
 {
-    const char *name = session_program(run);
+    const char *name = run->options.program;
     switch (next->header.kind) {
     case WIRE_END:
         return fail(why, "%s made no call of the library", name);

@@ -88,10 +88,10 @@ static bool collect(void *context, const message *next, failure *why)
         return fail(why, "the engine sent a damaged message");
     }
     it.seen.name[WIRE_NAME_SIZE - 1] = '\0';
-    it.use = session_site(findings->run, it.seen.use_site);
-    it.origin = session_site(findings->run, it.seen.origin_site);
+    it.use = sites_name(findings->run->sites, it.seen.use_site);
+    it.origin = sites_name(findings->run->sites, it.seen.origin_site);
     it.cause = it.seen.cause_site == 0 ? "the end of a frame"
-                                       : session_site(findings->run, it.seen.cause_site);
+                                       : sites_name(findings->run->sites, it.seen.cause_site);
     it.excuse = excuse_for(&it);
     add_finding(findings, &it);
     return true;

@@ -70,8 +70,8 @@ static session *start(const record_options *options, failure *why)
 static bool write_trace(const record_options *options, session *run, FILE *file,
                         recorded_totals *totals, failure *why)
 {
-    trace_header header = {WIRE_POINTER_SIZE, .has_accesses = session_counts_accesses(run)};
-    g_strlcpy(header.program, session_program(run), sizeof header.program);
+    trace_header header = {WIRE_POINTER_SIZE, .has_accesses = run->counts_accesses};
+    g_strlcpy(header.program, run->options.program, sizeof header.program);
     g_strlcpy(header.description, options->play.description, sizeof header.description);
     if (options->program != NULL && !collect_program_header(run, &header, why)) {
         return false;
@@ -96,11 +96,11 @@ static void print_result(const record_options *options, const session *run, cons
             format_count(totals->frames).text);
     if (is_doom) {
         fprintf(out, ", %s%s", format_number_of(totals->levels, "level").text,
-                session_counts_accesses(run) ? "" : ", without access counts");
+                run->counts_accesses ? "" : ", without access counts");
     }
     fputs(".\n", out);
-    if (session_skipped(run)[0] != '\0') {
-        fprintf(out, "Left out: %s.\n", printable(session_skipped(run)).text);
+    if (run->skipped->len > 0) {
+        fprintf(out, "Left out: %s.\n", printable(run->skipped->str).text);
     }
     g_autofree char *word = shell_word(path);
     fprintf(out, "Wrote %s\nNext: zonereplay %s --pools %s\n", printable(path).text, word,

@@ -85,27 +85,26 @@ static bool write_heap(const engine_options *options, const char *folder, failur
 }
 
 /* A good run is over at WIRE_END, so it never comes here. */
-static bool judge(const run_end *end, failure *why)
+static bool judge(session *run, const char *silence, failure *why)
 {
-    if (end->silence != NULL && !end->greeted) {
+    if (silence != NULL && !run->greeted) {
         return fail(why, "%s lacks the hook, or hangs at start-up: it has not answered in %s",
-                    end->program, end->silence);
+                    run->options.program, silence);
     }
-    if (end->silence != NULL) {
-        return fail(why, "the engine hangs: it has been silent for %s (see --timeout)",
-                    end->silence);
+    if (silence != NULL) {
+        return fail(why, "the engine hangs: it has been silent for %s (see --timeout)", silence);
     }
     int status = 0;
-    process_wait(end->child, &status, why);
-    if (*end->last_words != '\0') {
-        return fail(why, "the engine stopped: %s", end->last_words);
+    process_wait(&run->child, &status, why);
+    if (*run->last_words.text != '\0') {
+        return fail(why, "the engine stopped: %s", run->last_words.text);
     }
     if (status > 128) {
         return fail(why, "the engine crashed: %s", strsignal(status - 128));
     }
-    if (!end->greeted) {
+    if (!run->greeted) {
         return fail(why, "%s lacks the hook: build it with the flags of `pkg-config zonekit-hook`",
-                    end->program);
+                    run->options.program);
     }
     return status == 0 && fail(why, "the engine quit before the end of the scenario");
 }

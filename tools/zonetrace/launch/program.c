@@ -7,22 +7,22 @@
 /* The probe answers before main() starts. */
 enum { HELLO_TIMEOUT_SECONDS = 10 };
 
-static bool judge(const run_end *end, failure *why)
+static bool judge(session *run, const char *silence, failure *why)
 {
-    if (!end->greeted) {
+    if (!run->greeted) {
         return fail(why, "%s lacks the hook: build it with `pkg-config zonekit-recordable`",
-                    end->program);
+                    run->options.program);
     }
-    if (*end->last_words != '\0') {
-        return fail(why, "%s %s", end->program, end->last_words);
+    if (*run->last_words.text != '\0') {
+        return fail(why, "%s %s", run->options.program, run->last_words.text);
     }
-    if (end->silence != NULL) {
-        return fail(why, "%s has not used its heap for %s (see --timeout)", end->program,
-                    end->silence);
+    if (silence != NULL) {
+        return fail(why, "%s has not used its heap for %s (see --timeout)", run->options.program,
+                    silence);
     }
-    return process_wait(end->child, NULL, why) &&
-           (end->sent_end ||
-            fail(why, "%s ended without exit(), so its last calls are lost", end->program));
+    return process_wait(&run->child, NULL, why) &&
+           (run->sent_end ||
+            fail(why, "%s ended without exit(), so its last calls are lost", run->options.program));
 }
 
 session *program_start(const char *path, const word_list *arguments, bool count_accesses,

@@ -14,22 +14,8 @@
 #include "common/support/memory.h"
 #include "common/support/units.h"
 #include "zonetrace/launch/progress.h"
-#include "zonetrace/launch/sites.h"
 
-enum { PIPE_BYTES = 1 << 20, READ_BYTES = 128 * 1024 };
-
-struct session {
-    session_options options;
-    process child;
-    int pipe;
-    bool greeted, sent_end, ended_well;
-    bool counts_accesses;
-    sites *sites;
-    GString *skipped;
-    failure error; /* the program's own last words */
-    size_t start, end;
-    _Alignas(uint32_t) unsigned char bytes[READ_BYTES];
-};
+enum { PIPE_BYTES = 1 << 20 };
 
 static bool spawn(session *run, failure *why)
 {
@@ -61,9 +47,7 @@ static bool spawn(session *run, failure *why)
 /* Returns false, as there is nothing more to read. */
 static bool judge_end(session *run, const char *silence, failure *why)
 {
-    const run_end end = {run->options.program, &run->child,  run->error.text, silence,
-                         run->greeted,         run->sent_end};
-    run->ended_well = run->options.judge(&end, why);
+    run->ended_well = run->options.judge(run, silence, why);
     return false;
 }
 
@@ -85,7 +69,7 @@ static bool fill(session *run, size_t size, failure *why)
             return judge_end(run, format_seconds(limit).text, why);
         }
         const ssize_t got =
-            ready < 0 ? -1 : read(run->pipe, run->bytes + run->end, READ_BYTES - run->end);
+            ready < 0 ? -1 : read(run->pipe, run->bytes + run->end, SESSION_READ_BYTES - run->end);
         if (got > 0) {
             run->end += (size_t)got;
         } else if (got == 0) {
@@ -149,7 +133,7 @@ static bool await_hello(session *run, failure *why)
     memcpy(&hello.header, run->bytes, sizeof hello.header);
     if (hello.header.kind != WIRE_HELLO || hello.header.id != WIRE_VERSION) {
         return fail(why, "%s has the hook of another zonekit release: rebuild it",
-                    session_program(run));
+                    run->options.program);
     }
     if (!read_any(run, &hello, why)) {
         return false;
@@ -176,9 +160,9 @@ session *session_start(const session_options *options, failure *why)
 /* An engine's messages run over several lines. */
 static void keep_error(session *run, const char *text)
 {
-    fail(&run->error, "%s", text + strspn(text, " \n"));
-    char *out = run->error.text;
-    for (const char *in = run->error.text; *in != '\0'; in++) {
+    fail(&run->last_words, "%s", text + strspn(text, " \n"));
+    char *out = run->last_words.text;
+    for (const char *in = run->last_words.text; *in != '\0'; in++) {
         if (!isspace((unsigned char)*in)) {
             *out++ = *in;
         } else if (in[1] != '\0' && !isspace((unsigned char)in[1])) {
@@ -191,9 +175,9 @@ static void keep_error(session *run, const char *text)
 static void note_skipped(session *run, const char *part, uint32_t signal)
 {
     if (run->options.on_skipped != NULL) {
-        run->options.on_skipped(part, (int)signal, run->error.text);
+        run->options.on_skipped(part, (int)signal, run->last_words.text);
     }
-    run->error.text[0] = '\0';
+    run->last_words.text[0] = '\0';
     g_string_append_printf(run->skipped, "%s%s", run->skipped->len > 0 ? " " : "", part);
 }
 
@@ -235,26 +219,6 @@ bool session_read_all(session *run, message_taker *take, void *context, failure 
         }
     }
     return false;
-}
-
-bool session_counts_accesses(const session *run)
-{
-    return run->counts_accesses;
-}
-
-const char *session_program(const session *run)
-{
-    return run->options.program;
-}
-
-const char *session_skipped(const session *run)
-{
-    return run->skipped->str;
-}
-
-const char *session_site(session *run, uint32_t address)
-{
-    return sites_name(run->sites, address);
 }
 
 void session_end(session *run)

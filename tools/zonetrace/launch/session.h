@@ -2,17 +2,15 @@
 #ifndef ZONEKIT_LAUNCH_SESSION_H
 #define ZONEKIT_LAUNCH_SESSION_H
 
+#include <glib.h>
+
 #include "common/support/process.h"
 #include "probe/protocol.h"
+#include "zonetrace/launch/sites.h"
 
-/* What is known of a run when its pipe closes or it falls silent. */
-typedef struct run_end {
-    const char *program;
-    process *child;         /* not yet waited for */
-    const char *last_words; /* of its WIRE_ERROR, or "" */
-    const char *silence;    /* how long that has lasted; NULL if the pipe has closed */
-    bool greeted, sent_end;
-} run_end;
+enum { SESSION_READ_BYTES = 128 * 1024 };
+
+typedef struct session session;
 
 typedef struct session_options {
     const char *const *argv;
@@ -26,7 +24,9 @@ typedef struct session_options {
     bool outlasts_end;    /* it may send more after WIRE_END, so the run ends with its pipe */
     bool shows_output;    /* on stderr */
     bool count_accesses;
-    bool (*judge)(const run_end *end, failure *why); /* whether that is a good end */
+    /* Whether the run has ended well. `silence` is how long it has been silent, or NULL if its pipe
+     * has closed. The child has not been waited for. */
+    bool (*judge)(session *run, const char *silence, failure *why);
     void (*on_skipped)(const char *part, int signal, const char *last_words); /* optional */
 } session_options;
 
@@ -36,15 +36,24 @@ typedef struct message {
     const void *payload;
 } message;
 
-typedef struct session session;
+struct session {
+    session_options options;
+    process child;
+    sites *sites;
+    bool greeted, sent_end;
+    bool counts_accesses; /* false if not asked for, or the program was built without them */
+    GString *skipped;     /* the parts that the program gave up, such as "E2M7 E4M1" */
+    failure last_words;   /* of its WIRE_ERROR, or "" */
+
+    /* Private. */
+    int pipe;
+    bool ended_well;
+    size_t start, end;
+    _Alignas(uint32_t) unsigned char bytes[SESSION_READ_BYTES];
+};
 
 /* Starts the program and waits for its probe to answer. NULL on failure. */
 session *session_start(const session_options *options, failure *why);
-
-/* False if they were not asked for, or the program was built without them. */
-bool session_counts_accesses(const session *run);
-
-const char *session_program(const session *run);
 
 /* The next message that is not about progress, errors or skipped parts; the last is WIRE_END.
  * Fails, with the cause, if the program stops, crashes or hangs. */
@@ -53,12 +62,6 @@ bool session_read(session *run, message *next, failure *why);
 /* Gives `take` every such message, WIRE_END too, unless either fails. */
 typedef bool message_taker(void *context, const message *next, failure *why);
 bool session_read_all(session *run, message_taker *take, void *context, failure *why);
-
-/* The parts that the program gave up, such as "E2M7 E4M1"; "" if there are none. */
-const char *session_skipped(const session *run);
-
-/* As sites_name(). */
-const char *session_site(session *run, uint32_t address);
 
 /* Stops the program if it still runs, and removes its scratch folder. Ignores NULL. */
 void session_end(session *run);
