@@ -17,12 +17,13 @@ typedef struct finding {
     const char *excuse;               /* NULL unless it is known to be harmless */
 } finding;
 
-typedef struct finding_list {
+typedef ARRAY_OF(finding) finding_list;
+
+typedef struct check {
     session *run;
     uint64_t frames;
-    finding *items; /* with the next two, as in an ARRAY_OF */
-    size_t count, capacity;
-} finding_list;
+    finding_list faults, harmless;
+} check;
 
 static const struct {
     const char *key;
@@ -78,8 +79,8 @@ static void add_finding(finding_list *findings, const finding *added)
 
 static bool collect(void *context, const message *next, failure *why)
 {
-    finding_list *findings = context;
-    findings->frames += next->header.kind == WIRE_FRAME;
+    check *found = context;
+    found->frames += next->header.kind == WIRE_FRAME;
     if (next->header.kind != WIRE_FINDING) {
         return true;
     }
@@ -88,22 +89,13 @@ static bool collect(void *context, const message *next, failure *why)
         return fail(why, "the engine sent a damaged message");
     }
     it.seen.name[WIRE_NAME_SIZE - 1] = '\0';
-    it.use = sites_name(findings->run->sites, it.seen.use_site);
-    it.origin = sites_name(findings->run->sites, it.seen.origin_site);
+    it.use = sites_name(found->run->sites, it.seen.use_site);
+    it.origin = sites_name(found->run->sites, it.seen.origin_site);
     it.cause = it.seen.cause_site == 0 ? "the end of a frame"
-                                       : sites_name(findings->run->sites, it.seen.cause_site);
+                                       : sites_name(found->run->sites, it.seen.cause_site);
     it.excuse = excuse_for(&it);
-    add_finding(findings, &it);
+    add_finding(it.excuse == NULL ? &found->faults : &found->harmless, &it);
     return true;
-}
-
-static size_t count_faults(const finding_list *findings)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < findings->count; i++) {
-        count += findings->items[i].excuse == NULL;
-    }
-    return count;
 }
 
 static void print_fault(const finding *it)
@@ -125,7 +117,7 @@ static void print_fault(const finding *it)
 /* Grouped by excuse, in order of first appearance. */
 static void print_harmless(const finding_list *findings)
 {
-    if (count_faults(findings) < findings->count) {
+    if (findings->count > 0) {
         puts("\nKnown harmless reads:");
     }
     for (size_t first = 0; first < findings->count; first++) {
@@ -134,7 +126,7 @@ static void print_harmless(const finding_list *findings)
         while (findings->items[earlier].excuse != excuse) {
             earlier++;
         }
-        if (excuse == NULL || earlier < first) {
+        if (earlier < first) {
             continue;
         }
         printf("  %s\n", excuse);
@@ -147,18 +139,16 @@ static void print_harmless(const finding_list *findings)
     }
 }
 
-static void print_text(const game *play, const finding_list *findings)
+static void print_text(const game *play, const check *found)
 {
-    const size_t count = count_faults(findings);
+    const size_t count = found->faults.count;
     printf("Checked %s: %s frames, %s fault%s.\n", printable(play->description).text,
-           format_count(findings->frames).text, count == 0 ? "no" : format_count(count).text,
+           format_count(found->frames).text, count == 0 ? "no" : format_count(count).text,
            count == 1 ? "" : "s");
-    for (size_t i = 0; i < findings->count; i++) {
-        if (findings->items[i].excuse == NULL) {
-            print_fault(&findings->items[i]);
-        }
+    for (size_t i = 0; i < count; i++) {
+        print_fault(&found->faults.items[i]);
     }
-    print_harmless(findings);
+    print_harmless(&found->harmless);
 }
 
 static json_t *finding_json(const finding *it)
@@ -172,17 +162,21 @@ static json_t *finding_json(const finding *it)
                      "reason", it->excuse);
 }
 
-static void print_json(const game *play, const finding_list *findings)
+static json_t *findings_json(const finding_list *findings)
 {
-    json_t *real = json_array();
-    json_t *harmless = json_array();
+    json_t *list = json_array();
     for (size_t i = 0; i < findings->count; i++) {
-        const finding *it = &findings->items[i];
-        json_array_append_new(it->excuse == NULL ? real : harmless, finding_json(it));
+        json_array_append_new(list, finding_json(&findings->items[i]));
     }
+    return list;
+}
+
+static void print_json(const game *play, const check *found)
+{
     report_print_json(
         stdout, json_pack("{so sI so so}", "description", json_text(play->description), "frames",
-                          (json_int_t)findings->frames, "faults", real, "harmless", harmless));
+                          (json_int_t)found->frames, "faults", findings_json(&found->faults),
+                          "harmless", findings_json(&found->harmless)));
 }
 
 int check_command(int argc, char **argv)
@@ -204,16 +198,16 @@ int check_command(int argc, char **argv)
 
     const engine_options wanted = {&play, "check", "Checking", .count_accesses = true};
     failure why;
-    finding_list findings = {.run = game_resolve(&play, &why) ? engine_start(&wanted, &why) : NULL};
-    const bool checked =
-        findings.run != NULL && session_read_all(findings.run, collect, &findings, &why);
+    check found = {.run = game_resolve(&play, &why) ? engine_start(&wanted, &why) : NULL};
+    const bool checked = found.run != NULL && session_read_all(found.run, collect, &found, &why);
     progress_clear();
     if (checked) {
-        (json ? print_json : print_text)(&play, &findings);
+        (json ? print_json : print_text)(&play, &found);
     }
-    const int status = count_faults(&findings) == 0 ? EXIT_FITS : EXIT_DOES_NOT_FIT;
-    free(findings.items);
-    session_end(findings.run);
+    const int status = found.faults.count == 0 ? EXIT_FITS : EXIT_DOES_NOT_FIT;
+    free(found.faults.items);
+    free(found.harmless.items);
+    session_end(found.run);
     game_free(&play);
     return checked ? status : report_failure(&why);
 }
