@@ -161,6 +161,7 @@ void results_finish(results *out);
 
 /* Also safe on a zeroed structure. */
 void results_free(results *out);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(results, results_free)
 
 /* Frees each, and the array, which may be NULL. */
 void results_free_all(results *runs, size_t count);

@@ -11,24 +11,29 @@ enum { FRAMES_PER_SAMPLE = 13 };
 enum { ASSUMED_ACCESSES = 16 };
 
 typedef struct profiler {
-    profile *kinds;
+    GTree *kinds;
     ARRAY_OF(block_kind *) kind_of; /* by block id; NULL if allocated as cache */
 } profiler;
 
-profile profile_create(void)
+static int by_key(const void *a, const void *b, void *unused)
 {
-    return (profile){g_ptr_array_new_with_free_func(g_free), g_tree_new(compare_hints)};
+    (void)unused;
+    return compare_hints(a, b);
 }
 
-static block_kind *find_kind(profile *kinds, const simulation *sim, const sim_block *block)
+GTree *profile_create(void)
+{
+    return g_tree_new_full(by_key, NULL, g_free, NULL);
+}
+
+static block_kind *find_kind(GTree *kinds, const simulation *sim, const sim_block *block)
 {
     const block_kind wanted = {.key = {block->size, block->tag, block->owned, 0, 0}};
-    block_kind *kind = g_tree_lookup(kinds->in_order, &wanted);
+    block_kind *kind = g_tree_lookup(kinds, &wanted);
     if (kind == NULL) {
         kind = g_memdup2(&wanted, sizeof wanted);
         kind->example = sim_name(sim, block->name ? block->name : block->site);
-        g_ptr_array_add(kinds->owned, kind);
-        g_tree_insert(kinds->in_order, kind, kind);
+        g_tree_insert(kinds, kind, kind);
     }
     return kind;
 }
@@ -62,22 +67,17 @@ static void sample_frame(void *context, simulation *sim, const frame_record *fra
     }
 }
 
-bool profile_add(profile *kinds, const sim_scope *scope, const board *target, failure *why)
+bool profile_add(GTree *kinds, const sim_scope *scope, const board *target, failure *why)
 {
     profiler state = {.kinds = kinds};
     const sim_observer observer = {
         .context = &state, .on_place = note_request, .on_frame = sample_frame};
     const sim_config config = {.board = *target, .allocator = SIM_UNBOUNDED, .observer = &observer};
-    results run;
-    bool ok = sim_run(scope, &config, 1, &run, why);
-    if (ok) {
-        if (!run.run.has_accesses) {
-            ok = fail(why, "%s: has no access counts to learn from", scope->trace);
-        }
-        results_free(&run);
-    }
+    g_auto(results) run = {0};
+    const bool replayed = sim_run(scope, &config, 1, &run, why);
     free(state.kind_of.items);
-    return ok;
+    return replayed && (run.run.has_accesses ||
+                        fail(why, "%s: has no access counts to learn from", scope->trace));
 }
 
 double kind_density(const block_kind *kind)
@@ -88,10 +88,4 @@ double kind_density(const block_kind *kind)
 bool kind_is_brief(const block_kind *kind)
 {
     return kind->key.owned && kind->held_bytes != 0 && kind->pinned_bytes == 0;
-}
-
-void profile_free(profile *kinds)
-{
-    g_tree_destroy(kinds->in_order);
-    g_ptr_array_unref(kinds->owned);
 }

@@ -13,22 +13,16 @@ typedef struct block_kind {
     uint64_t pinned_bytes;
 } block_kind;
 
-typedef struct profile {
-    GPtrArray *owned;
-    GTree *in_order; /* of block_kind, as zone_config wants their hints */
-} profile;
-
-profile profile_create(void);
+/* An empty tree of block_kind, in the order in which zone_config wants their hints. */
+GTree *profile_create(void);
 
 /* Adds one trace. */
-bool profile_add(profile *kinds, const sim_scope *scope, const board *target, failure *why);
+bool profile_add(GTree *kinds, const sim_scope *scope, const board *target, failure *why);
 
 /* Accesses per pinned byte and frame. */
 double kind_density(const block_kind *kind);
 
 /* Whether the kind spends nearly all of its time as cache. */
 bool kind_is_brief(const block_kind *kind);
-
-void profile_free(profile *kinds);
 
 #endif

@@ -37,12 +37,11 @@ static bool default_ends(sweep_range *ends, uint64_t given, uint64_t most, const
 {
     uint64_t total = pool_bytes(&config->board);
     if (given == 0 && (ends->from == 0 || ends->to == 0)) {
-        results floor;
+        g_auto(results) floor = {0};
         if (!replay_unbounded(scope, config, &floor, why)) {
             return false;
         }
         total = floor.peak_pinned_bytes;
-        results_free(&floor);
     }
     const uint64_t step =
         ends->step > 0 ? ends->step : power_of_two_below(total / DEFAULT_STEPS, LEAST_STEP);

@@ -15,10 +15,10 @@ static const struct {
 enum { CANDIDATES = 1 + sizeof thresholds / sizeof thresholds[0] };
 
 /* Leaves out the kinds that need no hint. `noted` may be NULL. */
-static hint_table hints_for(const profile *kinds, size_t threshold, noted_hint *noted)
+static hint_table hints_for(GTree *kinds, size_t threshold, noted_hint *noted)
 {
-    hint_table table = {allocate(kinds->owned->len, sizeof(zone_hint)), 0};
-    GTreeNode *node = g_tree_node_first(kinds->in_order);
+    hint_table table = {allocate((size_t)g_tree_nnodes(kinds), sizeof(zone_hint)), 0};
+    GTreeNode *node = g_tree_node_first(kinds);
     for (; node != NULL && table.count < HINTS_MAX; node = g_tree_node_next(node)) {
         const block_kind *const kind = g_tree_node_value(node);
         zone_hint hint = kind->key;
@@ -63,7 +63,7 @@ static bool add_scores(const sim_scope *scope, const sim_config *configs, score 
 }
 
 static bool choose_threshold(const sim_scope *scopes, size_t scope_count, const sim_config *base,
-                             const profile *kinds, tuning *out, failure *why)
+                             GTree *kinds, tuning *out, failure *why)
 {
     g_autofree sim_config *configs = allocate(CANDIDATES, sizeof *configs);
     hint_table tables[CANDIDATES] = {{NULL, 0}};
@@ -93,7 +93,7 @@ static bool choose_threshold(const sim_scope *scopes, size_t scope_count, const 
                     .stall_before = scores[0].stall,
                     .stall_after = scores[best].stall};
     if (ok && best > 0) {
-        out->noted = allocate(kinds->owned->len, sizeof *out->noted);
+        out->noted = allocate((size_t)g_tree_nnodes(kinds), sizeof *out->noted);
         out->table = hints_for(kinds, best - 1, out->noted);
     }
     return ok;
@@ -102,14 +102,12 @@ static bool choose_threshold(const sim_scope *scopes, size_t scope_count, const 
 bool tune(const sim_scope *scopes, size_t scope_count, const sim_config *base, tuning *out,
           failure *why)
 {
-    profile kinds = profile_create();
+    g_autoptr(GTree) kinds = profile_create();
     bool ok = true;
     for (size_t i = 0; ok && i < scope_count; ++i) {
-        ok = profile_add(&kinds, &scopes[i], &base->board, why);
+        ok = profile_add(kinds, &scopes[i], &base->board, why);
     }
-    ok = ok && choose_threshold(scopes, scope_count, base, &kinds, out, why);
-    profile_free(&kinds);
-    return ok;
+    return ok && choose_threshold(scopes, scope_count, base, kinds, out, why);
 }
 
 void tuning_free(tuning *result)
