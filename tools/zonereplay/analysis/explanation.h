@@ -25,5 +25,6 @@ static inline bool is_below_floor(const explanation *found)
 /* `scope` and `config` must outlive it. Free it on failure too. */
 bool explain(explanation *found, const sim_scope *scope, const sim_config *config, failure *why);
 void explanation_free(explanation *found);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(explanation, explanation_free)
 
 #endif

@@ -8,7 +8,7 @@ enum { DEFAULT_TOP = 20, TOP_MAX = 1000000 };
 
 int deadlines_command(int argc, char **argv)
 {
-    request asked = {0};
+    g_auto(request) asked = {0};
     limits stated = {0};
     late_frames late = {.top = DEFAULT_TOP};
     const option_spec own[] = {{"top", "N", "List the N worst spells of late frames (default 20)",
@@ -24,7 +24,7 @@ int deadlines_command(int argc, char **argv)
     parse_command_line(&line, argc, argv);
 
     failure why;
-    results run = {0};
+    g_auto(results) run = {0};
     const bool ok = request_resolve(&asked, &why) &&
                     (asked.config.board.frame_budget.value > 0 ||
                      fail(&why, "the board has no frame budget; give --deadline, such as 3.7ms")) &&
@@ -36,8 +36,6 @@ int deadlines_command(int argc, char **argv)
     const int status =
         ok ? limits_judge(&stated, &run, asked.json ? late_frames_json(&late, &run) : NULL, stdout)
            : report_failure(&why);
-    results_free(&run);
     free(late.spells.items);
-    request_free(&asked);
     return status;
 }

@@ -5,7 +5,7 @@
 
 int explain_command(int argc, char **argv)
 {
-    request asked = {0};
+    g_auto(request) asked = {0};
     command_line line = {"[TRACE] POOLS",
                          .doc = "Say why a budget fails or stalls, and what to change.\v"
                                 "Each piece of advice has been replayed, and comes with the "
@@ -14,16 +14,14 @@ int explain_command(int argc, char **argv)
     parse_command_line(&line, argc, argv);
 
     failure why;
-    explanation found = {0};
-    const bool ok =
-        request_resolve(&asked, &why) && explain(&found, &asked.scope, &asked.config, &why);
-    if (ok && asked.json) {
+    g_auto(explanation) found = {0};
+    if (!request_resolve(&asked, &why) || !explain(&found, &asked.scope, &asked.config, &why)) {
+        return report_failure(&why);
+    }
+    if (asked.json) {
         report_print_json(stdout, explanation_json(&found, &asked.board));
-    } else if (ok) {
+    } else {
         explanation_print(&found, &asked.board);
     }
-    const int status = ok ? results_exit_status(&found.run) : report_failure(&why);
-    explanation_free(&found);
-    request_free(&asked);
-    return status;
+    return results_exit_status(&found.run);
 }

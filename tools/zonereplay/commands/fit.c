@@ -45,7 +45,7 @@ static int report(const request *asked, fit_outcome *fit)
 
 int fit_command(int argc, char **argv)
 {
-    request asked = {.pools_optional = true};
+    g_auto(request) asked = {.pools_optional = true};
     fit_outcome fit = {0};
     fit_query query = {&asked.scope, &asked.config, &fit.floor, .per_level = true};
     bool has_step = false;
@@ -76,6 +76,5 @@ int fit_command(int argc, char **argv)
     const int status = ok ? report(&asked, &fit) : report_failure(&why);
     free(fit.answer.level_min_bytes);
     results_free(&fit.floor);
-    request_free(&asked);
     return status;
 }

@@ -44,5 +44,6 @@ bool request_resolve(request *asked, failure *why);
 bool request_board(const request *asked, const board_options *options, board *target, failure *why);
 
 void request_free(request *asked);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request, request_free)
 
 #endif

@@ -61,7 +61,7 @@ static int report(const sweep *swept, bool json, bool stdout_is_taken)
 
 int sweep_command(int argc, char **argv)
 {
-    request asked = {.pools_optional = true, .takes_many_allocators = true};
+    g_auto(request) asked = {.pools_optional = true, .takes_many_allocators = true};
     sweep_range range = {0};
     const char *paths[FILES] = {NULL};
     const option_spec own[] = {
@@ -103,6 +103,5 @@ int sweep_command(int argc, char **argv)
     const int status =
         ok ? report(&swept, asked.json, path_is_stdout(paths[CSV])) : report_failure(&why);
     results_free_all(swept.runs, swept.count);
-    request_free(&asked);
     return status;
 }
