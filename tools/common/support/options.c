@@ -37,6 +37,11 @@ static bool store(const option_spec *spec, const char *option, char *text, failu
             return fail(why, "%s is given more than %zu times", option, *spec->listed);
         }
         spec->list[(*spec->listed)++] = text;
+    } else if (spec->choice) {
+        size_t index = 0;
+        const bool known = choose_word(spec->what, text, spec->choices, spec->most, &index, why);
+        *spec->choice = (unsigned)index;
+        return known;
     } else if (spec->count) {
         return parse_count_of(option, text, spec->least, spec->most, spec->count, why);
     } else if (spec->size || spec->seconds) {

@@ -27,10 +27,12 @@ typedef struct option_spec {
     uint64_t *size;
     uint64_t *count; /* from `least` to `most` */
     double *seconds;
+    unsigned *choice; /* its place among the `most` words of `choices`, each of which is a `what` */
     bool (*read)(void *context, const char *text, failure *why);
 
     void *context;
     size_t *listed;
+    const char *what, *const *choices;
     uint64_t least, most;
     bool positive;        /* a size or a time must be more than 0 */
     const char *if_twice; /* the complaint about a second text; NULL lets the last one win */

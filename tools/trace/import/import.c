@@ -4,24 +4,13 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/support/memory.h"
-#include "common/support/text.h"
 #include "trace/import/job.h"
 #include "trace/import/text_form.h"
 #include "trace/section.h"
 
-static const char *const format_names[] = {"text", "capture", "rep", "mtrace"};
+const char *const import_format_names[IMPORT_DETECT] = {"text", "capture", "rep", "mtrace"};
 static bool (*const readers[])(import_job *job, failure *why) = {import_text, import_capture,
                                                                  import_rep, import_mtrace};
-
-bool parse_import_format(const char *word, import_format *format, failure *why)
-{
-    size_t index = 0;
-    const bool known =
-        choose_word("format", word, format_names, COUNT_OF(format_names), &index, why);
-    *format = (import_format)index;
-    return known;
-}
 
 /* A console log may start with anything, so it is the guess of last resort. */
 static import_format detect_format(const char *line)

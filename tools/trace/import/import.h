@@ -14,6 +14,7 @@ typedef enum import_format {
     IMPORT_MTRACE,
     IMPORT_DETECT
 } import_format;
+extern const char *const import_format_names[IMPORT_DETECT];
 
 enum { IMPORT_DEFAULT_CALLS_PER_FRAME = 100 };
 
@@ -27,7 +28,5 @@ typedef struct import_options {
  * know of a successful import, such as a lost end, or "". */
 bool import_trace(FILE *input, FILE *trace, const import_options *options, failure *warning,
                   failure *why);
-
-bool parse_import_format(const char *word, import_format *format, failure *why);
 
 #endif

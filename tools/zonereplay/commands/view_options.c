@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include "common/support/paths.h"
-#include "common/support/text.h"
 #include "common/support/units.h"
 
 static bool read_path(void *context, const char *path, failure *why)
@@ -15,15 +14,6 @@ static bool read_path(void *context, const char *path, failure *why)
            fail(why, "%s and %s: each kind of output can be written only once", earlier, path);
 }
 
-static bool read_colouring(void *colours, const char *word, failure *why)
-{
-    static const char *const words[COLOURINGS] = {"tag", "heat"};
-    size_t index = 0;
-    const bool known = choose_word("colouring", word, words, COLOURINGS, &index, why);
-    *(colouring *)colours = (colouring)index;
-    return known;
-}
-
 static bool read_frame(void *frame, const char *word, failure *why)
 {
     *(uint64_t *)frame = VIEW_LAST_FRAME;
@@ -33,6 +23,7 @@ static bool read_frame(void *frame, const char *word, failure *why)
 
 void add_view_options(command_line *line, view_options *options)
 {
+    static const char *const colourings[COLOURINGS] = {"tag", "heat"};
     const char **paths = options->paths;
     const option_spec table[] = {
         {.help = "Pictures and exports:", .group = 1},
@@ -48,7 +39,8 @@ void add_view_options(command_line *line, view_options *options)
          "fails",
          .given = &options->map, .read = read_frame, .context = &options->map_frame},
         {"colour", "tag|heat", "Colour --heap-map and --map by tag (the default), or by accesses",
-         .read = read_colouring, .context = &options->colours},
+         .choice = &options->colours, .what = "colouring", .choices = colourings,
+         .most = COLOURINGS},
         {.name = "color"},
         {"html", "FILE",
          "Write one offline page with timelines, heap maps and tables, for zone and classic",

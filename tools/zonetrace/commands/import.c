@@ -47,11 +47,6 @@ static bool import_file(const import_options *options, const char *source, FILE 
     return true;
 }
 
-static bool read_format(void *format, const char *text, failure *why)
-{
-    return parse_import_format(text, format, why);
-}
-
 static bool read_frame_calls(void *options, const char *text, failure *why)
 {
     uint64_t count = 0;
@@ -69,7 +64,8 @@ int import_command(int argc, char **argv)
          "Where to write (default: FILE's name with .ztrace, in the working folder)", 'o',
          .text = &target},
         {"format", "FORMAT", "text, capture, rep or mtrace (default: judged by the first line)",
-         'f', .read = read_format, .context = &options.format},
+         'f', .choice = &options.format, .what = "format", .choices = import_format_names,
+         .most = IMPORT_DETECT},
         {"frame-calls", "N", "rep and mtrace have no frames: count N calls as one (default: 100)",
          .read = read_frame_calls, .context = &options}};
     command_line line = {

@@ -15,18 +15,13 @@ static const char *const allocator_names[] = {
 typedef struct run_options {
     game play;
     board_options board;
-    size_t allocator;
+    wire_allocator allocator;
     const char *hints;
     uint64_t upkeep_bytes;
     bool json;
     bool no_accesses;
     bool no_reference;
 } run_options;
-
-static bool read_allocator(void *index, const char *text, failure *why)
-{
-    return choose_word("allocator", text, allocator_names, COUNT_OF(allocator_names), index, why);
-}
 
 static bool read_upkeep(void *bytes, const char *text, failure *why)
 {
@@ -36,7 +31,7 @@ static bool read_upkeep(void *bytes, const char *text, failure *why)
 static bool describe_heap(wire_heap *heap, const run_options *options, const board *target,
                           size_t hint_count, failure *why)
 {
-    *heap = (wire_heap){.allocator = (uint32_t)options->allocator,
+    *heap = (wire_heap){.allocator = options->allocator,
                         .upkeep_bytes =
                             options->allocator == WIRE_ZONE ? (uint32_t)options->upkeep_bytes : 0,
                         .hint_count = (uint32_t)hint_count,
@@ -132,7 +127,8 @@ int live_command(int argc, char **argv)
     const option_spec own[] = {
         {"allocator", "NAME",
          "zone (the default), classic, or engine: the engine's own z_zone.c, on one pool", 'a',
-         .read = read_allocator, .context = &options.allocator},
+         .choice = &options.allocator, .what = "allocator", .choices = allocator_names,
+         .most = COUNT_OF(allocator_names)},
         {"hints", "FILE", "Placement hints for zone, from zonereplay tune", .text = &options.hints},
         {"upkeep", "SIZE", "Bytes that zone may move after each frame; 0 for none",
          .read = read_upkeep, .context = &options.upkeep_bytes},
