@@ -7,11 +7,8 @@ short_text format_seconds_range(double low, double high)
 {
     const short_text from = format_seconds(low);
     const short_text to = format_seconds(high);
-    short_text range = from;
-    if (strcmp(from.text, to.text) != 0) {
-        snprintf(range.text, sizeof range.text, "%.14s..%.14s", from.text, to.text);
-    }
-    return range;
+    return strcmp(from.text, to.text) == 0 ? from
+                                           : short_format("%.14s..%.14s", from.text, to.text);
 }
 
 short_text format_stall(const stall_range *cost)
@@ -21,17 +18,12 @@ short_text format_stall(const stall_range *cost)
 
 short_text format_number_of(uint64_t count, const char *noun)
 {
-    short_text phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.19s %.10s%s", format_count(count).text, noun,
-             count == 1 ? "" : "s");
-    return phrase;
+    return short_format("%.19s %.10s%s", format_count(count).text, noun, count == 1 ? "" : "s");
 }
 
 short_text format_share(double part, double whole)
 {
-    short_text share;
-    snprintf(share.text, sizeof share.text, "%.1f%%", whole > 0 ? 100 * part / whole : 0);
-    return share;
+    return short_format("%.1f%%", whole > 0 ? 100 * part / whole : 0);
 }
 
 printable_text report_pool_list(const board *target)

@@ -142,6 +142,13 @@ bool parse_flag(const char *text, bool *flag, failure *why)
     return fail(why, "'%s' is neither yes nor no", text);
 }
 
+short_text short_format(const char *format, ...)
+{
+    short_text out;
+    FORMAT_ARGUMENTS(out.text, sizeof out.text, format);
+    return out;
+}
+
 short_text format_size(uint64_t bytes)
 {
     static const char *const suffixes[] = {"", "K", "M", "G"};
@@ -149,41 +156,32 @@ short_text format_size(uint64_t bytes)
     for (; bytes != 0 && bytes % 1024 == 0 && power + 1 < COUNT_OF(suffixes); power++) {
         bytes /= 1024;
     }
-    short_text out;
-    snprintf(out.text, sizeof out.text, "%" PRIu64 "%s", bytes, suffixes[power]);
-    return out;
-}
-
-static short_text format_scaled(double value, int decimals, const char *suffix)
-{
-    short_text out;
-    snprintf(out.text, sizeof out.text, "%.*f%s", decimals, value, suffix);
-    return out;
+    return short_format("%" PRIu64 "%s", bytes, suffixes[power]);
 }
 
 short_text format_memory(uint64_t bytes)
 {
     const double value = (double)bytes;
     if (value < KIB) {
-        return format_scaled(value, 0, " B");
+        return short_format("%.0f B", value);
     }
     if (value < MIB) {
-        return format_scaled(value / KIB, bytes % 1024 == 0 ? 0 : 1, "K");
+        return short_format("%.*fK", bytes % 1024 == 0 ? 0 : 1, value / KIB);
     }
-    return value < GIB ? format_scaled(value / MIB, 2, "M") : format_scaled(value / GIB, 2, "G");
+    return value < GIB ? short_format("%.2fM", value / MIB) : short_format("%.2fG", value / GIB);
 }
 
 short_text format_traffic(uint64_t bytes)
 {
     const double value = (double)bytes;
     if (value < 1e3) {
-        return format_scaled(value, 0, " B");
+        return short_format("%.0f B", value);
     }
     if (value < 1e6) {
-        return format_scaled(value / 1e3, 1, " kB");
+        return short_format("%.1f kB", value / 1e3);
     }
-    return value < 1e9 ? format_scaled(value / 1e6, 1, " MB")
-                       : format_scaled(value / 1e9, 2, " GB");
+    return value < 1e9 ? short_format("%.1f MB", value / 1e6)
+                       : short_format("%.2f GB", value / 1e9);
 }
 
 short_text format_count(uint64_t count)
@@ -204,13 +202,13 @@ short_text format_seconds(double seconds)
 {
     const double size = fabs(seconds);
     if (size == 0) {
-        return format_scaled(0, 0, " s");
+        return short_format("0 s");
     }
     if (size < 1e-3) {
-        return format_scaled(seconds * 1e6, size < 1e-5 ? 2 : 0, " us");
+        return short_format("%.*f us", size < 1e-5 ? 2 : 0, seconds * 1e6);
     }
     if (size < 1) {
-        return format_scaled(seconds * 1e3, size < 1e-2 ? 2 : 1, " ms");
+        return short_format("%.*f ms", size < 1e-2 ? 2 : 1, seconds * 1e3);
     }
-    return format_scaled(seconds, size < 10 ? 2 : 1, " s");
+    return short_format("%.*f s", size < 10 ? 2 : 1, seconds);
 }

@@ -33,6 +33,8 @@ typedef struct short_text {
     char text[32];
 } short_text;
 
+short_text short_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* Exact, and accepted by parse_size(): "576K", "16M", "654988". */
 short_text format_size(uint64_t bytes);
 

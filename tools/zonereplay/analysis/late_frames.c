@@ -48,8 +48,7 @@ static void note_late_frame(late_frames *late, simulation *sim, const frame_reco
     spell->last = frame->number;
     if (stall_total(&frame->stall.high) > stall_total(&spell->worst.stall.high)) {
         spell->worst = *frame;
-        snprintf(spell->largest_fill.text, sizeof spell->largest_fill.text, "%s",
-                 sim_name(sim, late->largest_fill.name));
+        spell->largest_fill = short_format("%s", sim_name(sim, late->largest_fill.name));
     }
 }
 

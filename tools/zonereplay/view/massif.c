@@ -14,11 +14,9 @@ typedef struct pinned_total {
 /* ms_print drops the rest of a line at '#'. */
 static void end_line_with(FILE *target, const char *text)
 {
-    const printable_text shown = printable(*text ? text : "(unknown)");
-    for (const char *letter = shown.text; *letter; letter++) {
-        fputs(*letter == '#' ? "\\x23" : (const char[]){*letter, '\0'}, target);
-    }
-    fputc('\n', target);
+    g_autoptr(GString) shown = g_string_new(printable(*text ? text : "(unknown)").text);
+    g_string_replace(shown, "#", "\\x23", 0);
+    fprintf(target, "%s\n", shown->str);
 }
 
 static bool is_pinned(const placement *held)

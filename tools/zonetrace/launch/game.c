@@ -116,27 +116,25 @@ static bool find_demo(game *play, failure *why)
 
 static void describe(game *play)
 {
-    size_t size = 0;
-    FILE *text = must_have(open_memstream(&play->description, &size));
-    fputs(path_base_name(play->wad_path), text);
+    GString *text = g_string_new(path_base_name(play->wad_path));
     for (size_t i = 0; i < play->pwad_paths.count; i++) {
-        fprintf(text, " + %s", path_base_name(play->pwad_paths.items[i]));
+        g_string_append_printf(text, " + %s", path_base_name(play->pwad_paths.items[i]));
     }
     if (play->scenario == SCENARIO_DEMO) {
-        fprintf(text, ", %s", path_base_name(play->demo));
+        g_string_append_printf(text, ", %s", path_base_name(play->demo));
     } else {
-        fputs(play->scenario == SCENARIO_TOUR ? ", tour" : ", attract", text);
+        g_string_append(text, play->scenario == SCENARIO_TOUR ? ", tour" : ", attract");
     }
     if (play->maps != NULL) {
-        fprintf(text, " of %s", play->maps);
+        g_string_append_printf(text, " of %s", play->maps);
     }
     if (play->skill != 0) {
-        fprintf(text, " on skill %" PRIu64, play->skill);
+        g_string_append_printf(text, " on skill %" PRIu64, play->skill);
     }
     if (play->frames != 0) {
-        fprintf(text, ", first %" PRIu64 " frames", play->frames);
+        g_string_append_printf(text, ", first %" PRIu64 " frames", play->frames);
     }
-    fclose(text);
+    play->description = g_string_free(text, false);
 }
 
 bool game_resolve(game *play, failure *why)
