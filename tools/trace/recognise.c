@@ -1,5 +1,4 @@
-#include "trace/recognise.h"
-
+/* Which program a trace is of. */
 #include <string.h>
 
 #include "common/support/memory.h"

@@ -73,4 +73,8 @@ bool trace_read_all(trace_reader *reader, event_taker *take, void *context, fail
 const char *trace_reader_name(const trace_reader *reader, uint32_t id);
 void trace_reader_free(trace_reader *reader);
 
+/* Whether the program ran under zone_doom_policy, or would on the drop-in. Reads no further than
+ * the first frame. docs/replay.md has the rules. */
+bool trace_is_doom(const char *path, bool *is_doom, failure *why);
+
 #endif

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "trace/recognise.h"
 #include "zonereplay/sim/batch_joiner.h"
 #include "zonereplay/sim/state.h"
 

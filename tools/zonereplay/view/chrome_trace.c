@@ -1,4 +1,4 @@
-#include "zonereplay/view/chrome_trace.h"
+#include "zonereplay/view/streams.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "zonereplay/view/frame_csv.h"
+#include "zonereplay/view/streams.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "zonereplay/view/terminal_map.h"
+#include "zonereplay/view/streams.h"
 
 #include <math.h>
 

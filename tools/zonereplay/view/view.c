@@ -5,10 +5,8 @@
 
 #include "common/report/report.h"
 #include "common/support/output.h"
-#include "zonereplay/view/chrome_trace.h"
-#include "zonereplay/view/frame_csv.h"
 #include "zonereplay/view/pictures.h"
-#include "zonereplay/view/terminal_map.h"
+#include "zonereplay/view/streams.h"
 
 /* The run that was asked for, and that of the other allocator. */
 enum { ASKED, RIVAL, RUNS_MAX };
