@@ -166,7 +166,7 @@ TEST(no_cut_and_no_flipped_bit_goes_unnoticed)
 /* Goes round the writer's checks: a trace of one chunk with these streams, and valid checksums. */
 static bytes forge(const byte_buffer streams[STREAM_COUNT])
 {
-    uint8_t header[] = {4, HEADER_HAS_ACCESSES, 0, 0};
+    uint8_t header[] = {4, 1 /* has accesses */, 0, 0};
     failure why;
     bytes trace = {0};
     section_file sections = {.file = collect_into(&trace)};

@@ -34,12 +34,6 @@ static const uint8_t kind_of_operation[] = {
     [OP_DEFINE] = TRACE_DEFINE, [OP_LOAD] = TRACE_LOAD,   [OP_LEVEL] = TRACE_LEVEL,
     [OP_FRAME] = TRACE_FRAME};
 
-enum {
-    HEADER_HAS_ACCESSES = 1,
-    HEADER_INCOMPLETE = 2,
-    HEADER_DOOM_POLICY = 4,
-    HEADER_NEVER_MOVE = 8
-};
 enum { OBJECT_OWNED = 1, OBJECT_REBUILT = 2 };
 
 /* Maps differences near zero, of either sign, to small numbers. */

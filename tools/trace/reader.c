@@ -323,10 +323,9 @@ static bool read_header(trace_reader *reader, failure *why)
     const uint8_t *at = content->items;
     header->pointer_size = *at++;
     const uint32_t flags = get_number(&at);
-    header->has_accesses = (flags & HEADER_HAS_ACCESSES) != 0;
-    header->incomplete = (flags & HEADER_INCOMPLETE) != 0;
-    header->doom_policy = (flags & HEADER_DOOM_POLICY) != 0;
-    header->never_move = (flags & HEADER_NEVER_MOVE) != 0;
+    for (unsigned bit = 0; bit < TRACE_FLAGS; bit++) {
+        header->flags[bit] = flags >> bit & 1;
+    }
     reader->validator.has_accesses = header->has_accesses;
     return (get_text(&at, header->program) && get_text(&at, header->description) &&
             at == content->items + content->count &&

@@ -10,6 +10,7 @@
 
 enum {
     TRACE_VERSION = 1,
+    TRACE_FLAGS = 4,
     TRACE_POINTER_SIZE_MAX = 8,
     TRACE_TEXT_MAX = 255,
     TRACE_ALL_TEXT_MAX = 16 << 20,
@@ -29,11 +30,15 @@ enum {
 
 typedef struct trace_header {
     uint8_t pointer_size; /* of the recorded program, in bytes; 0 if unknown */
-    bool has_accesses;    /* false: the cost of slow tiers is unknown */
-    bool incomplete;      /* the recording lost its end: never report it as simply fitting */
-    bool doom_policy; /* it asked for zone_doom_policy; trace_is_doom() finds those that do not ask
-                       */
-    bool never_move;  /* as in zone_config */
+    union {
+        struct {
+            bool has_accesses; /* false: the cost of slow tiers is unknown */
+            bool incomplete;   /* the recording lost its end: never report it as simply fitting */
+            bool doom_policy;  /* it asked for zone_doom_policy; see also trace_is_doom() */
+            bool never_move;   /* as in zone_config */
+        };
+        bool flags[TRACE_FLAGS]; /* the same: the order of their bits, and of their words in text */
+    };
     char program[TRACE_TEXT_MAX + 1];     /* what was recorded */
     char description[TRACE_TEXT_MAX + 1]; /* such as "doom1.wad, attract" */
 } trace_header;

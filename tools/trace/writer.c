@@ -233,10 +233,11 @@ trace_writer *trace_writer_open(FILE *file, const trace_header *header, failure 
     writer->validator.has_accesses = header->has_accesses;
     byte_buffer content = {0};
     ARRAY_PUSH(&content, header->pointer_size);
-    put_number(&content, (header->has_accesses ? HEADER_HAS_ACCESSES : 0U) |
-                             (header->incomplete ? HEADER_INCOMPLETE : 0U) |
-                             (header->doom_policy ? HEADER_DOOM_POLICY : 0U) |
-                             (header->never_move ? HEADER_NEVER_MOVE : 0U));
+    uint32_t flags = 0;
+    for (unsigned bit = 0; bit < TRACE_FLAGS; bit++) {
+        flags |= (uint32_t)header->flags[bit] << bit;
+    }
+    put_number(&content, flags);
     put_text(&content, header->program);
     put_text(&content, header->description);
     if (!section_write_signature(&writer->sections, why) ||

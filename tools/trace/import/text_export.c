@@ -101,24 +101,19 @@ static bool put_event(void *file, const trace_event *event, failure *why)
     return !ferror_unlocked(file) || fail(why, "cannot write the text: %s", strerror(errno));
 }
 
-static void put_if_set(FILE *file, size_t word, bool flag)
-{
-    if (flag) {
-        fprintf(file, "%s yes\n", text_form_words[word]);
-    }
-}
-
 static void put_header(FILE *file, const trace_header *header)
 {
     fprintf(file, TEXT_FORM_SIGNATURE " %d\n%s", TEXT_FORM_VERSION, text_form_words[WORD_PROGRAM]);
     put_quoted(file, header->program);
     fprintf(file, "\n%s", text_form_words[WORD_DESCRIPTION]);
     put_quoted(file, header->description);
-    fprintf(file, "\n%s %u\n%s %s\n", text_form_words[WORD_POINTER_SIZE], header->pointer_size,
-            text_form_words[WORD_ACCESSES], header->has_accesses ? "yes" : "no");
-    put_if_set(file, WORD_INCOMPLETE, header->incomplete);
-    put_if_set(file, WORD_DOOM_POLICY, header->doom_policy);
-    put_if_set(file, WORD_NEVER_MOVE, header->never_move);
+    fprintf(file, "\n%s %u\n", text_form_words[WORD_POINTER_SIZE], header->pointer_size);
+    for (size_t flag = 0; flag < TRACE_FLAGS; flag++) {
+        if (header->flags[flag] || flag == 0) { /* "accesses" is stated either way */
+            fprintf(file, "%s %s\n", text_form_words[WORD_FIRST_FLAG + flag],
+                    header->flags[flag] ? "yes" : "no");
+        }
+    }
 }
 
 bool export_text(trace_reader *reader, FILE *file, failure *why)

@@ -28,11 +28,11 @@ static bool take_32_bits(char **cursor, const char *what, uint32_t *number, fail
     return taken;
 }
 
-static bool take_tag(char **cursor, uint8_t *tag, failure *why)
+static bool take_byte(char **cursor, const char *what, uint8_t limit, uint8_t *number, failure *why)
 {
     uint64_t wide = 0;
-    const bool taken = take_number(cursor, "the tag", ZONE_TAG_MAX, &wide, why);
-    *tag = (uint8_t)wide;
+    const bool taken = take_number(cursor, what, limit, &wide, why);
+    *number = (uint8_t)wide;
     return taken;
 }
 
@@ -136,7 +136,7 @@ static bool take_fields(text_parser *parser, char **cursor, trace_event *event, 
     bool taken = true;
     for (const char *field = text_form_fields[event->kind]; *field && taken; field++) {
         taken = *field == 'i'   ? take_32_bits(cursor, "the id", &event->id, why)
-                : *field == 't' ? take_tag(cursor, &event->tag, why)
+                : *field == 't' ? take_byte(cursor, "the tag", ZONE_TAG_MAX, &event->tag, why)
                 : *field == 'v' ? take_32_bits(cursor, "the last number", &event->value, why)
                                 : take_32_bits(cursor, "the size", &parser->object.size, why);
     }
@@ -181,7 +181,8 @@ static bool read_step(text_parser *parser, char *cursor, failure *why)
     if (parser->steps.count == TRACE_STEPS_MAX) {
         return fail(why, "more steps than the limit of %d", TRACE_STEPS_MAX);
     }
-    if (!take_32_bits(&cursor, "the id", &step.id, why) || !take_tag(&cursor, &step.tag, why) ||
+    if (!take_32_bits(&cursor, "the id", &step.id, why) ||
+        !take_byte(&cursor, "the tag", ZONE_TAG_MAX, &step.tag, why) ||
         !take_counts(&cursor, &step.counts, why)) {
         return false;
     }
@@ -219,29 +220,19 @@ static bool take_flag(char **cursor, bool *flag, failure *why)
 static bool read_other(text_parser *parser, size_t word, char **cursor, failure *why)
 {
     trace_header *header = &parser->job->header;
-    uint64_t size = 0;
     switch (word) {
     case WORD_PROGRAM:
         return take_text(cursor, header->program, why);
     case WORD_DESCRIPTION:
         return take_text(cursor, header->description, why);
     case WORD_POINTER_SIZE:
-        if (!take_number(cursor, "the size in bytes", TRACE_POINTER_SIZE_MAX, &size, why)) {
-            return false;
-        }
-        header->pointer_size = (uint8_t)size;
-        return true;
-    case WORD_ACCESSES:
-        return take_flag(cursor, &header->has_accesses, why);
-    case WORD_INCOMPLETE:
-        return take_flag(cursor, &header->incomplete, why);
-    case WORD_DOOM_POLICY:
-        return take_flag(cursor, &header->doom_policy, why);
-    case WORD_NEVER_MOVE:
-        return take_flag(cursor, &header->never_move, why);
-    default:
+        return take_byte(cursor, "the size in bytes", TRACE_POINTER_SIZE_MAX, &header->pointer_size,
+                         why);
+    case WORD_END:
         parser->ended = true;
         return true;
+    default:
+        return take_flag(cursor, &header->flags[word - WORD_FIRST_FLAG], why);
     }
 }
 
