@@ -71,7 +71,7 @@ typedef struct object_result {
     const char *name;
     bool cached;
     uint64_t size; /* the largest */
-    uint64_t allocations, loads, load_bytes, rebuilds;
+    uint64_t allocations, loads, load_bytes;
     uint64_t reloads; /* loads that followed a purge */
     uint64_t accesses, slow_accesses;
     uint64_t peak_pinned_bytes; /* payload, at this row's own peak */

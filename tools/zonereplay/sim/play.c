@@ -242,11 +242,7 @@ static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
         return;
     }
     if (object->rebuilt) {
-        object_result *row = totals_row(sim, id);
         sim->this_frame.rebuilds++;
-        if (row != NULL) {
-            row->rebuilds++;
-        }
     } else {
         load(sim, id, again);
     }

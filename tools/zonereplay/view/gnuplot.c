@@ -53,7 +53,7 @@ void gnuplot_command(const gnuplot *plot, const char *format, ...)
 
 bool gnuplot_begin(gnuplot *plot, picture_format format, int height, failure *why)
 {
-    *plot = (gnuplot){memory_file(why), format, PICTURE_WIDTH, height};
+    *plot = (gnuplot){memory_file(why), format, height};
     if (!plot->script) {
         return false;
     }
@@ -67,7 +67,7 @@ bool gnuplot_begin(gnuplot *plot, picture_format format, int height, failure *wh
         "set style fill solid noborder\n"
         "unset key\n"
         "set multiplot",
-        format == PICTURE_SVG ? "svg dynamic fontscale 1.33" : "pngcairo", plot->width, height,
+        format == PICTURE_SVG ? "svg dynamic fontscale 1.33" : "pngcairo", PICTURE_WIDTH, height,
         RGB_RULE, RGB_MUTED);
     return true;
 }
@@ -125,9 +125,9 @@ bool gnuplot_finish(gnuplot *plot, FILE *target, failure *why)
            copy_picture(picture, target, why);
 }
 
-static double screen_x(const gnuplot *plot, int x)
+static double screen_x(int x)
 {
-    return (double)x / plot->width;
+    return (double)x / PICTURE_WIDTH;
 }
 
 static double screen_y(const gnuplot *plot, int y)
@@ -138,8 +138,8 @@ static double screen_y(const gnuplot *plot, int y)
 void gnuplot_panel(const gnuplot *plot, box area)
 {
     gnuplot_command(plot, "set margins at screen %f, at screen %f, at screen %f, at screen %f",
-                    screen_x(plot, area.left), screen_x(plot, area.right),
-                    screen_y(plot, area.bottom), screen_y(plot, area.top));
+                    screen_x(area.left), screen_x(area.right), screen_y(plot, area.bottom),
+                    screen_y(plot, area.top));
 }
 
 void gnuplot_end_panel(const gnuplot *plot)
@@ -204,7 +204,7 @@ void gnuplot_text(const gnuplot *plot, int left, int right, int y, text_style st
     fputs("set label ", plot->script);
     write_string(plot, style, printable(text).text, right - left);
     gnuplot_command(plot, " at screen %f,%f left front font 'sans-serif%s' textcolor rgb 0x%06x",
-                    screen_x(plot, left), screen_y(plot, y), styles[style].font, styles[style].rgb);
+                    screen_x(left), screen_y(plot, y), styles[style].font, styles[style].rgb);
 }
 
 void gnuplot_titles(const gnuplot *plot, const char *title, const char *subtitle, bool alarm)
@@ -219,8 +219,8 @@ void gnuplot_upright(const gnuplot *plot, int x, int top, int bottom, uint32_t r
     gnuplot_command(plot,
                     "set arrow from screen %f,%f to screen %f,%f nohead front linewidth %g "
                     "linecolor rgb '#%08x'",
-                    screen_x(plot, x), screen_y(plot, top), screen_x(plot, x),
-                    screen_y(plot, bottom), width, rgb);
+                    screen_x(x), screen_y(plot, top), screen_x(x), screen_y(plot, bottom), width,
+                    rgb);
 }
 
 void gnuplot_box(const gnuplot *plot, box area, uint32_t rgb, uint32_t edge_rgb)
@@ -228,7 +228,7 @@ void gnuplot_box(const gnuplot *plot, box area, uint32_t rgb, uint32_t edge_rgb)
     gnuplot_command(plot,
                     "set object rectangle from screen %f,%f to screen %f,%f noclip "
                     "fillcolor rgb 0x%06x fillstyle solid border linecolor rgb 0x%06x",
-                    screen_x(plot, area.left), screen_y(plot, area.top), screen_x(plot, area.right),
+                    screen_x(area.left), screen_y(plot, area.top), screen_x(area.right),
                     screen_y(plot, area.bottom), rgb, edge_rgb);
 }
 
@@ -239,7 +239,7 @@ int gnuplot_legend(const gnuplot *plot, int right, int y, palette colours, bool 
     for (size_t i = colours.count; i-- > 0; right -= SPACING) {
         const swatch *entry = &colours.swatches[i];
         right -= text_width(TEXT_PLAIN, entry->label);
-        gnuplot_text(plot, right, plot->width, y, TEXT_PLAIN, entry->label);
+        gnuplot_text(plot, right, PICTURE_WIDTH, y, TEXT_PLAIN, entry->label);
         right -= GAP + SIDE;
         gnuplot_box(plot, (box){right, y - reach, right + SIDE, y + reach}, entry->rgb,
                     lines ? entry->rgb : RGB_RULE);

@@ -12,7 +12,6 @@ typedef enum picture_format { PICTURE_PNG, PICTURE_SVG } picture_format;
 typedef struct gnuplot {
     FILE *script; /* users' text may reach it only through the functions below */
     picture_format format;
-    int width;
     int height;
 } gnuplot;
 

@@ -66,7 +66,7 @@ void time_axis_names(const gnuplot *plot, box area, int y, const run_samples *sa
         static const char mark[] = "fails \u25bc";
         const int width = text_width(TEXT_ALARM, mark);
         limit = x_of(area, sampled->frames, frames) - width + 5;
-        gnuplot_text(plot, limit, plot->width, y, TEXT_ALARM, mark);
+        gnuplot_text(plot, limit, PICTURE_WIDTH, y, TEXT_ALARM, mark);
     }
     for (size_t i = next_level(sampled, 0), next; i < sampled->samples.count; i = next) {
         next = next_level(sampled, i + 1);

@@ -100,7 +100,7 @@ static void draw_frame_budget(const gnuplot *plot, box area, double budget, doub
                     "set arrow from graph 0, first %g to graph 1, first %g nohead front "
                     "dashtype 2 linecolor rgb 0x%06x",
                     budget, budget, RGB_INK);
-    gnuplot_text(plot, area.right + 6, plot->width,
+    gnuplot_text(plot, area.right + 6, PICTURE_WIDTH,
                  area.bottom - (int)(budget / top * STALL_HEIGHT), TEXT_NOTE, "budget");
 }
 

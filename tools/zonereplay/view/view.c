@@ -20,7 +20,6 @@ typedef struct viewing {
     FILE *files[VIEW_FILES];
     picture_format formats[VIEW_FILES];
     run_samples sampled[RUNS_MAX];
-    size_t run_count;
     bool one_level;
     chrome_trace chrome;
     char *map; /* held back until the replay has found no damage in the trace */
@@ -123,9 +122,7 @@ static bool replay_and_sample(viewing *view, const sim_scope *scope, const sim_c
         frame_csv_begin(files[VIEW_CSV], config->board.pool_count);
     }
     const size_t count = files[VIEW_HTML] || view->options->side_by_side ? 2 : 1;
-    const bool replayed = sim_run(scope, configs, count, runs, why);
-    view->run_count = replayed ? count : 0;
-    return replayed;
+    return sim_run(scope, configs, count, runs, why);
 }
 
 static bool can_show(const viewing *view, const results *run, failure *why)
@@ -149,7 +146,7 @@ static bool render(viewing *view, failure *why)
     const run_samples *sampled = view->sampled;
     const view_options *options = view->options;
     if (files[VIEW_HTML]) {
-        write_page(files[VIEW_HTML], sampled, view->run_count);
+        write_page(files[VIEW_HTML], sampled, RUNS_MAX);
     }
     if (files[VIEW_MASSIF]) {
         write_massif(files[VIEW_MASSIF], sampled);
@@ -188,12 +185,8 @@ bool view_replay(const view_options *options, const sim_scope *scope, const sim_
     if (written && view.map) {
         printf("%s\n\n%s", report_verdict(&runs[ASKED]).text, view.map);
     }
-    if (written) {
-        *out = runs[ASKED];
-    }
-    for (size_t i = written ? RIVAL : ASKED; i < view.run_count; i++) {
-        results_free(&runs[i]);
-    }
+    *out = runs[ASKED];
+    results_free(&runs[RIVAL]);
     for (size_t i = 0; i < RUNS_MAX; i++) {
         samples_free(&view.sampled[i]);
     }

@@ -26,7 +26,7 @@ typedef struct view_options {
 } view_options;
 
 /* sim_run() on one configuration without an observer, and every output that is wanted, if any. On
- * failure no file is replaced and `out` needs no release. */
+ * failure no file is replaced, but `out` is still to be released. */
 bool view_replay(const view_options *options, const sim_scope *scope, const sim_config *config,
                  results *out, failure *why);
 

@@ -2,8 +2,6 @@
 
 _Static_assert((int)WIRE_POOLS_MAX == (int)BOARD_POOLS_MAX, "a live run takes any board");
 
-enum { REFERENCE_BYTES = 16 << 20 };
-
 typedef struct tally {
     session *run;
     session *reference; /* NULL if there is nothing left to compare */
@@ -174,7 +172,6 @@ bool live_play(const live_request *request, live_outcome *outcome, failure *why)
     bool played = sum.run != NULL && (!request->compare || sum.reference != NULL);
     if (played) {
         outcome->compared = request->compare;
-        outcome->reference_bytes = REFERENCE_BYTES;
         start_results(request, &sum);
         played = session_read_all(sum.run, add_message, &sum, why);
         outcome->skipped_maps = g_intern_string(sum.run->skipped->str);

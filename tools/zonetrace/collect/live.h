@@ -5,12 +5,14 @@
 #include "common/results/results.h"
 #include "zonetrace/launch/engine.h"
 
+enum { REFERENCE_BYTES = 16 << 20 };
+
 typedef struct live_request {
     engine_options engine;
     const board *board;
     const char *allocator;
     const char *hints_path;
-    bool compare; /* with a second engine, which plays on its own roomy zone */
+    bool compare; /* with a second engine, which plays on its own zone of REFERENCE_BYTES */
 } live_request;
 
 typedef struct live_outcome {
@@ -18,7 +20,6 @@ typedef struct live_outcome {
     uint64_t state_hash;
     const char *skipped_maps;
     bool compared;
-    uint32_t reference_bytes;
     bool differs;
     uint32_t first_differing_tic;
 } live_outcome;

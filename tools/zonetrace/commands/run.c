@@ -83,10 +83,10 @@ static void print_text(const live_outcome *outcome)
         printf(
             "This layout CHANGES HOW THE GAME PLAYS: it first differs from the engine's own zone "
             "at %s in tic %" PRIu32 ".\n",
-            format_size(outcome->reference_bytes).text, outcome->first_differing_tic);
+            format_size(REFERENCE_BYTES).text, outcome->first_differing_tic);
     } else if (outcome->compared) {
         printf("The game plays as on the engine's own zone at %s.\n",
-               format_size(outcome->reference_bytes).text);
+               format_size(REFERENCE_BYTES).text);
     }
 }
 
