@@ -121,18 +121,14 @@ static void rank_among_worst(results *out, const frame_record *frame)
 {
     const double seconds = stall_total(&frame->stall.high);
     size_t place = out->worst_frame_count;
-    while (place > 0 && stall_total(&out->worst_frames[place - 1].stall.high) < seconds) {
-        place--;
-    }
-    if (place == WORST_FRAMES_KEPT || seconds == 0) {
+    if (seconds == 0) {
         return;
     }
-    if (out->worst_frame_count < WORST_FRAMES_KEPT) {
-        out->worst_frame_count++;
+    for (; place > 0 && stall_total(&out->worst_frames[place - 1].stall.high) < seconds; place--) {
+        out->worst_frames[place] = out->worst_frames[place - 1];
     }
-    memmove(&out->worst_frames[place + 1], &out->worst_frames[place],
-            (out->worst_frame_count - place - 1) * sizeof *frame);
     out->worst_frames[place] = *frame;
+    out->worst_frame_count = MIN(out->worst_frame_count + 1, WORST_FRAMES_KEPT);
 }
 
 bool frame_is_late(const board *target, const frame_record *frame)

@@ -121,7 +121,7 @@ typedef struct results {
     uint64_t played_frames;
     stall_range played_stall;
     uint64_t late_frames; /* frames of play whose stall can pass the board's frame budget */
-    frame_record worst_frames[WORST_FRAMES_KEPT]; /* of play, worst first */
+    frame_record worst_frames[WORST_FRAMES_KEPT + 1]; /* of play, worst first; one is spare */
     size_t worst_frame_count;
 
     ARRAY_OF(level_result) levels;   /* in order of first visit; the first is "", for no level */

@@ -221,16 +221,6 @@ static bool check(const adviser *self, failure *why)
     return ok;
 }
 
-static bool zone_fits_as_it_is(const advice_list *list)
-{
-    for (size_t i = 0; i < list->entries.count; i++) {
-        if (strcmp(list->entries.items[i].kind, "allocator") == 0) {
-            return list->entries.items[i].outcome.fits;
-        }
-    }
-    return false;
-}
-
 static double stall_of(const results *run)
 {
     return stall_total(&run->stall.low);
@@ -279,7 +269,8 @@ bool advise(advice_list *list, const sim_scope *scope, const sim_config *config,
     propose_sites(&self);
     bool ok = propose_hints(&self, why) && check(&self, why);
     if (ok && !run->fits) {
-        const bool try_zone = allocator == SIM_CLASSIC && !zone_fits_as_it_is(list);
+        /* For classic, the first proposal is zone on the same pools. */
+        const bool try_zone = allocator == SIM_CLASSIC && !list->entries.items[0].outcome.fits;
         ok = propose_enough(&self, allocator, why) &&
              (!try_zone || propose_enough(&self, SIM_ZONE, why)) && check(&self, why);
     }

@@ -33,16 +33,12 @@ object_ranking rank_objects(const results *run, object_score *score)
         }
         size_t place = top.count;
         for (; place > 0 && top.scores[place - 1] < points; place--) {
-            if (place < CULPRITS_KEPT) {
-                top.items[place] = top.items[place - 1];
-                top.scores[place] = top.scores[place - 1];
-            }
+            top.items[place] = top.items[place - 1];
+            top.scores[place] = top.scores[place - 1];
         }
-        if (place < CULPRITS_KEPT) {
-            top.items[place] = object;
-            top.scores[place] = points;
-            top.count += top.count < CULPRITS_KEPT;
-        }
+        top.items[place] = object;
+        top.scores[place] = points;
+        top.count = MIN(top.count + 1, CULPRITS_KEPT);
     }
     return top;
 }

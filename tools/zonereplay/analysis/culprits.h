@@ -15,8 +15,8 @@ typedef enum cost_kind {
 } cost_kind;
 
 typedef struct object_ranking {
-    const object_result *items[CULPRITS_KEPT];
-    double scores[CULPRITS_KEPT];
+    const object_result *items[CULPRITS_KEPT + 1]; /* the last is room for one that drops out */
+    double scores[CULPRITS_KEPT + 1];
     size_t count;
 } object_ranking;
 
