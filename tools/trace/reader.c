@@ -403,7 +403,7 @@ void trace_reader_free(trace_reader *reader)
     }
     fclose(reader->sections.file);
     section_file_free(&reader->sections);
-    validator_free(&reader->validator);
+    free(reader->validator.ids.items);
     g_ptr_array_unref(reader->names);
     free(reader->last_counts.items);
     free(reader->label);

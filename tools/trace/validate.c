@@ -1,7 +1,6 @@
 #include "trace/validate.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "trace/trace.h"
@@ -221,9 +220,4 @@ bool validate_event(trace_validator *validator, const trace_event *event, failur
     }
     validator->events++;
     return true;
-}
-
-void validator_free(trace_validator *validator)
-{
-    free(validator->ids.items);
 }

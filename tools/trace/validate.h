@@ -19,7 +19,7 @@ typedef struct id_state {
     };
 } id_state;
 
-/* Start with everything zero but `has_accesses`. */
+/* Start with everything zero but `has_accesses`. Free ids.items. */
 typedef struct trace_validator {
     bool has_accesses;
     ARRAY_OF(id_state) ids;
@@ -39,8 +39,6 @@ bool validate_event(trace_validator *validator, const trace_event *event, failur
 
 /* Puts the position of the next event before the cause, and returns false. */
 bool validator_fail_here(const trace_validator *validator, failure *why);
-
-void validator_free(trace_validator *validator);
 
 static inline id_role validator_role(const trace_validator *validator, uint32_t id)
 {

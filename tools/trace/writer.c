@@ -310,7 +310,7 @@ void trace_writer_free(trace_writer *writer)
     }
     free(writer->last_counts.items);
     g_hash_table_destroy(writer->name_ids);
-    validator_free(&writer->validator);
+    free(writer->validator.ids.items);
     section_file_free(&writer->sections);
     free(writer);
 }

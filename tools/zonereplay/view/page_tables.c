@@ -68,9 +68,9 @@ json_t *summary_table(const run_samples *runs, size_t count)
     return table_of(columns, COUNT_OF(columns), rows);
 }
 
-/* Releases `objects`. */
-static json_t *object_rows_table(const results *run, object_list objects, bool of_sites)
+json_t *object_table(const results *run, bool of_sites)
 {
+    const object_list objects = of_sites ? objects_by_site(run) : cached_objects(run);
     const column columns[] = {{of_sites ? "Call site" : "Name", 0},
                               {of_sites ? "Largest" : "Bytes", 0},
                               {of_sites ? "Calls" : "Fills", 0},
@@ -90,14 +90,4 @@ static json_t *object_rows_table(const results *run, object_list objects, bool o
     }
     free(objects.items);
     return table_of(columns, COUNT_OF(columns), rows);
-}
-
-json_t *site_table(const results *run)
-{
-    return object_rows_table(run, objects_by_site(run), true);
-}
-
-json_t *object_table(const results *run)
-{
-    return object_rows_table(run, cached_objects(run), false);
 }

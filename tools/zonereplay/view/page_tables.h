@@ -9,8 +9,7 @@
 /* The headline figures, with a row for each run. */
 json_t *summary_table(const run_samples *runs, size_t count);
 
-/* Call sites, and cached objects, those that caused the most stall first. */
-json_t *site_table(const results *run);
-json_t *object_table(const results *run);
+/* Call sites, or else cached objects, those that caused the most stall first. */
+json_t *object_table(const results *run, bool of_sites);
 
 #endif

@@ -89,30 +89,22 @@ static void print_text(const trace_reader *reader, const trace_totals *totals)
 static void print_json(const trace_reader *reader, const trace_totals *totals)
 {
     const trace_header *header = trace_reader_header(reader);
-    const struct {
-        const char *key;
-        uint64_t value;
-    } numbers[] = {
-        {"pointer_size", header->pointer_size},
-        {"frames", totals->of_kind[TRACE_FRAME]},
-        {"level_frames", totals->level_frames},
-        {"levels", totals->level_count},
-        {"blocks", totals->of_kind[TRACE_ALLOC]},
-        {"block_bytes", totals->block_bytes},
-        {"cached_objects", totals->of_kind[TRACE_DEFINE]},
-        {"cached_bytes", totals->cached_bytes},
-        {"rebuilt_objects", totals->rebuilt_objects},
-        {"uses", totals->uses},
-        {"other_loads", totals->of_kind[TRACE_LOAD]},
-        {"other_load_bytes", totals->load_bytes},
-    };
     json_t *root =
         must_have(json_pack("{s:s, s:s, s:b, s:b}", "program", printable(header->program).text,
                             "description", printable(header->description).text, "incomplete",
                             header->incomplete, "has_accesses", header->has_accesses));
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        json_put(root, numbers[i].key, json_count(numbers[i].value));
-    }
+    json_put(root, "pointer_size", json_count(header->pointer_size));
+    json_put(root, "frames", json_count(totals->of_kind[TRACE_FRAME]));
+    json_put(root, "level_frames", json_count(totals->level_frames));
+    json_put(root, "levels", json_count(totals->level_count));
+    json_put(root, "blocks", json_count(totals->of_kind[TRACE_ALLOC]));
+    json_put(root, "block_bytes", json_count(totals->block_bytes));
+    json_put(root, "cached_objects", json_count(totals->of_kind[TRACE_DEFINE]));
+    json_put(root, "cached_bytes", json_count(totals->cached_bytes));
+    json_put(root, "rebuilt_objects", json_count(totals->rebuilt_objects));
+    json_put(root, "uses", json_count(totals->uses));
+    json_put(root, "other_loads", json_count(totals->of_kind[TRACE_LOAD]));
+    json_put(root, "other_load_bytes", json_count(totals->load_bytes));
     report_print_json(stdout, root);
 }
 
