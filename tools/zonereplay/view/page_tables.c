@@ -6,17 +6,14 @@
 /* More rows would make the page large and slow. */
 enum { ROWS_MAX = 2000 };
 
-typedef struct column {
-    const char *label;
-    int digits; /* after the point */
-} column;
-
-static json_t *table_of(const column *columns, size_t count, json_t *rows)
+/* `titles` are parted by bars. Only the last column can have digits after the point. */
+static json_t *table_of(const char *titles, int digits, json_t *rows)
 {
+    g_auto(GStrv) labels = g_strsplit(titles, "|", -1);
     json_t *headings = json_array();
-    for (size_t i = 0; i < count; i++) {
-        json_array_append_new(
-            headings, json_pack("{ss si}", "label", columns[i].label, "digits", columns[i].digits));
+    for (size_t i = 0; labels[i]; i++) {
+        json_array_append_new(headings, json_pack("{ss si}", "label", labels[i], "digits",
+                                                  labels[i + 1] ? 0 : digits));
     }
     return must_have(json_pack("{so so}", "columns", headings, "rows", rows));
 }
@@ -57,26 +54,20 @@ static json_t *summary_row(const results *run)
 
 json_t *summary_table(const run_samples *runs, size_t count)
 {
-    static const column columns[] = {
-        {"Allocator", 0}, {"Fits", 0},          {"Frames", 0},      {"Stall", 0}, {"Slow RAM", 0},
-        {"Storage", 0},   {"Moves", 0},         {"p99 a frame", 0}, {"Loads", 0}, {"Read", 0},
-        {"Rebuilds", 0},  {"Slow accesses", 0}, {"Peak pinned", 0}};
+    static const char titles[] = "Allocator|Fits|Frames|Stall|Slow RAM|Storage|Moves|p99 a frame|"
+                                 "Loads|Read|Rebuilds|Slow accesses|Peak pinned";
     json_t *rows = json_array();
     for (size_t i = 0; i < count; i++) {
         json_array_append_new(rows, summary_row(runs[i].run));
     }
-    return table_of(columns, COUNT_OF(columns), rows);
+    return table_of(titles, 0, rows);
 }
 
 json_t *object_table(const results *run, bool of_sites)
 {
     const object_list objects = of_sites ? objects_by_site(run) : cached_objects(run);
-    const column columns[] = {{of_sites ? "Call site" : "Name", 0},
-                              {of_sites ? "Largest" : "Bytes", 0},
-                              {of_sites ? "Calls" : "Fills", 0},
-                              {"Read, kB", 0},
-                              {"Slow accesses", 0},
-                              {"Stall, ms", 1}};
+    const char *titles = of_sites ? "Call site|Largest|Calls|Read, kB|Slow accesses|Stall, ms"
+                                  : "Name|Bytes|Fills|Read, kB|Slow accesses|Stall, ms";
     json_t *rows = json_array();
     for (size_t i = 0; i < objects.count && i < ROWS_MAX; i++) {
         const object_result *row = &objects.items[i];
@@ -89,5 +80,5 @@ json_t *object_table(const results *run, bool of_sites)
                             1e3 * stall_total(&row->stall)));
     }
     free(objects.items);
-    return table_of(columns, COUNT_OF(columns), rows);
+    return table_of(titles, 1, rows);
 }
