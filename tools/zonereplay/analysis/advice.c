@@ -47,14 +47,13 @@ static void propose_allocator_changes(const adviser *self)
 }
 
 /* Following the advice must not replace a file of the user's. */
-static char *unused_hints_path(void)
+static const char *unused_hints_path(void)
 {
-    char *path = g_strdup("tuned.hints");
-    for (unsigned number = 2; access(path, F_OK) == 0; number++) {
-        free(path);
-        path = format_text("tuned-%u.hints", number);
+    short_text path = {"tuned.hints"};
+    for (unsigned number = 2; access(path.text, F_OK) == 0; number++) {
+        path = short_format("tuned-%u.hints", number);
     }
-    return path;
+    return g_intern_string(path.text);
 }
 
 /* Learns from the whole trace, as the `zonereplay tune` that the advice names will. */
@@ -75,7 +74,7 @@ static bool propose_hints(const adviser *self, failure *why)
         entry->config.allocator = SIM_ZONE;
         entry->config.hints = list->learned.table.hints;
         entry->config.hint_count = list->learned.table.count;
-        entry->config.hints_path = list->hints_path = unused_hints_path();
+        entry->config.hints_path = unused_hints_path();
         append_text(&entry->action, "Use %shints learned from this trace",
                     config->allocator == SIM_ZONE ? "" : "zonekit's allocator, with ");
     }
@@ -285,5 +284,4 @@ void advice_free(advice_list *list)
     }
     free(list->entries.items);
     tuning_free(&list->learned);
-    free(list->hints_path);
 }

@@ -20,7 +20,6 @@ typedef struct advice_list {
     ARRAY_OF(advice) entries;
     size_t tried;
     tuning learned;
-    char *hints_path;
 } advice_list;
 
 /* `run` is the replay of `config` and `floor` its unbounded one, both with results.objects. */

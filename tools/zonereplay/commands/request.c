@@ -131,24 +131,24 @@ void add_request_options(command_line *line, request *asked)
     ADD_OPTIONS(line, table);
 }
 
-static char *shipped_trace(failure *why)
+static const char *shipped_trace(failure *why)
 {
     g_autofree char *path = data_path("traces/doom1.ztrace");
     if (access(path, F_OK) == 0) {
-        return g_steal_pointer(&path);
+        return g_intern_string(path);
     }
     fail(why, "no trace named, no .ztrace in this folder, and %s is missing", path);
     return NULL;
 }
 
-static char *find_default_trace(failure *why)
+static const char *find_default_trace(failure *why)
 {
     glob_t found = {0};
-    char *path = NULL;
+    const char *path = NULL;
     if (glob("*.[zZ][tT][rR][aA][cC][eE]", 0, NULL, &found) != 0) {
         path = shipped_trace(why);
     } else if (found.gl_pathc == 1) {
-        path = g_strdup(found.gl_pathv[0]);
+        path = g_intern_string(found.gl_pathv[0]);
     } else {
         printable_text list = {""};
         for (size_t i = 0; i < found.gl_pathc; i++) {
@@ -221,11 +221,11 @@ bool request_resolve(request *asked, failure *why)
         return false;
     }
     if (asked->trace_count == 0) {
-        asked->default_trace = find_default_trace(why);
-        if (asked->default_trace == NULL || !check_trace(asked->default_trace, why)) {
+        const char *path = find_default_trace(why);
+        if (path == NULL || !check_trace(path, why)) {
             return false;
         }
-        asked->traces[asked->trace_count++] = asked->default_trace;
+        asked->traces[asked->trace_count++] = path;
     }
     asked->scope.trace = asked->traces[0];
     asked->scope.repeats = (uint32_t)asked->repeats;
@@ -235,5 +235,4 @@ bool request_resolve(request *asked, failure *why)
 void request_free(request *asked)
 {
     hints_free(&asked->hints);
-    free(asked->default_trace);
 }

@@ -29,7 +29,6 @@ typedef struct request {
     sim_scope scope;
     sim_config config;
     hint_table hints;
-    char *default_trace;
 } request;
 
 /* --policy, for a command that takes no other part of a request too. */

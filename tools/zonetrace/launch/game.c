@@ -96,10 +96,11 @@ static bool choose_scenario(game *play, failure *why)
     return true;
 }
 
-static char *find_wad(const char *name, wad_role role, failure *why)
+/* The path is interned. */
+static const char *find_wad(const char *name, wad_role role, failure *why)
 {
     g_autofree char *path = wad_find(name, why);
-    return path != NULL && wad_check(path, role, NULL, why) ? g_steal_pointer(&path) : NULL;
+    return path != NULL && wad_check(path, role, NULL, why) ? g_intern_string(path) : NULL;
 }
 
 static bool find_demo(game *play, failure *why)
@@ -157,7 +158,7 @@ bool game_resolve(game *play, failure *why)
         return false;
     }
     for (size_t i = 0; i < play->pwad_names.count; i++) {
-        char *path = find_wad(play->pwad_names.items[i], WAD_AS_PWAD, why);
+        const char *path = find_wad(play->pwad_names.items[i], WAD_AS_PWAD, why);
         if (path == NULL) {
             return false;
         }
@@ -172,14 +173,10 @@ bool game_resolve(game *play, failure *why)
 
 void game_free(game *play)
 {
-    for (size_t i = 0; i < play->pwad_paths.count; i++) {
-        free(play->pwad_paths.items[i]);
-    }
     free(play->pwad_paths.items);
     free(play->pwad_names.items);
     free(play->operands.items);
     free(play->maps);
-    free(play->wad_path);
     free(play->demo_path);
     free(play->description);
 }

@@ -22,8 +22,8 @@ typedef struct game {
     /* Set by game_resolve(). */
     scenario_kind scenario;
     const char *wad_name;
-    char *wad_path;
-    ARRAY_OF(char *) pwad_paths;
+    const char *wad_path;
+    word_list pwad_paths;
     char *demo_path;   /* NULL if the demo is a lump */
     char *description; /* such as "doom1.wad, attract" */
 } game;
