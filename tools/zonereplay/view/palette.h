@@ -1,5 +1,5 @@
 /* What the colours of every picture mean. Neighbours differ in lightness as well as in hue, so
- * that they placement apart with any colour blindness and in grey. */
+ * that they stay apart with any colour blindness and in grey. */
 #ifndef ZONEKIT_VIEW_PALETTE_H
 #define ZONEKIT_VIEW_PALETTE_H
 

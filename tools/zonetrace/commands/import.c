@@ -70,13 +70,11 @@ int import_command(int argc, char **argv)
          .read = read_frame_calls, .context = &options}};
     command_line line = {
         "FILE",
-        .doc =
-            "Make a trace of the text that 'zonetrace export' writes, a console log with a "
-            "device's "
-            "capture in it, a malloc-lab .rep file or a glibc mtrace log. FILE may be - for "
-            "standard "
-            "input.\vAn input that has lost its end gives a warning and a trace marked incomplete, "
-            "which zonereplay never reports as fitting."};
+        .doc = "Make a trace of the text that 'zonetrace export' writes, a console log with a "
+               "device's capture in it, a malloc-lab .rep file or a glibc mtrace log. FILE may be "
+               "- for standard input.\v"
+               "An input that has lost its end gives a warning and a trace marked incomplete, "
+               "which zonereplay never reports as fitting."};
     ADD_OPTIONS(&line, own);
     const char *source = parse_file_command(&line, argc, argv);
     g_autofree char *fallback = default_output(source);

@@ -142,9 +142,9 @@ int live_command(int argc, char **argv)
     command_line line = {
         "WAD",
         .doc = "Play DOOM on the given pools with a real allocator, and report what happens, as a "
-               "replay does.\vExit status: 0 if the game fits and plays as on a roomy zone, 1 if "
-               "not, 2 "
-               "for bad usage or input."};
+               "replay does.\v"
+               "Exit status: 0 if the game fits and plays as on a roomy zone, 1 if not, 2 for bad "
+               "usage or input."};
     ADD_OPTIONS(&line, own);
     add_board_options(&line, &options.board);
     add_game_options(&line, &options.play);
