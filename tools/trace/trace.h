@@ -55,7 +55,7 @@ bool trace_write_name(trace_writer *writer, const char *text, uint32_t *id, fail
 bool trace_writer_finish(trace_writer *writer, failure *why);
 void trace_writer_free(trace_writer *writer);
 
-/* Validated events, which last until the next read. */
+/* Validated events, which last until the next read; a name's text, until the reader is freed. */
 typedef struct trace_batch {
     const trace_event *events;
     size_t count;      /* 0 at the end of the trace */

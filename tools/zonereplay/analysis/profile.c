@@ -80,11 +80,6 @@ bool profile_add(GTree *kinds, const sim_scope *scope, const board *target, fail
                         fail(why, "%s: has no access counts to learn from", scope->trace));
 }
 
-double kind_density(const block_kind *kind)
-{
-    return kind->pinned_bytes ? (double)kind->accesses / (double)kind->pinned_bytes : 0;
-}
-
 bool kind_is_brief(const block_kind *kind)
 {
     return kind->key.owned && kind->held_bytes != 0 && kind->pinned_bytes == 0;

@@ -19,9 +19,6 @@ GTree *profile_create(void);
 /* Adds one trace. */
 bool profile_add(GTree *kinds, const sim_scope *scope, const board *target, failure *why);
 
-/* Accesses per pinned byte and frame. */
-double kind_density(const block_kind *kind);
-
 /* Whether the kind spends nearly all of its time as cache. */
 bool kind_is_brief(const block_kind *kind);
 

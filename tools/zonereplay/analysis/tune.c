@@ -24,7 +24,7 @@ static hint_table hints_for(GTree *kinds, size_t threshold, noted_hint *noted)
         zone_hint hint = kind->key;
         hint.brief = kind_is_brief(kind);
         if (kind->pinned_bytes != 0) {
-            const double density = kind_density(kind);
+            const double density = (double)kind->accesses / (double)kind->pinned_bytes;
             hint.heat = density < thresholds[threshold].cold_below  ? ZONE_HEAT_COLD
                         : density >= thresholds[threshold].hot_from ? ZONE_HEAT_HOT
                                                                     : ZONE_HEAT_UNKNOWN;

@@ -22,7 +22,7 @@ static bool has_object(const trace_event *event)
     return event->kind == TRACE_ALLOC || event->kind == TRACE_DEFINE;
 }
 
-static void keep(batch_joiner *joiner, const feed *source, trace_event event)
+static void keep(batch_joiner *joiner, trace_event event)
 {
     if (event.kind == TRACE_ACCESS) {
         ARRAY_PUSH(&joiner->counts, *event.counts);
@@ -31,8 +31,6 @@ static void keep(batch_joiner *joiner, const feed *source, trace_event event)
         for (uint32_t step = 0; step < event.object->step_count; step++) {
             ARRAY_PUSH(&joiner->steps, event.object->steps[step]);
         }
-    } else if (event.kind == TRACE_NAME) {
-        event.text = trace_reader_name(feed_reader(source), event.id);
     }
     ARRAY_PUSH(&joiner->events, event);
 }
@@ -66,7 +64,7 @@ bool joiner_read(batch_joiner *joiner, feed *source, trace_batch *batch, bool *m
             return false;
         }
         for (size_t i = 0; i < batch->count; i++) {
-            keep(joiner, source, batch->events[i]);
+            keep(joiner, batch->events[i]);
         }
         id_limit = MAX(id_limit, batch->id_limit);
     } while (*more && joiner->events.count < EVENTS_JOINED);

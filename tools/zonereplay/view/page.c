@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "common/report/report.h"
 #include "zonereplay/view/captions.h"
