@@ -19,6 +19,11 @@ static inline tag_class class_of_tag(int tag)
                                        : CLASS_STATIC;
 }
 
+static inline bool is_pinned(int tag)
+{
+    return tag < ZONE_TAG_PURGE_LEVEL;
+}
+
 static inline void raise_to(uint64_t *peak, uint64_t value)
 {
     if (value > *peak) {

@@ -120,7 +120,7 @@ static void examine(void *context, simulation *sim, const frame_record *tail, bo
     g_autofree sim_block *pinned = allocate(count + 1, sizeof *pinned);
     size_t pinned_count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (class_of_tag(blocks[i].tag) != CLASS_CACHE) {
+        if (is_pinned(blocks[i].tag)) {
             pinned[pinned_count++] = blocks[i];
         }
     }

@@ -41,7 +41,7 @@ static block_kind *find_kind(GTree *kinds, const simulation *sim, const sim_bloc
 static void note_request(void *context, simulation *sim, const sim_block *block)
 {
     profiler *const state = context;
-    const bool hintable = block->tag < ZONE_TAG_PURGE_LEVEL && block->size != 0;
+    const bool hintable = is_pinned(block->tag) && block->size != 0;
     ARRAY_EXTEND(&state->kind_of, (size_t)block->id + 1);
     state->kind_of.items[block->id] = hintable ? find_kind(state->kinds, sim, block) : NULL;
 }
@@ -59,7 +59,7 @@ static void sample_frame(void *context, simulation *sim, const frame_record *fra
         block_kind *const kind = state->kind_of.items[block->id];
         if (kind != NULL) {
             kind->held_bytes += block->size;
-            if (block->tag < ZONE_TAG_PURGE_LEVEL) {
+            if (is_pinned(block->tag)) {
                 kind->pinned_bytes += block->size;
                 kind->accesses += block->frame_accesses + ASSUMED_ACCESSES;
             }

@@ -4,11 +4,6 @@
 #include "zonereplay/sim/counters.h"
 #include "zonereplay/sim/timeline.h"
 
-static bool is_pinned(int tag)
-{
-    return tag < ZONE_TAG_PURGE_LEVEL;
-}
-
 static bool is_running(const simulation *sim)
 {
     return sim->phase <= PHASE_ABANDONED;

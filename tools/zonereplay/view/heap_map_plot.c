@@ -44,7 +44,7 @@ static void paint_placement(const raster *image, const placement *painted)
 {
     const swatch *swatches = block_palettes[image->colours].swatches;
     const tag_class kind = class_of_tag(painted->block.tag);
-    const bool stressed = image->colours == COLOUR_BY_TAG && kind != CLASS_CACHE;
+    const bool stressed = image->colours == COLOUR_BY_TAG && is_pinned(painted->block.tag);
     const double low = painted->block.offset / image->bytes_per_row;
     const double high = low + painted->block.span / image->bytes_per_row;
     for (size_t row = (size_t)low; row < image->rows && (double)row < high; row++) {

@@ -19,17 +19,13 @@ static void end_line_with(FILE *target, const char *text)
     fprintf(target, "%s\n", shown->str);
 }
 
-static bool is_pinned(const placement *held)
-{
-    return class_of_tag(held->block.tag) != CLASS_CACHE;
-}
-
 static void write_tree(FILE *target, const run_samples *sampled, size_t snapshot, uint64_t payload)
 {
     holder_list parts = {0};
     for (size_t i = 0; i < sampled->history.placements.count; i++) {
         const placement *held = &sampled->history.placements.items[i];
-        if (is_pinned(held) && snapshot >= held->first && snapshot - held->first < held->count) {
+        if (is_pinned(held->block.tag) && snapshot >= held->first &&
+            snapshot - held->first < held->count) {
             ARRAY_PUSH(&parts,
                        (holder){held->block.site, held->block.name, .bytes = held->block.size});
         }
@@ -55,7 +51,7 @@ static pinned_total *total_snapshots(const heap_history *history)
     pinned_total *totals = allocate(history->frames.count + 1, sizeof *totals);
     for (size_t i = 0; i < history->placements.count; i++) {
         const placement *held = &history->placements.items[i];
-        for (size_t at = 0; is_pinned(held) && at < held->count; at++) {
+        for (size_t at = 0; is_pinned(held->block.tag) && at < held->count; at++) {
             totals[held->first + at].payload += held->block.size;
             totals[held->first + at].overhead += held->block.span - held->block.size;
         }
