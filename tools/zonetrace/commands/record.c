@@ -117,7 +117,7 @@ static bool record(const record_options *options, failure *why)
     const bool written =
         run != NULL && write_trace(options, run, output_stream(file), &totals, why);
     const bool recorded = output_close(file, written, why);
-    if (recorded) {
+    if (written && recorded) {
         print_result(options, run, path, &totals);
     }
     session_end(run);
