@@ -1,7 +1,5 @@
 #include "zonereplay/sim/pool_shares.h"
 
-#include "zonereplay/sim/object_totals.h"
-
 /* Bounds memory on a trace without frames; later uses count for the pool of the latest use. */
 enum { SHARES_MAX = 16384 };
 
@@ -14,19 +12,6 @@ void shares_note_departure(simulation *sim, uint32_t id)
         ARRAY_PUSH(&sim->shares,
                    (pool_share){id, item->uses - detail->uses_elsewhere, item->charged_pool});
         detail->uses_elsewhere = item->uses;
-    }
-}
-
-void shares_book(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
-                 int64_t sign)
-{
-    for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
-        const uint64_t change = (uint64_t)(sign * counts->of[kind]);
-        sim->this_frame.pools[pool].accesses[kind] += change;
-        sim->class_accesses[pool][sim->slots.items[id].charged_class] += change;
-    }
-    if (sim->totals != NULL) {
-        totals_add_accesses(sim, id, pool, counts, sign);
     }
 }
 

@@ -3,7 +3,7 @@
 #ifndef ZONEKIT_SIM_POOL_SHARES_H
 #define ZONEKIT_SIM_POOL_SHARES_H
 
-#include "zonereplay/sim/state.h"
+#include "zonereplay/sim/object_totals.h"
 
 static inline void shares_count_uses(simulation *sim, uint32_t id, uint32_t uses)
 {
@@ -14,8 +14,18 @@ static inline void shares_count_uses(simulation *sim, uint32_t id, uint32_t uses
 }
 
 /* Adds accesses of the id in `pool` to this frame, or takes them back if `sign` is -1. */
-void shares_book(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
-                 int64_t sign);
+static inline void shares_book(simulation *sim, uint32_t id, size_t pool,
+                               const trace_counts *counts, int64_t sign)
+{
+    for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
+        const uint64_t change = (uint64_t)(sign * counts->of[kind]);
+        sim->this_frame.pools[pool].accesses[kind] += change;
+        sim->class_accesses[pool][sim->slots.items[id].charged_class] += change;
+    }
+    if (sim->totals != NULL) {
+        totals_add_accesses(sim, id, pool, counts, sign);
+    }
+}
 
 /* Call before the id's charged pool changes. */
 void shares_note_departure(simulation *sim, uint32_t id);

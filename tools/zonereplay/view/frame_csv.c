@@ -23,10 +23,16 @@ void frame_csv_begin(FILE *target, size_t pool_count)
 /* An apostrophe keeps a spreadsheet from taking the text for a formula. */
 static void write_text(FILE *target, const char *text)
 {
-    g_autoptr(GString) shown = g_string_new(printable(text).text);
-    const char first = shown->str[strspn(shown->str, " ")];
-    g_string_replace(shown, "\"", "\"\"", 0);
-    fprintf(target, "\"%s%s\"", first && strchr("=+-@", first) ? "'" : "", shown->str);
+    const printable_text shown = printable(text);
+    const char first = shown.text[strspn(shown.text, " ")];
+    fputs(first && strchr("=+-@", first) ? "\"'" : "\"", target);
+    for (const char *letter = shown.text; *letter; letter++) {
+        if (*letter == '"') {
+            fputc('"', target);
+        }
+        fputc(*letter, target);
+    }
+    fputc('"', target);
 }
 
 void frame_csv_add(FILE *target, simulation *sim, const frame_record *frame, const char *state)
