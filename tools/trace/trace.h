@@ -10,6 +10,7 @@
 
 enum {
     TRACE_VERSION = 1,
+    TRACE_FLAGS = 4,
     TRACE_POINTER_SIZE_MAX = 8,
     TRACE_TEXT_MAX = 255,
     TRACE_ALL_TEXT_MAX = 16 << 20,
@@ -29,11 +30,15 @@ enum {
 
 typedef struct trace_header {
     uint8_t pointer_size; /* of the recorded program, in bytes; 0 if unknown */
-    bool has_accesses;    /* false: the cost of slow tiers is unknown */
-    bool incomplete;      /* the recording lost its end: never report it as simply fitting */
-    bool doom_policy; /* it asked for zone_doom_policy; trace_is_doom() finds those that do not ask
-                       */
-    bool never_move;  /* as in zone_config */
+    union {
+        struct {
+            bool has_accesses; /* false: the cost of slow tiers is unknown */
+            bool incomplete;   /* the recording lost its end: never report it as simply fitting */
+            bool doom_policy;  /* it asked for zone_doom_policy; see also trace_is_doom() */
+            bool never_move;   /* as in zone_config */
+        };
+        bool flags[TRACE_FLAGS]; /* the same: the order of their bits, and of their words in text */
+    };
     char program[TRACE_TEXT_MAX + 1];     /* what was recorded */
     char description[TRACE_TEXT_MAX + 1]; /* such as "doom1.wad, attract" */
 } trace_header;
@@ -50,7 +55,7 @@ bool trace_write_name(trace_writer *writer, const char *text, uint32_t *id, fail
 bool trace_writer_finish(trace_writer *writer, failure *why);
 void trace_writer_free(trace_writer *writer);
 
-/* Validated events, which last until the next read. */
+/* Validated events, which last until the next read; a name's text, until the reader is freed. */
 typedef struct trace_batch {
     const trace_event *events;
     size_t count;      /* 0 at the end of the trace */
@@ -72,5 +77,9 @@ bool trace_read_all(trace_reader *reader, event_taker *take, void *context, fail
 /* The text of a name read so far, valid until the reader is freed; "" for 0. */
 const char *trace_reader_name(const trace_reader *reader, uint32_t id);
 void trace_reader_free(trace_reader *reader);
+
+/* Whether the program ran under zone_doom_policy, or would on the drop-in. Reads no further than
+ * the first frame. docs/replay.md has the rules. */
+bool trace_is_doom(const char *path, bool *is_doom, failure *why);
 
 #endif

@@ -19,6 +19,11 @@ static inline tag_class class_of_tag(int tag)
                                        : CLASS_STATIC;
 }
 
+static inline bool is_pinned(int tag)
+{
+    return tag < ZONE_TAG_PURGE_LEVEL;
+}
+
 static inline void raise_to(uint64_t *peak, uint64_t value)
 {
     if (value > *peak) {
@@ -71,7 +76,7 @@ typedef struct object_result {
     const char *name;
     bool cached;
     uint64_t size; /* the largest */
-    uint64_t allocations, loads, load_bytes, rebuilds;
+    uint64_t allocations, loads, load_bytes;
     uint64_t reloads; /* loads that followed a purge */
     uint64_t accesses, slow_accesses;
     uint64_t peak_pinned_bytes; /* payload, at this row's own peak */
@@ -121,7 +126,7 @@ typedef struct results {
     uint64_t played_frames;
     stall_range played_stall;
     uint64_t late_frames; /* frames of play whose stall can pass the board's frame budget */
-    frame_record worst_frames[WORST_FRAMES_KEPT]; /* of play, worst first */
+    frame_record worst_frames[WORST_FRAMES_KEPT + 1]; /* of play, worst first; one is spare */
     size_t worst_frame_count;
 
     ARRAY_OF(level_result) levels;   /* in order of first visit; the first is "", for no level */
@@ -161,6 +166,7 @@ void results_finish(results *out);
 
 /* Also safe on a zeroed structure. */
 void results_free(results *out);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(results, results_free)
 
 /* Frees each, and the array, which may be NULL. */
 void results_free_all(results *runs, size_t count);

@@ -47,14 +47,13 @@ static void propose_allocator_changes(const adviser *self)
 }
 
 /* Following the advice must not replace a file of the user's. */
-static char *unused_hints_path(void)
+static const char *unused_hints_path(void)
 {
-    char *path = g_strdup("tuned.hints");
-    for (unsigned number = 2; access(path, F_OK) == 0; number++) {
-        free(path);
-        path = format_text("tuned-%u.hints", number);
+    short_text path = {"tuned.hints"};
+    for (unsigned number = 2; access(path.text, F_OK) == 0; number++) {
+        path = short_format("tuned-%u.hints", number);
     }
-    return path;
+    return g_intern_string(path.text);
 }
 
 /* Learns from the whole trace, as the `zonereplay tune` that the advice names will. */
@@ -75,7 +74,7 @@ static bool propose_hints(const adviser *self, failure *why)
         entry->config.allocator = SIM_ZONE;
         entry->config.hints = list->learned.table.hints;
         entry->config.hint_count = list->learned.table.count;
-        entry->config.hints_path = list->hints_path = unused_hints_path();
+        entry->config.hints_path = unused_hints_path();
         append_text(&entry->action, "Use %shints learned from this trace",
                     config->allocator == SIM_ZONE ? "" : "zonekit's allocator, with ");
     }
@@ -221,16 +220,6 @@ static bool check(const adviser *self, failure *why)
     return ok;
 }
 
-static bool zone_fits_as_it_is(const advice_list *list)
-{
-    for (size_t i = 0; i < list->entries.count; i++) {
-        if (strcmp(list->entries.items[i].kind, "allocator") == 0) {
-            return list->entries.items[i].outcome.fits;
-        }
-    }
-    return false;
-}
-
 static double stall_of(const results *run)
 {
     return stall_total(&run->stall.low);
@@ -279,7 +268,8 @@ bool advise(advice_list *list, const sim_scope *scope, const sim_config *config,
     propose_sites(&self);
     bool ok = propose_hints(&self, why) && check(&self, why);
     if (ok && !run->fits) {
-        const bool try_zone = allocator == SIM_CLASSIC && !zone_fits_as_it_is(list);
+        /* For classic, the first proposal is zone on the same pools. */
+        const bool try_zone = allocator == SIM_CLASSIC && !list->entries.items[0].outcome.fits;
         ok = propose_enough(&self, allocator, why) &&
              (!try_zone || propose_enough(&self, SIM_ZONE, why)) && check(&self, why);
     }
@@ -294,5 +284,4 @@ void advice_free(advice_list *list)
     }
     free(list->entries.items);
     tuning_free(&list->learned);
-    free(list->hints_path);
 }

@@ -29,7 +29,6 @@ typedef struct request {
     sim_scope scope;
     sim_config config;
     hint_table hints;
-    char *default_trace;
 } request;
 
 /* --policy, for a command that takes no other part of a request too. */
@@ -44,5 +43,6 @@ bool request_resolve(request *asked, failure *why);
 bool request_board(const request *asked, const board_options *options, board *target, failure *why);
 
 void request_free(request *asked);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request, request_free)
 
 #endif

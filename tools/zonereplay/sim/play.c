@@ -4,11 +4,6 @@
 #include "zonereplay/sim/counters.h"
 #include "zonereplay/sim/timeline.h"
 
-static bool is_pinned(int tag)
-{
-    return tag < ZONE_TAG_PURGE_LEVEL;
-}
-
 static bool is_running(const simulation *sim)
 {
     return sim->phase <= PHASE_ABANDONED;
@@ -51,34 +46,18 @@ static void arrive(simulation *sim, uint32_t id, const zone_block_info *block)
     }
 }
 
-static void depart(simulation *sim, uint32_t id, bool purged)
-{
-    if (sim->observer.on_remove != NULL && sim->counting) {
-        const sim_block removed = describe_block(sim, id);
-        sim->observer.on_remove(sim->observer.context, sim, &removed, purged);
-    }
-    vacate(sim, id);
-    sim->slots.items[id].purged = purged;
-}
-
 void simulation_on_evict(void *context, uint32_t id, const zone_block_info *from,
                          const zone_block_info *to)
 {
     simulation *sim = context;
     activity_count_eviction(&sim->this_frame, from, to);
     totals_add_eviction(sim, id, from, to);
-    if (to == NULL) {
-        depart(sim, id, true);
-        sim->slots.items[id].tag = 0;
-        return;
-    }
-    const bool watched = sim->observer.on_move != NULL && sim->counting;
-    const sim_block before = watched ? describe_block(sim, id) : (sim_block){0};
     vacate(sim, id);
-    occupy(sim, id, to);
-    if (watched) {
-        const sim_block after = describe_block(sim, id);
-        sim->observer.on_move(sim->observer.context, sim, &before, &after);
+    if (to != NULL) {
+        occupy(sim, id, to);
+    } else {
+        sim->slots.items[id].purged = true;
+        sim->slots.items[id].tag = 0;
     }
 }
 
@@ -87,7 +66,8 @@ static void forget(simulation *sim, uint32_t id)
 {
     slot *item = &sim->slots.items[id];
     if (item->payload != NULL) {
-        depart(sim, id, false);
+        vacate(sim, id);
+        item->purged = false;
     }
     if (!item->cached && item->rate_total > 0) {
         counters_charge(sim, id, &item->rate);
@@ -155,14 +135,10 @@ static bool place(simulation *sim, uint32_t id, uint8_t tag)
 
 static void describe(simulation *sim, uint32_t id, const trace_object *object, bool cached)
 {
-    trace_step *steps = NULL;
-    if (cached && object->step_count > 0) {
-        steps = allocate(object->step_count, sizeof *steps);
-        memcpy(steps, object->steps, object->step_count * sizeof *steps);
-    }
     sim->slots.items[id] = (slot){.size = object->size, .cached = cached};
     sim->details.items[id].object = *object;
-    sim->details.items[id].object.steps = steps;
+    sim->details.items[id].object.steps =
+        g_memdup2(object->steps, object->step_count * sizeof(trace_step));
     if (sim->totals != NULL) {
         totals_add_id(sim, id);
     }
@@ -192,7 +168,7 @@ static void resize(simulation *sim, uint32_t id, uint32_t size)
                 activity_count_eviction(&sim->this_frame, &copied, &block);
                 totals_add_eviction(sim, id, &copied, &block);
             }
-            depart(sim, id, false);
+            vacate(sim, id);
             item->size = size;
             arrive(sim, id, &block);
             return;
@@ -261,11 +237,7 @@ static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
         return;
     }
     if (object->rebuilt) {
-        object_result *row = totals_row(sim, id);
         sim->this_frame.rebuilds++;
-        if (row != NULL) {
-            row->rebuilds++;
-        }
     } else {
         load(sim, id, again);
     }

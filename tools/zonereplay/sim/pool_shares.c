@@ -1,7 +1,5 @@
 #include "zonereplay/sim/pool_shares.h"
 
-#include "zonereplay/sim/object_totals.h"
-
 /* Bounds memory on a trace without frames; later uses count for the pool of the latest use. */
 enum { SHARES_MAX = 16384 };
 
@@ -17,19 +15,6 @@ void shares_note_departure(simulation *sim, uint32_t id)
     }
 }
 
-static void book(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
-                 int64_t sign)
-{
-    for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
-        const uint64_t change = (uint64_t)(sign * counts->of[kind]);
-        sim->this_frame.pools[pool].accesses[kind] += change;
-        sim->class_accesses[pool][sim->slots.items[id].charged_class] += change;
-    }
-    if (sim->totals != NULL) {
-        totals_add_accesses(sim, id, pool, counts, sign);
-    }
-}
-
 void shares_apply(simulation *sim)
 {
     for (size_t i = 0; i < sim->shares.count; i++) {
@@ -42,8 +27,8 @@ void shares_apply(simulation *sim)
         for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
             share.of[kind] = (uint32_t)((uint64_t)item->rate.of[kind] * earlier->uses / item->uses);
         }
-        book(sim, earlier->id, item->charged_pool, &share, -1);
-        book(sim, earlier->id, earlier->pool, &share, 1);
+        shares_book(sim, earlier->id, item->charged_pool, &share, -1);
+        shares_book(sim, earlier->id, earlier->pool, &share, 1);
     }
 }
 

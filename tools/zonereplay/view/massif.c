@@ -14,16 +14,9 @@ typedef struct pinned_total {
 /* ms_print drops the rest of a line at '#'. */
 static void end_line_with(FILE *target, const char *text)
 {
-    const printable_text shown = printable(*text ? text : "(unknown)");
-    for (const char *letter = shown.text; *letter; letter++) {
-        fputs(*letter == '#' ? "\\x23" : (const char[]){*letter, '\0'}, target);
-    }
-    fputc('\n', target);
-}
-
-static bool is_pinned(const placement *held)
-{
-    return class_of_tag(held->block.tag) != CLASS_CACHE;
+    g_autoptr(GString) shown = g_string_new(printable(*text ? text : "(unknown)").text);
+    g_string_replace(shown, "#", "\\x23", 0);
+    fprintf(target, "%s\n", shown->str);
 }
 
 static void write_tree(FILE *target, const run_samples *sampled, size_t snapshot, uint64_t payload)
@@ -31,7 +24,8 @@ static void write_tree(FILE *target, const run_samples *sampled, size_t snapshot
     holder_list parts = {0};
     for (size_t i = 0; i < sampled->history.placements.count; i++) {
         const placement *held = &sampled->history.placements.items[i];
-        if (is_pinned(held) && snapshot >= held->first && snapshot - held->first < held->count) {
+        if (is_pinned(held->block.tag) && snapshot >= held->first &&
+            snapshot - held->first < held->count) {
             ARRAY_PUSH(&parts,
                        (holder){held->block.site, held->block.name, .bytes = held->block.size});
         }
@@ -57,7 +51,7 @@ static pinned_total *total_snapshots(const heap_history *history)
     pinned_total *totals = allocate(history->frames.count + 1, sizeof *totals);
     for (size_t i = 0; i < history->placements.count; i++) {
         const placement *held = &history->placements.items[i];
-        for (size_t at = 0; is_pinned(held) && at < held->count; at++) {
+        for (size_t at = 0; is_pinned(held->block.tag) && at < held->count; at++) {
             totals[held->first + at].payload += held->block.size;
             totals[held->first + at].overhead += held->block.span - held->block.size;
         }

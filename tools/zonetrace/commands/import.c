@@ -47,11 +47,6 @@ static bool import_file(const import_options *options, const char *source, FILE 
     return true;
 }
 
-static bool read_format(void *format, const char *text, failure *why)
-{
-    return parse_import_format(text, format, why);
-}
-
 static bool read_frame_calls(void *options, const char *text, failure *why)
 {
     uint64_t count = 0;
@@ -69,18 +64,17 @@ int import_command(int argc, char **argv)
          "Where to write (default: FILE's name with .ztrace, in the working folder)", 'o',
          .text = &target},
         {"format", "FORMAT", "text, capture, rep or mtrace (default: judged by the first line)",
-         'f', .read = read_format, .context = &options.format},
+         'f', .choice = &options.format, .what = "format", .choices = import_format_names,
+         .most = IMPORT_DETECT},
         {"frame-calls", "N", "rep and mtrace have no frames: count N calls as one (default: 100)",
          .read = read_frame_calls, .context = &options}};
     command_line line = {
         "FILE",
-        .doc =
-            "Make a trace of the text that 'zonetrace export' writes, a console log with a "
-            "device's "
-            "capture in it, a malloc-lab .rep file or a glibc mtrace log. FILE may be - for "
-            "standard "
-            "input.\vAn input that has lost its end gives a warning and a trace marked incomplete, "
-            "which zonereplay never reports as fitting."};
+        .doc = "Make a trace of the text that 'zonetrace export' writes, a console log with a "
+               "device's capture in it, a malloc-lab .rep file or a glibc mtrace log. FILE may be "
+               "- for standard input.\v"
+               "An input that has lost its end gives a warning and a trace marked incomplete, "
+               "which zonereplay never reports as fitting."};
     ADD_OPTIONS(&line, own);
     const char *source = parse_file_command(&line, argc, argv);
     g_autofree char *fallback = default_output(source);

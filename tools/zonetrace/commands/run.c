@@ -15,18 +15,13 @@ static const char *const allocator_names[] = {
 typedef struct run_options {
     game play;
     board_options board;
-    size_t allocator;
+    wire_allocator allocator;
     const char *hints;
     uint64_t upkeep_bytes;
     bool json;
     bool no_accesses;
     bool no_reference;
 } run_options;
-
-static bool read_allocator(void *index, const char *text, failure *why)
-{
-    return choose_word("allocator", text, allocator_names, COUNT_OF(allocator_names), index, why);
-}
 
 static bool read_upkeep(void *bytes, const char *text, failure *why)
 {
@@ -36,7 +31,7 @@ static bool read_upkeep(void *bytes, const char *text, failure *why)
 static bool describe_heap(wire_heap *heap, const run_options *options, const board *target,
                           size_t hint_count, failure *why)
 {
-    *heap = (wire_heap){.allocator = (uint32_t)options->allocator,
+    *heap = (wire_heap){.allocator = options->allocator,
                         .upkeep_bytes =
                             options->allocator == WIRE_ZONE ? (uint32_t)options->upkeep_bytes : 0,
                         .hint_count = (uint32_t)hint_count,
@@ -88,10 +83,10 @@ static void print_text(const live_outcome *outcome)
         printf(
             "This layout CHANGES HOW THE GAME PLAYS: it first differs from the engine's own zone "
             "at %s in tic %" PRIu32 ".\n",
-            format_size(outcome->reference_bytes).text, outcome->first_differing_tic);
+            format_size(REFERENCE_BYTES).text, outcome->first_differing_tic);
     } else if (outcome->compared) {
         printf("The game plays as on the engine's own zone at %s.\n",
-               format_size(outcome->reference_bytes).text);
+               format_size(REFERENCE_BYTES).text);
     }
 }
 
@@ -132,7 +127,8 @@ int live_command(int argc, char **argv)
     const option_spec own[] = {
         {"allocator", "NAME",
          "zone (the default), classic, or engine: the engine's own z_zone.c, on one pool", 'a',
-         .read = read_allocator, .context = &options.allocator},
+         .choice = &options.allocator, .what = "allocator", .choices = allocator_names,
+         .most = COUNT_OF(allocator_names)},
         {"hints", "FILE", "Placement hints for zone, from zonereplay tune", .text = &options.hints},
         {"upkeep", "SIZE", "Bytes that zone may move after each frame; 0 for none",
          .read = read_upkeep, .context = &options.upkeep_bytes},
@@ -146,9 +142,9 @@ int live_command(int argc, char **argv)
     command_line line = {
         "WAD",
         .doc = "Play DOOM on the given pools with a real allocator, and report what happens, as a "
-               "replay does.\vExit status: 0 if the game fits and plays as on a roomy zone, 1 if "
-               "not, 2 "
-               "for bad usage or input."};
+               "replay does.\v"
+               "Exit status: 0 if the game fits and plays as on a roomy zone, 1 if not, 2 for bad "
+               "usage or input."};
     ADD_OPTIONS(&line, own);
     add_board_options(&line, &options.board);
     add_game_options(&line, &options.play);

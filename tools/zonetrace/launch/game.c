@@ -96,10 +96,11 @@ static bool choose_scenario(game *play, failure *why)
     return true;
 }
 
-static char *find_wad(const char *name, wad_role role, failure *why)
+/* The path is interned. */
+static const char *find_wad(const char *name, wad_role role, failure *why)
 {
     g_autofree char *path = wad_find(name, why);
-    return path != NULL && wad_check(path, role, NULL, why) ? g_steal_pointer(&path) : NULL;
+    return path != NULL && wad_check(path, role, NULL, why) ? g_intern_string(path) : NULL;
 }
 
 static bool find_demo(game *play, failure *why)
@@ -116,27 +117,25 @@ static bool find_demo(game *play, failure *why)
 
 static void describe(game *play)
 {
-    size_t size = 0;
-    FILE *text = must_have(open_memstream(&play->description, &size));
-    fputs(path_base_name(play->wad_path), text);
+    GString *text = g_string_new(path_base_name(play->wad_path));
     for (size_t i = 0; i < play->pwad_paths.count; i++) {
-        fprintf(text, " + %s", path_base_name(play->pwad_paths.items[i]));
+        g_string_append_printf(text, " + %s", path_base_name(play->pwad_paths.items[i]));
     }
     if (play->scenario == SCENARIO_DEMO) {
-        fprintf(text, ", %s", path_base_name(play->demo));
+        g_string_append_printf(text, ", %s", path_base_name(play->demo));
     } else {
-        fputs(play->scenario == SCENARIO_TOUR ? ", tour" : ", attract", text);
+        g_string_append(text, play->scenario == SCENARIO_TOUR ? ", tour" : ", attract");
     }
     if (play->maps != NULL) {
-        fprintf(text, " of %s", play->maps);
+        g_string_append_printf(text, " of %s", play->maps);
     }
     if (play->skill != 0) {
-        fprintf(text, " on skill %" PRIu64, play->skill);
+        g_string_append_printf(text, " on skill %" PRIu64, play->skill);
     }
     if (play->frames != 0) {
-        fprintf(text, ", first %" PRIu64 " frames", play->frames);
+        g_string_append_printf(text, ", first %" PRIu64 " frames", play->frames);
     }
-    fclose(text);
+    play->description = g_string_free(text, false);
 }
 
 bool game_resolve(game *play, failure *why)
@@ -159,7 +158,7 @@ bool game_resolve(game *play, failure *why)
         return false;
     }
     for (size_t i = 0; i < play->pwad_names.count; i++) {
-        char *path = find_wad(play->pwad_names.items[i], WAD_AS_PWAD, why);
+        const char *path = find_wad(play->pwad_names.items[i], WAD_AS_PWAD, why);
         if (path == NULL) {
             return false;
         }
@@ -174,14 +173,10 @@ bool game_resolve(game *play, failure *why)
 
 void game_free(game *play)
 {
-    for (size_t i = 0; i < play->pwad_paths.count; i++) {
-        free(play->pwad_paths.items[i]);
-    }
     free(play->pwad_paths.items);
     free(play->pwad_names.items);
     free(play->operands.items);
     free(play->maps);
-    free(play->wad_path);
     free(play->demo_path);
     free(play->description);
 }
