@@ -4,10 +4,13 @@
 
 ZONE_COLD size_t zone_upkeep(zone_heap *heap, size_t byte_budget)
 {
-    const size_t budget = byte_budget < MAX_POOL_BYTES ? byte_budget : MAX_POOL_BYTES;
     zonekit_enter(heap);
     TRACE_CALL(heap, .kind = ZONE_CALL_UPKEEP);
-    const size_t copied = WITH_CACHE ? zonekit_upkeep(heap, (zone_word)budget) : 0;
+    size_t copied = 0;
+    if (WITH_CACHE) {
+        copied = zonekit_upkeep(
+            heap, (zone_word)(byte_budget < MAX_POOL_BYTES ? byte_budget : MAX_POOL_BYTES));
+    }
     zonekit_leave(heap);
     return copied;
 }
