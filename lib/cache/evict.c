@@ -134,9 +134,9 @@ static bool rehouse(zone_job *job, zone_block *block)
         home.slowest_tier = run->pool->tier;
     }
     /* Cache that is far below the going rate would have been found already. */
-    const zone_word bid = lesser(rate_of(run->heap, block) - RATE_DOUBLING, RATE_IN_USE);
-    const bool has_hope =
-        bid > run->heap->clock.going_rate || has_habit(run->heap, ZONE_PROMOTE_EAGERLY);
+    const zone_word bid = rate_of(run->heap, block) - RATE_DOUBLING;
+    const bool has_hope = lesser(bid, RATE_IN_USE) > run->heap->clock.going_rate ||
+                          has_habit(run->heap, ZONE_PROMOTE_EAGERLY);
     if (!zonekit_find_room(job, &home, has_hope ? lesser(bid, job->purge_rate) : 0)) {
         return false;
     }
