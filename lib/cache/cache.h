@@ -33,6 +33,12 @@ typedef struct zone_job {
     zone_word found_rate;
 } zone_job;
 
+/* The steps that a request's search may take: more for a longer run. */
+static inline zone_word steps_for(const zone_search *search, zone_word base)
+{
+    return base + search->span / SPAN_UNIT;
+}
+
 #define STAMP_TICKS ((HEAD_STAMP >> STAMP_SHIFT) + 1)
 
 /* Ticks since an owned block was last used. */
@@ -44,11 +50,6 @@ static inline zone_word age_of(const zone_heap *heap, const zone_block *block)
 static inline bool is_recent(const zone_heap *heap, zone_word age)
 {
     return age <= heap->clock.now - heap->clock.last_frame;
-}
-
-static inline bool is_latest(const zone_heap *heap, const zone_block *block)
-{
-    return address_of(payload_of(block)) == heap->recency.latest;
 }
 
 /* It may be in use although the heap hears nothing of it. */

@@ -5,8 +5,7 @@
 
 ZONE_COLD bool zonekit_may_move(const zone_job *job, const zone_block *block)
 {
-    return !(head_of(block) & (HEAD_DEMAND | HEAD_KEEPS_POOL | HEAD_UNWANTED)) &&
-           zonekit_span(block) <= job->budget;
+    return !(head_of(block) & (HEAD_FIXED | HEAD_UNWANTED)) && zonekit_span(block) <= job->budget;
 }
 
 ZONE_COLD void zonekit_start_move(zone_search *search, zone_heap *heap, const zone_block *block)
@@ -92,7 +91,7 @@ ZONE_COLD void zonekit_evict(zone_job *job, zone_pool *pool, zone_block *block,
         tell_owner(heap, block, NULL);
         discard(pool, block);
     }
-    if (address_of(before.payload) == heap->recency.latest) {
+    if (is_latest(heap, block)) {
         heap->recency.latest = address_of(after.payload);
     }
     if (config->on_evict != NULL) {

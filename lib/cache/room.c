@@ -22,7 +22,7 @@ ZONE_COLD bool zonekit_make_room(zone_job *job)
     if (!(has_habit(heap, ZONE_PROMOTE_EAGERLY) && heap->has_purged) && zonekit_gather(job)) {
         return true;
     }
-    job->steps = MOST_STEPS + search->span / SPAN_UNIT;
+    job->steps = steps_for(search, MOST_STEPS);
     if (!zonekit_find_room(job, search, RATE_ANY)) {
         return false;
     }

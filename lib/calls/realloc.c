@@ -68,15 +68,10 @@ static zone_block *grow_over_cache(zone_job *job, zone_pool *pool, zone_block *b
         return NULL;
     }
     job->budget = 0; /* or it might move to the range just cleared */
-    return clear_range(job, start, distance(start, block)) ? zonekit_resize(search, block) : NULL;
+    return clear_range(job, start, distance(start, block)) ? zonekit_resize(search, pool, block)
+                                                           : NULL;
 }
 #endif
-
-static zone_block *resize_in_pool(zone_search *search, zone_pool *pool, zone_block *block)
-{
-    search->pool = pool;
-    return zonekit_resize(search, block);
-}
 
 static zone_block *copy_to(zone_block *copy, const zone_search *search, zone_pool *pool,
                            zone_block *block)
@@ -96,7 +91,7 @@ static zone_block *resize_in_round(zone_job *job, zone_pool *pool, zone_block *b
     zone_search *const search = &job->search;
     zone_block *resized = NULL;
     if (!zonekit_find_spare(search) &&
-        ((resized = resize_in_pool(search, pool, block)) != NULL ||
+        ((resized = zonekit_resize(search, pool, block)) != NULL ||
          (resized = grow_over_cache(job, pool, block, RATE_IN_USE)) != NULL)) {
         return resized;
     }
@@ -112,7 +107,7 @@ static zone_block *resize(zone_job *job, zone_pool *pool, zone_block *block)
     const zone_word first_round = search->round;
     /* A block may grow where it is, even if it would prefer another pool. */
     search->round = search->request->pool == pool->index ? first_round : ROUND_USUAL;
-    zone_block *resized = resize_in_pool(search, pool, block);
+    zone_block *resized = zonekit_resize(search, pool, block);
     /* Only those who name an exclusive pool get there, so nothing else will do for them. */
     const zone_word last_round =
         pool->exclusive && first_round == ROUND_PREFERRED && search->request->pool == pool->index

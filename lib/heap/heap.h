@@ -125,6 +125,12 @@ static inline bool has_habit(const zone_heap *heap, zone_word habit)
     return WITH_CACHE && (heap->habits & habit) != 0;
 }
 
+/* Whether it is the last block with an owner to be allocated or retagged in this frame. */
+static inline bool is_latest(const zone_heap *heap, const zone_block *block)
+{
+    return address_of(payload_of(block)) == heap->recency.latest;
+}
+
 static inline zone_pool *first_pool(const zone_heap *heap)
 {
     return pointer_to(heap->pools);

@@ -24,7 +24,7 @@ ZONE_COLD void zonekit_free_block(zone_heap *heap, zone_pool *pool, zone_block *
 {
     const zone_word span = zonekit_span(block);
     zonekit_close_range(block, span);
-    if (WITH_CACHE && address_of(payload_of(block)) == heap->recency.latest) {
+    if (WITH_CACHE && is_latest(heap, block)) {
         heap->recency.latest = 0;
     }
     if (is_level_tag(tag_of(block)) && span <= MAX_QUARANTINED_SPAN) {

@@ -19,10 +19,9 @@ static bool fits_at(const zone_block *at, zone_word span, zone_word end)
     return address_of(at) <= end && span <= end - address_of(at);
 }
 
-ZONE_COLD zone_block *zonekit_resize(const zone_search *search, zone_block *block)
+ZONE_COLD zone_block *zonekit_resize(const zone_search *search, zone_pool *pool, zone_block *block)
 {
     const zone_request *const request = search->request;
-    zone_pool *const pool = search->pool;
     /* A block that became compact by gaining an owner may hold more than a new one would. */
     const bool is_kept = is_compact(block) &&
                          request->size + CHECK_BYTES <= zonekit_capacity(block) &&

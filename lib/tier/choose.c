@@ -64,39 +64,35 @@ static bool is_among_pinned(const zone_search *spare)
            (is_pinned(next) && !is_end(spare->pool, next));
 }
 
-/* Tries within the share, then without, and last for a low place that is free already. */
-static zone_block *pack_anywhere(zone_job *job, unsigned share)
+/* Tries within the share, and then without. */
+static ZONE_COLD zone_block *pack_by_share(zone_job *job, unsigned share)
 {
-    zone_block *block = pack_within(job, share);
-    if (block == NULL && share < ZONE_WHOLE_SHARE) {
-        block = pack_within(job, ZONE_WHOLE_SHARE);
-    }
-    if (block == NULL && !has_habit(job->search.heap, ZONE_PACK_PINNED)) {
-        job->budget = job->purge_rate = 0;
-        block = pack_within(job, ZONE_WHOLE_SHARE);
-    }
-    return block;
+    zone_block *const block = pack_within(job, share);
+    return block == NULL && share < ZONE_WHOLE_SHARE ? pack_within(job, ZONE_WHOLE_SHARE) : block;
 }
 
 static zone_block *place_pinned(zone_job *job, unsigned share)
 {
     zone_search *const search = &job->search;
-    zone_block *block = NULL;
     if (has_habit(search->heap, ZONE_PACK_PINNED)) {
         job->purge_rate = RATE_ANY;
-        block = pack_anywhere(job, share);
-    } else {
-        job->purge_rate = 0;
-        if (!zonekit_find_spare(search) && !zonekit_make_room(job)) {
-            return NULL;
-        }
-        if (share == ZONE_WHOLE_SHARE && is_among_pinned(search)) {
-            return zonekit_claim(search, false);
-        }
-        job->steps = PACK_STEPS + search->span / SPAN_UNIT;
-        block = pack_anywhere(job, share);
+        return pack_by_share(job, share);
     }
-    return block;
+    job->purge_rate = 0;
+    if (!zonekit_find_spare(search) && !zonekit_make_room(job)) {
+        return NULL;
+    }
+    if (share == ZONE_WHOLE_SHARE && is_among_pinned(search)) {
+        return zonekit_claim(search, false);
+    }
+    job->steps = steps_for(search, PACK_STEPS);
+    zone_block *const block = pack_by_share(job, share);
+    if (block != NULL) {
+        return block;
+    }
+    /* No low place could be cleared, so it takes the lowest that is free already. */
+    job->budget = job->purge_rate = 0;
+    return pack_within(job, ZONE_WHOLE_SHARE);
 }
 
 ZONE_COLD zone_block *zonekit_place(zone_job *job)
@@ -106,7 +102,7 @@ ZONE_COLD zone_block *zonekit_place(zone_job *job)
     const zone_request *const request = search->request;
     zone_block *block = NULL;
     bool at_top = true;
-    job->steps = MOST_STEPS + search->span / SPAN_UNIT;
+    job->steps = steps_for(search, MOST_STEPS);
     if (is_cache_tag(request->tag)) {
         zonekit_start_cache(heap);
         if (has_habit(heap, ZONE_PROMOTE_EAGERLY) && has_slower_tier(first_pool(heap)) &&

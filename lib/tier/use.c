@@ -24,8 +24,7 @@ void zonekit_retag(zone_heap *heap, zone_pool *pool, zone_block *block, int tag)
     if (pool->tier != 0 && heap->clock.promotion_pause == 0 &&
         (is_first_use || (is_released && is_silent(heap, block)))) {
         pool->used_bytes += zonekit_span(block);
-        if (pool->used_bytes > pool->cache_size &&
-            !(head_of(block) & (HEAD_DEMAND | HEAD_KEEPS_POOL))) {
+        if (pool->used_bytes > pool->cache_size && !(head_of(block) & HEAD_FIXED)) {
             zonekit_enqueue(pool, block, bid_of(heap, block));
         }
     }
