@@ -3,7 +3,8 @@
  * Blocks and cached objects share one space of small ids, from 1. A block lives
  * from its ALLOC to its FREE or FREE_TAGS, after which its id may be used again,
  * and is always pinned. A cached object is defined once and is then used; whether
- * a use finds it resident is for the replay to work out. Tags are zone.h's. */
+ * a use finds it resident is for the replay to work out. Tags are zone.h's.
+ * What lies outside the zone is a block too, but one that has no tag. */
 #ifndef ZONEKIT_TRACE_EVENT_H
 #define ZONEKIT_TRACE_EVENT_H
 
@@ -11,6 +12,7 @@
 #include <stdint.h>
 
 #include "common/board/access_kind.h"
+#include "common/board/region.h"
 
 #define TRACE_OWN_POLICY_ADVICE                                                                    \
     "a zone_policy of its own, which a replay cannot follow: record without it"
@@ -64,6 +66,13 @@ typedef struct trace_object {
     const trace_step *steps;
 } trace_object;
 
+/* What access counts cannot show of a static object. */
+enum {
+    USAGE_CHANGED = 1, /* its bytes changed after the first frame, by whatever means */
+    USAGE_DIRECT = 2,  /* code also reaches it at fixed addresses, which is not counted */
+    USAGE_FLAGS = 3
+};
+
 typedef enum trace_kind {
     /* Name `id` (1, 2, 3... in order) is `text`: a call site, a lump or a level. */
     TRACE_NAME,
@@ -97,6 +106,11 @@ typedef enum trace_kind {
     TRACE_SAMPLE,
     /* `id` is read at `touch`, or written if `tag` is 1. Touches are in about the order of time. */
     TRACE_TOUCH,
+    /* Block `id` begins outside the zone, in the region `tag`. A static object's name is its
+     * symbol, and a malloc() block has a site. Only TRACE_FREE ends it. */
+    TRACE_OUTSIDE,
+    /* Of such a block, no byte from `value` on was ever used. `tag` holds USAGE_ flags. */
+    TRACE_USAGE,
     /* The level named `id` starts to load; 0 if what follows belongs to no level. */
     TRACE_LEVEL,
     /* A frame ends. `value` is 1 if it showed a level being played. */

@@ -107,7 +107,7 @@ static bool get_object(trace_reader *reader, trace_event *event)
     object->pool = *(*at)++;
     object->alignment = get_number(at);
     object->caps = get_number(at);
-    if (event->kind == TRACE_ALLOC) {
+    if (event->kind != TRACE_DEFINE) {
         return !object->rebuilt && !object->mapped;
     }
     object->load_bytes = get_number(at);
@@ -132,6 +132,11 @@ static bool get_name(trace_reader *reader, trace_event *event)
 static bool get_other(trace_reader *reader, unsigned operation, trace_event *event)
 {
     event->kind = kind_of_operation[operation];
+    if ((operation == OP_ALLOC || operation == OP_RESIZE) && (event->tag & TAG_OUTSIDE) &&
+        reader->sections.version > 1) {
+        event->kind = operation == OP_ALLOC ? TRACE_OUTSIDE : TRACE_USAGE;
+        event->tag ^= TAG_OUTSIDE;
+    }
     if (operation == OP_NAME) {
         return get_name(reader, event);
     }

@@ -38,6 +38,13 @@ static bool check_block(const trace_validator *validator, uint32_t id, failure *
             fail(why, "id %" PRIu32 " is a cached object, not a block", id));
 }
 
+static bool check_side(const trace_validator *validator, uint32_t id, bool outside, failure *why)
+{
+    return check_block(validator, id, why) &&
+           ((validator->ids.items[id].tag == OUTSIDE_TAG) == outside ||
+            fail(why, "block %" PRIu32 " lies %s the zone", id, outside ? "in" : "outside"));
+}
+
 static bool check_use(const trace_validator *validator, uint32_t id, uint8_t tag, failure *why)
 {
     return validator_allows_use(validator, id, tag) ||
@@ -67,6 +74,16 @@ static void set_block(trace_validator *validator, uint32_t id, uint8_t tag)
     ARRAY_EXTEND(&validator->ids, (size_t)id + 1);
     validator->ids.items[id] =
         (id_state){.role = ROLE_BLOCK, .tag = tag, .era = validator->eras[tag]};
+}
+
+static bool check_outside(trace_validator *validator, const trace_event *event, failure *why)
+{
+    if (!check_new_object(validator, event, why) ||
+        !within("the region", event->tag, 0, REGIONS - 1, why)) {
+        return false;
+    }
+    set_block(validator, event->id, OUTSIDE_TAG);
+    return true;
 }
 
 static bool check_step(const trace_validator *validator, uint32_t id, const trace_step *step,
@@ -203,12 +220,18 @@ static bool check_event(trace_validator *validator, const trace_event *event, fa
     case TRACE_ALLOC:
     case TRACE_RETAG:
         if (!(event->kind == TRACE_ALLOC ? check_new_object(validator, event, why)
-                                         : check_block(validator, event->id, why)) ||
+                                         : check_side(validator, event->id, false, why)) ||
             !check_pinned_tag(event->tag, why)) {
             return false;
         }
         set_block(validator, event->id, event->tag);
         return true;
+    case TRACE_OUTSIDE:
+        return check_outside(validator, event, why);
+    case TRACE_USAGE:
+        return check_side(validator, event->id, true, why) &&
+               within("the sum of the flags", event->tag, 0, USAGE_FLAGS, why) &&
+               within("the size", event->value, 0, TRACE_SIZE_MAX, why);
     case TRACE_RESIZE:
         return check_block(validator, event->id, why) &&
                within("the size", event->value, 0, TRACE_SIZE_MAX, why);

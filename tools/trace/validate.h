@@ -9,9 +9,12 @@
 
 typedef enum id_role { ROLE_NONE, ROLE_BLOCK, ROLE_CACHED } id_role;
 
+/* Above every tag that can be freed. */
+enum { OUTSIDE_TAG = ZONE_TAG_MAX + 1 };
+
 typedef struct id_state {
     uint8_t role;  /* an id_role */
-    uint8_t tag;   /* of a block */
+    uint8_t tag;   /* of a block; OUTSIDE_TAG for one outside the zone */
     uint8_t depth; /* of nested rebuilds */
     union {
         uint32_t era;  /* a block is live while this equals its tag's entry in `eras` */
@@ -26,7 +29,7 @@ typedef struct trace_validator {
     bool in_sample;
     ARRAY_OF(id_state) ids;
     uint32_t
-        eras[ZONE_TAG_MAX + 1]; /* freeing a tag raises its era, which ends its blocks at once */
+        eras[OUTSIDE_TAG + 1]; /* freeing a tag raises its era, which ends its blocks at once */
     uint64_t events;
     uint64_t uses_end; /* the uses that a repeat may take are events uses_start to uses_end */
     uint64_t uses_start;

@@ -244,6 +244,19 @@ static void put_other(trace_writer *writer, const trace_event *event)
     }
 }
 
+static void put_outside(trace_writer *writer, const trace_event *event)
+{
+    byte_buffer *events = &writer->streams[STREAM_EVENTS];
+    release_held(writer);
+    put_operation(writer, event->kind == TRACE_OUTSIDE ? OP_ALLOC : OP_RESIZE,
+                  TAG_OUTSIDE | event->tag, event->id);
+    if (event->kind == TRACE_OUTSIDE) {
+        put_object(events, event->object, false);
+    } else {
+        put_number(events, event->value);
+    }
+}
+
 static size_t chunk_size(const trace_writer *writer)
 {
     size_t size = 0;
@@ -309,6 +322,10 @@ bool trace_write(trace_writer *writer, const trace_event *event, failure *why)
         break;
     case TRACE_TOUCH:
         put_touch(writer, event);
+        break;
+    case TRACE_OUTSIDE:
+    case TRACE_USAGE:
+        put_outside(writer, event);
         break;
     default:
         put_other(writer, event);

@@ -54,13 +54,17 @@ typedef struct board_pool {
     uint32_t caps; /* caps, reserve and exclusive are as in zone_pool_config */
     uint32_t reserve;
     bool exclusive;
-    cycle_range cycles[ACCESS_KINDS]; /* behind a cache, they follow from its figures */
-    size_t cache;                     /* its number, from 1; 0 for none */
-    figure fill, write_back;          /* in place of the cache's, unless absent */
-    figure ram;                       /* bytes of the whole RAM that the pool is part of */
-    bool left_cache;                  /* it was behind a cache until it was given cycles */
+    cycle_range cycles[ACCESS_KINDS];    /* behind a cache, they follow from its figures */
+    size_t cache;                        /* its number, from 1; 0 for none */
+    figure fill, write_back;             /* in place of the cache's, unless absent */
+    figure ram;                          /* bytes of the whole RAM that the pool is part of */
+    figure system;                       /* those of them that no firmware file shows as taken */
+    figure start;                        /* the RAM's address */
+    char sections[BOARD_SOURCE_MAX + 1]; /* patterns of a firmware's sections that lie here */
+    uint32_t holds;                      /* a bit for each region that a plain link puts here */
+    bool left_cache;                     /* it was behind a cache until it was given cycles */
     unsigned kept_ranges; /* if so, a bit for each access kind that still has the cache's range */
-    provenance size_from, caps_from, reserve_from, exclusive_from, cache_from;
+    provenance size_from, caps_from, reserve_from, exclusive_from, cache_from, holds_from;
 } board_pool;
 
 /* Plain data: copy it freely. */
@@ -93,6 +97,17 @@ static inline size_t board_memory_count(const board *target)
 static inline const board_pool *board_memory(const board *target, size_t index)
 {
     return index < target->pool_count ? &target->pools[index] : &target->flash;
+}
+
+/* The memory in which a plain link puts the region, or NO_MEMORY. */
+static inline size_t board_home(const board *target, region part)
+{
+    for (size_t index = 0; index < board_memory_count(target); index++) {
+        if (board_memory(target, index)->holds >> part & 1) {
+            return index;
+        }
+    }
+    return NO_MEMORY;
 }
 
 /* Such a pool can be replayed, but the board cannot hold it. */

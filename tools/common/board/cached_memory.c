@@ -169,7 +169,10 @@ memory_layout board_layout(const board *target)
         const board_pool *memory = board_memory(target, index);
         layout.memories[index].cache = (uint32_t)memory->cache;
         layout.memories[index].address = address;
-        address += (memory->size / MEMORY_ALIGNMENT + 1) * MEMORY_ALIGNMENT;
+        address += (memory->size / MEMORY_ALIGNMENT + 1) * MEMORY_ALIGNMENT + OUTSIDE_BYTES_MAX;
+    }
+    for (region part = 0; part < REGIONS; part++) {
+        layout.homes[part] = (uint32_t)board_home(target, part);
     }
     return layout;
 }

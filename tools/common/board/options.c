@@ -8,6 +8,13 @@ option_spec mapped_option(board_options *given)
                          .given = &given->mapped};
 }
 
+option_spec malloc_in_zone_option(board_options *given)
+{
+    return (option_spec){"malloc-in-zone", NULL,
+                         "Take malloc()'s blocks from the zone too, as the malloc adapter does",
+                         .given = &given->malloc_in_zone};
+}
+
 void add_board_options(command_line *line, board_options *given)
 {
     const option_spec table[] = {
@@ -23,7 +30,8 @@ void add_board_options(command_line *line, board_options *given)
          "Override any figure of a board, such as clock, storage.rate, psram.size, slow.cycles, "
          "flash.cycles or cache.size. Repeatable",
          .list = given->settings, .listed = &given->setting_count, .most = BOARD_SETTINGS_MAX},
-        mapped_option(given)};
+        mapped_option(given),
+        malloc_in_zone_option(given)};
     ADD_OPTIONS(line, table);
 }
 

@@ -1,4 +1,4 @@
-/* POOLS on a command line: --pools, --board, --set and --mapped, in any order. */
+/* POOLS on a command line: --pools, --board, --set, --mapped and --malloc-in-zone, in any order. */
 #ifndef ZONEKIT_BOARD_OPTIONS_H
 #define ZONEKIT_BOARD_OPTIONS_H
 
@@ -13,10 +13,12 @@ typedef struct board_options {
     const char *settings[BOARD_SETTINGS_MAX];
     size_t setting_count;
     bool mapped;
+    bool malloc_in_zone;
 } board_options;
 
 /* For a command that has its own options for the rest. */
 option_spec mapped_option(board_options *given);
+option_spec malloc_in_zone_option(board_options *given);
 
 /* `given` starts zeroed. */
 void add_board_options(command_line *line, board_options *given);

@@ -45,6 +45,7 @@ static board_pool new_pool(const board *model, size_t position)
     board_pool pool = {.caps = ZONE_CAP_BYTE_WRITE};
     if (position == 0) {
         pool.caps |= ZONE_CAP_DMA | ZONE_CAP_EXEC;
+        pool.holds = WRITTEN_REGIONS;
     }
     if (position < 2) {
         snprintf(pool.name, sizeof pool.name, "%s", position == 0 ? "fast" : "slow");

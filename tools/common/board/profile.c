@@ -244,6 +244,17 @@ static bool check_memories(const profile_parser *parser, failure *why)
     return target->pool_count > 0 || fail(why, "the profile has no [pool NAME] section");
 }
 
+/* A region that no pool claims is in the first if it is written, and otherwise in any flash. */
+static void give_homes(board *target)
+{
+    for (region part = 0; part < REGIONS; part++) {
+        const bool is_written = WRITTEN_REGIONS >> part & 1;
+        if (board_home(target, part) == NO_MEMORY && (is_written || board_has_flash(target))) {
+            (is_written ? target->pools : &target->flash)->holds |= 1U << part;
+        }
+    }
+}
+
 bool board_read(board *target, FILE *file, failure *why)
 {
     board_default(target);
@@ -256,6 +267,7 @@ bool board_read(board *target, FILE *file, failure *why)
         return fail(why, "line %d: expected [section] or key = value", bad_line);
     }
     derive_cached_cycles(target);
+    give_homes(target);
     return !parser.failed && (!parser.section_is_empty || fail(why, "the last section is empty")) &&
            check_memories(&parser, why) && board_check(target, why);
 }

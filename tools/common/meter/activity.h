@@ -26,6 +26,7 @@ typedef enum work_kind {
 
 typedef struct memory_counts {
     uint64_t accesses[ACCESS_KINDS]; /* the program's */
+    uint64_t outside_accesses;       /* those of them that go to what lies outside the zone */
     uint64_t words_moved_out, words_moved_in;
     uint64_t record_reads, record_writes; /* the allocator's */
     misses missed[ACTORS];
@@ -66,7 +67,8 @@ static inline void activity_add(activity *sum, const activity *part, size_t memo
     }
 }
 
-/* The program's accesses to the memories from `first` up to, but not including, `end`. */
+/* The program's accesses to blocks and cached objects in the memories from `first` up to, but not
+ * including, `end`. */
 static inline uint64_t activity_accesses(const activity *counts, size_t first, size_t end)
 {
     uint64_t sum = 0;
@@ -74,6 +76,7 @@ static inline uint64_t activity_accesses(const activity *counts, size_t first, s
         for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
             sum += counts->memories[memory].accesses[kind];
         }
+        sum -= counts->memories[memory].outside_accesses;
     }
     return sum;
 }

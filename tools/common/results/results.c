@@ -131,6 +131,7 @@ frame_record results_add_tail(results *out, uint64_t number, const activity *cou
     activity known = *counts;
     for (size_t index = 0; !out->fits && index < board_memory_count(&out->board); index++) {
         memset(known.memories[index].accesses, 0, sizeof known.memories[index].accesses);
+        known.memories[index].outside_accesses = 0;
         known.memories[index].missed[BY_PROGRAM] = (misses){0};
     }
     return add_activity(out, number, &known);

@@ -6,6 +6,7 @@
 
 #include "common/results/cost.h"
 #include "common/results/histogram.h"
+#include "common/results/outside.h"
 #include "common/support/memory.h"
 #include "zonekit/zone.h"
 
@@ -105,6 +106,7 @@ typedef struct run_description {
     bool lacks_lines;          /* the board has caches, but the trace no lines: costs are ranges */
     bool mapped;               /* lumps are used in place, in flash */
     bool incomplete;           /* the capture lost its end */
+    bool malloc_in_zone;       /* the C heap shares the zone, as with the adapter */
     bool never_move;
     bool live;
 } run_description;
@@ -125,6 +127,7 @@ typedef struct results {
     uint64_t headroom_bytes;    /* the least that was ever free or purgeable, over all pools */
     activity total;
     pool_result pools[BOARD_POOLS_MAX];
+    outside_use outside;
 
     /* Set by results_finish(). */
     uint64_t accesses, slow_accesses; /* to the pools */

@@ -5,16 +5,18 @@
 #include "trace/import/text_form.h"
 
 const char *const text_form_words[WORD_COUNT] = {
-    "name",       "alloc",       "resize",     "retag",   "free",        "free-tags",    "define",
-    "use",        "repeat",      "load",       "access",  "sample",      "touch",        "level",
-    "frame",      "step",        "end",        "program", "description", "pointer-size", "accesses",
-    "incomplete", "doom-policy", "never-move", "lines"};
+    "name",        "alloc",      "resize",      "retag",        "free",     "free-tags",
+    "define",      "use",        "repeat",      "load",         "access",   "sample",
+    "touch",       "outside",    "usage",       "level",        "frame",    "step",
+    "end",         "program",    "description", "pointer-size", "accesses", "incomplete",
+    "doom-policy", "never-move", "lines"};
 
 const char *const text_form_fields[TRACE_FRAME + 1] = {
     [TRACE_NAME] = "i",    [TRACE_ALLOC] = "ist",    [TRACE_RESIZE] = "iv", [TRACE_RETAG] = "it",
     [TRACE_FREE] = "i",    [TRACE_FREE_TAGS] = "tv", [TRACE_DEFINE] = "is", [TRACE_USE] = "it",
     [TRACE_REPEAT] = "iv", [TRACE_LOAD] = "iv",      [TRACE_ACCESS] = "i",  [TRACE_LEVEL] = "i",
-    [TRACE_FRAME] = "v",   [TRACE_SAMPLE] = "it",    [TRACE_TOUCH] = "it"};
+    [TRACE_FRAME] = "v",   [TRACE_SAMPLE] = "it",    [TRACE_TOUCH] = "it",  [TRACE_OUTSIDE] = "ist",
+    [TRACE_USAGE] = "ivt"};
 
 const char *const object_field_names[FIELD_COUNT] = {"site",    "name",  "owned", "placement",
                                                      "pool",    "align", "caps",  "load",
@@ -109,7 +111,7 @@ static bool put_event(void *file, const trace_event *event, failure *why)
         put_counts(file, event->counts);
     } else if (event->kind == TRACE_TOUCH) {
         put_touch(file, event->touch);
-    } else if (event->kind == TRACE_ALLOC || event->kind == TRACE_DEFINE) {
+    } else if (strchr(text_form_fields[event->kind], 's') != NULL) {
         put_object(file, event->object, event->kind == TRACE_DEFINE);
     }
     putc_unlocked('\n', file);

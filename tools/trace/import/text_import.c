@@ -182,7 +182,7 @@ static bool read_event(text_parser *parser, trace_kind kind, char *cursor, failu
         parser->job->header.has_lines = true;
     } else if (kind == TRACE_TOUCH) {
         taken = taken && take_touch(&cursor, &event.touch, why);
-    } else if (kind == TRACE_ALLOC || kind == TRACE_DEFINE) {
+    } else if (strchr(text_form_fields[kind], 's') != NULL) {
         event.object = &parser->object;
         cursor = trim(cursor);
         taken = taken && take_object_fields(&cursor, &parser->object, kind == TRACE_DEFINE, why);

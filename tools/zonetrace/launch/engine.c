@@ -65,6 +65,9 @@ static bool stage_game(const game *play, const char *folder, GStrvBuilder *argum
     if (play->maps != NULL) {
         g_strv_builder_add_many(arguments, "-maps", play->maps, NULL);
     }
+    if (play->sound) {
+        g_strv_builder_add(arguments, "-mixsound");
+    }
     add_number(arguments, "-frames", play->frames);
     return staged &&
            (play->demo_path == NULL || link_file(play->demo_path, folder, WIRE_DEMO_FILE, why));

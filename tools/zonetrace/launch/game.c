@@ -66,6 +66,8 @@ void add_game_options(command_line *line, game *play)
          .context = play},
         {"frames", "N", "Stop after this many frames", .read = read_frames,
          .context = &play->frames},
+        {"sound", NULL, "Have the bundled engine load and mix sound effects",
+         .given = &play->sound},
         {"engine", "EXE",
          "A doomgeneric build with the hook linked in, instead of the bundled engine",
          .text = &play->engine},
@@ -132,6 +134,9 @@ static void describe(game *play)
     if (play->skill != 0) {
         g_string_append_printf(text, " on skill %" PRIu64, play->skill);
     }
+    if (play->sound) {
+        g_string_append(text, ", with sound");
+    }
     if (play->frames != 0) {
         g_string_append_printf(text, ", first %" PRIu64 " frames", play->frames);
     }
@@ -145,6 +150,10 @@ bool game_resolve(game *play, failure *why)
     }
     if (play->operands.count > 1) {
         return fail(why, "'%s' is a second WAD; add a PWAD with --file", play->operands.items[1]);
+    }
+    if (play->engine != NULL && play->sound) {
+        return fail(why,
+                    "--sound is the bundled engine's; another has the sound that it is built with");
     }
     if (play->engine != NULL) {
         output_protect_input(play->engine);

@@ -1,0 +1,24 @@
+/* The bytes that a run has outside its zone. */
+#ifndef ZONEKIT_RESULTS_OUTSIDE_H
+#define ZONEKIT_RESULTS_OUTSIDE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "common/board/layout.h"
+
+typedef struct byte_gauge {
+    uint64_t now, peak;
+} byte_gauge;
+
+/* Starts zeroed. */
+typedef struct outside_use {
+    bool recorded; /* false if the run says nothing of what lies outside */
+    byte_gauge asked[REGIONS];
+    byte_gauge taken[NO_MEMORY + 1][REGIONS]; /* in each memory; the C heap's with its headers */
+} outside_use;
+
+/* `sign` is 1 as an object of `size` bytes begins in `memory`, and -1 as it ends. */
+void outside_note(outside_use *use, region part, size_t memory, uint64_t size, int sign);
+
+#endif
