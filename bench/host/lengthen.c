@@ -11,6 +11,7 @@
  * later passes such a block needs another id. */
 typedef struct id_use {
     bool is_object;
+    bool is_outside;     /* and live */
     uint32_t defined_in; /* the latest pass that reached its definition */
     uint32_t alias;
 } id_use;
@@ -47,6 +48,9 @@ static bool copy_repeat(trace_writer *writer, const trace_event *repeat, failure
 static bool copy_event(copier *state, const trace_event *event, failure *why)
 {
     trace_event copy = *event;
+    if (event->kind == TRACE_OUTSIDE || event->kind == TRACE_FREE) {
+        state->ids.items[event->id].is_outside = event->kind == TRACE_OUTSIDE;
+    }
     switch (event->kind) {
     case TRACE_REPEAT:
         return copy_repeat(state->writer, event, why);
@@ -56,6 +60,8 @@ static bool copy_event(copier *state, const trace_event *event, failure *why)
         /* fall through */
     case TRACE_NAME:
         return state->pass > 0 || trace_write(state->writer, event, why);
+    case TRACE_OUTSIDE:
+    case TRACE_USAGE:
     case TRACE_ALLOC:
     case TRACE_RESIZE:
     case TRACE_RETAG:
@@ -69,12 +75,22 @@ static bool copy_event(copier *state, const trace_event *event, failure *why)
     }
 }
 
+static bool end_pass(copier *state, failure *why)
+{
+    const trace_event empty = {TRACE_FREE_TAGS, ZONE_TAG_STATIC, .value = ZONE_TAG_MAX};
+    bool written = trace_write(state->writer, &empty, why);
+    for (uint32_t id = 1; written && id < state->ids.count; id++) {
+        written = !state->ids.items[id].is_outside ||
+                  copy_event(state, &(trace_event){TRACE_FREE, .id = id}, why);
+    }
+    return written;
+}
+
 static bool copy_pass(copier *state, trace_reader *reader, failure *why)
 {
     for (trace_batch batch; trace_read(reader, &batch, why);) {
         if (batch.count == 0) {
-            const trace_event empty = {TRACE_FREE_TAGS, ZONE_TAG_STATIC, .value = ZONE_TAG_MAX};
-            return trace_write(state->writer, &empty, why);
+            return end_pass(state, why);
         }
         ARRAY_EXTEND(&state->ids, (size_t)batch.id_limit + 1);
         for (size_t i = 0; i < batch.count; i++) {

@@ -6,7 +6,8 @@ target_compile_options(zonekit_metered PRIVATE
   "-include${PROJECT_SOURCE_DIR}/tools/common/meter/records.h")
 target_link_libraries(zonekit_metered PUBLIC zonekit_meter)
 
-zonekit_folder_library(zonekit_sim sim zonekit_results zonekit_trace zonekit_classic zonekit_metered)
+zonekit_folder_library(zonekit_sim sim zonekit_results zonekit_trace zonekit_classic zonekit_metered
+  elf)
 zonekit_folder_library(zonekit_analysis analysis zonekit_sim zonekit_hints)
 zonekit_folder_library(zonekit_view view zonekit_analysis zonekit_report)
 zonekit_folder_library(zonekit_replay_commands commands zonekit_view)

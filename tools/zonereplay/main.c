@@ -9,6 +9,7 @@ static const command commands[] = {
     {"deadlines", "List the frames whose stall passes a deadline, and why", deadlines_command},
     {"explain", "Say why it fails or stalls, and what to change", explain_command},
     {"tune", "Learn placement hints from traces", tune_command},
+    {"plan", "Divide the board's RAM, and write what the firmware needs", plan_command},
 };
 
 int main(int argc, char **argv)

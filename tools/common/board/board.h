@@ -59,7 +59,7 @@ typedef struct board_pool {
     figure fill, write_back;             /* in place of the cache's, unless absent */
     figure ram;                          /* bytes of the whole RAM that the pool is part of */
     figure system;                       /* those of them that no firmware file shows as taken */
-    figure start;                        /* the RAM's address */
+    figure address;                      /* the RAM's address */
     char sections[BOARD_SOURCE_MAX + 1]; /* patterns of a firmware's sections that lie here */
     uint32_t holds;                      /* a bit for each region that a plain link puts here */
     bool left_cache;                     /* it was behind a cache until it was given cycles */
@@ -116,13 +116,6 @@ static inline bool pool_exceeds_ram(const board_pool *pool)
     return pool->ram.value > 0 && pool->size > pool->ram.value;
 }
 
-/* The bytes by which a pool can grow within its RAM, if that is known, and the limit on sizes. */
-static inline uint64_t pool_room_to_grow(const board_pool *pool)
-{
-    const uint64_t most = pool->ram.value > 0 ? (uint64_t)pool->ram.value : BOARD_POOL_SIZE_MAX;
-    return pool->size < most ? most - pool->size : 0;
-}
-
 /* Loads a shipped profile by name, or a file by path. */
 bool board_load(board *target, const char *name_or_path, failure *why);
 bool board_read(board *target, FILE *file, failure *why);
@@ -135,6 +128,12 @@ void board_default(board *target);
  * keeps its other figures. A new pool costs what the last slow one of a named board does; without
  * one, the first costs 1 cycle and the others 8. ":Nx" is N times the first pool's cost. */
 bool board_set_pools(board *target, const char *list, failure *why);
+
+/* The index of the pool with this name, in any letter case; the pool count if there is none. */
+size_t find_pool(const board *target, const char *name);
+
+/* Makes `memory` the region's home. */
+void board_move_home(board *target, region part, size_t memory);
 
 /* Appends a pool, with the cost that board_set_pools() would give it. */
 bool board_add_pool(board *target, uint32_t size, failure *why);
@@ -153,6 +152,15 @@ static inline bool board_has_flash(const board *target)
 
 /* Marks the flash's absent cost as assumed, for a run that reads flash all the same. */
 void board_assume_flash(board *target);
+
+/* Whether board_require_flash() would find flash, or assume some. */
+static inline bool board_allows_flash(const board *target)
+{
+    return *target->name == '\0' || board_has_flash(target);
+}
+
+/* For an option that puts something in flash. Without a named board, one is assumed. */
+bool board_require_flash(board *target, failure *why);
 
 /* Refuses a trace whose pointer size is known and is not the board's. */
 bool board_accepts_pointer_size(const board *target, unsigned pointer_size, failure *why);

@@ -10,6 +10,8 @@
 #include "common/support/text.h"
 #include "common/support/units.h"
 
+#define LIST_MARKS ", \t|+"
+
 static bool set_figure(void *owner, const figure_key *key, const char *value,
                        const provenance *from, failure *why)
 {
@@ -95,8 +97,8 @@ static bool parse_caps(const char *text, uint32_t *caps, failure *why)
     char *rest = NULL;
     bool parsed = true;
     *caps = 0;
-    for (char *word = strtok_r(list, ", \t|+", &rest); word && parsed;
-         word = strtok_r(NULL, ", \t|+", &rest)) {
+    for (char *word = strtok_r(list, LIST_MARKS, &rest); word && parsed;
+         word = strtok_r(NULL, LIST_MARKS, &rest)) {
         uint64_t bits = 0;
         size_t index = 0;
         parsed = *word >= '0' && *word <= '9'
@@ -105,6 +107,29 @@ static bool parse_caps(const char *text, uint32_t *caps, failure *why)
         *caps |= (uint32_t)bits | (1U << index) >> 1;
     }
     return parsed;
+}
+
+void board_move_home(board *target, region part, size_t memory)
+{
+    for (size_t index = 0; index < board_memory_count(target); index++) {
+        board_pool *const other = memory_to_change(target, index);
+        other->holds = (other->holds & ~(1U << part)) | (uint32_t)(index == memory) << part;
+    }
+}
+
+static bool take_regions(board *target, board_pool *pool, const char *text, failure *why)
+{
+    g_autofree char *list = g_strdup(text);
+    char *rest = NULL;
+    for (char *word = strtok_r(list, LIST_MARKS, &rest); word;
+         word = strtok_r(NULL, LIST_MARKS, &rest)) {
+        size_t part = 0;
+        if (!choose_word("part of the firmware", word, region_names, REGIONS, &part, why)) {
+            return false;
+        }
+        board_move_home(target, (region)part, (size_t)(pool - target->pools));
+    }
+    return true;
 }
 
 static bool parse_pool_bytes(const char *text, uint32_t least, uint32_t *bytes, failure *why)
@@ -178,7 +203,15 @@ bool set_pool_figure(board *target, board_pool *pool, const char *key, const cha
     case KEY_EXCLUSIVE:
         pool->exclusive_from = *from;
         return parse_flag(value, &pool->exclusive, why);
+    case KEY_HOLDS:
+        pool->holds_from = *from;
+        return take_regions(target, pool, value, why);
+    case KEY_SECTIONS:
+        return g_strlcpy(pool->sections, value, sizeof pool->sections) <= BOARD_SOURCE_MAX ||
+               fail(why, "sections: the list has at most %d bytes", BOARD_SOURCE_MAX);
     case KEY_RAM:
+    case KEY_SYSTEM:
+    case KEY_ADDRESS:
     case KEY_WRITE_BACK:
     case KEY_FILL:
         return set_figure(pool, &pool_figure_keys[index - KEY_RAM], value, from, why);

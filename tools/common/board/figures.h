@@ -24,7 +24,4 @@ bool parse_cycles(const char *text, cycle_range *cycles, failure *why);
 
 bool set_pool_name(board_pool *pool, const char *name, failure *why);
 
-/* The index of the pool with this name, in any letter case; the pool count if there is none. */
-size_t find_pool(const board *target, const char *name);
-
 #endif

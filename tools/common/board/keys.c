@@ -60,21 +60,26 @@ const figure_key cache_keys[] = {
 };
 
 const pool_key pool_keys[] = {
-    {"size", 0},       {"caps", 0},      {"reserve", 0},    {"exclusive", 0},  {"ram", 0},
-    {"write_back", 0}, {"fill", 0},      {"cache", 0},      {"cycles", 077},   {"read", 007},
-    {"write", 070},    {"cycles8", 011}, {"cycles16", 022}, {"cycles32", 044}, {"read8", 001},
-    {"read16", 002},   {"read32", 004},  {"write8", 010},   {"write16", 020},  {"write32", 040},
+    {"size", 0},      {"caps", 0},       {"reserve", 0},    {"exclusive", 0},  {"holds", 0},
+    {"ram", 0},       {"system", 0},     {"address", 0},    {"write_back", 0}, {"fill", 0},
+    {"cache", 0},     {"sections", 0},   {"cycles", 077},   {"read", 007},     {"write", 070},
+    {"cycles8", 011}, {"cycles16", 022}, {"cycles32", 044}, {"read8", 001},    {"read16", 002},
+    {"read32", 004},  {"write8", 010},   {"write16", 020},  {"write32", 040},
 };
 
 const figure_key pool_figure_keys[] = {
     {"ram", offsetof(board_pool, ram), parse_bytes, BOARD_POOL_SIZE_MIN, BOARD_POOL_SIZE_MAX, "",
      1},
+    {"system", offsetof(board_pool, system), parse_bytes, 0, BOARD_POOL_SIZE_MAX, "", 1},
+    {"address", offsetof(board_pool, address), parse_whole, 0, UINT32_MAX, "", 1},
     {"write_back", offsetof(board_pool, write_back), parse_number, 0, CYCLES_MAX, "", 1},
     {"fill", offsetof(board_pool, fill), parse_number, 0, CYCLES_MAX, "", 1},
 };
 
 const char *const cap_names[] = {"none", "dma", "exec", "byte_write"};
 _Static_assert(ZONE_CAP_DMA == 1 && ZONE_CAP_EXEC == 2 && ZONE_CAP_BYTE_WRITE == 4, "cap_names");
+
+const char *const region_names[] = {"code", "constants", "data", "heap", "stack"};
 
 const char *figure_basis_text(figure_basis basis)
 {

@@ -23,10 +23,14 @@ enum {
     KEY_CAPS,
     KEY_RESERVE,
     KEY_EXCLUSIVE,
+    KEY_HOLDS,
     KEY_RAM,
+    KEY_SYSTEM,
+    KEY_ADDRESS,
     KEY_WRITE_BACK,
     KEY_FILL,
     KEY_CACHE,
+    KEY_SECTIONS,
     FIRST_CYCLES_KEY
 };
 
@@ -36,13 +40,15 @@ typedef struct pool_key {
     unsigned kinds;
 } pool_key;
 
-enum { BOARD_KEYS = 8, CACHE_KEYS = 7, POOL_KEYS = 20, POOL_FIGURE_KEYS = 3, CAP_NAMES = 4 };
+enum { BOARD_KEYS = 8, CACHE_KEYS = 7, POOL_KEYS = 24, POOL_FIGURE_KEYS = 5, CAP_NAMES = 4 };
 
 extern const figure_key board_keys[BOARD_KEYS];
 extern const figure_key cache_keys[CACHE_KEYS];
 extern const pool_key pool_keys[POOL_KEYS];
 extern const figure_key pool_figure_keys[POOL_FIGURE_KEYS]; /* of KEY_RAM to KEY_FILL */
 extern const char *const cap_names[CAP_NAMES];              /* after "none", name n is bit n - 1 */
+
+extern const char *const region_names[REGIONS];
 
 static inline size_t first_key_of(const board *target, const board_pool *memory)
 {

@@ -1,7 +1,5 @@
 #include "common/board/options.h"
 
-#include "common/board/cached_memory.h"
-
 option_spec mapped_option(board_options *given)
 {
     return (option_spec){"mapped", NULL, "Use lumps in place, in the board's memory-mapped flash",
@@ -57,17 +55,5 @@ bool board_from_options(board *target, const board_options *options, bool pools_
     if (!board_check(target, why)) {
         return fail_within(why, "--set");
     }
-    if (options->mapped && !check_flash_name(target, why)) {
-        return fail_within(why, "--mapped");
-    }
-    if (options->mapped && options->board && !board_has_flash(target)) {
-        return fail(why,
-                    "--mapped: the board '%s' has no memory-mapped flash; --set flash.cycles=N "
-                    "supposes some",
-                    target->name);
-    }
-    if (options->mapped) {
-        board_assume_flash(target);
-    }
-    return true;
+    return !options->mapped || board_require_flash(target, why) || fail_within(why, "--mapped");
 }

@@ -39,6 +39,20 @@ void board_assume_flash(board *target)
     }
 }
 
+bool board_require_flash(board *target, failure *why)
+{
+    if (!check_flash_name(target, why)) {
+        return false;
+    }
+    if (!board_allows_flash(target)) {
+        return fail(why,
+                    "the board '%s' has no memory-mapped flash; --set flash.cycles=N supposes some",
+                    target->name);
+    }
+    board_assume_flash(target);
+    return true;
+}
+
 /* The pool for a position that `model` lacks. */
 static board_pool new_pool(const board *model, size_t position)
 {

@@ -50,22 +50,22 @@ static void visit_cycles(const visit_target *to, const board_pool *pool)
     }
 }
 
-static void visit_caps(const visit_target *to, const board_pool *pool)
+/* As "dma+exec": name n is that of bit n. */
+static void visit_set(const visit_target *to, const board_pool *pool, size_t key, uint32_t bits,
+                      const char *const *names, size_t count, const provenance *from)
 {
     char value[VALUE_TEXT_SIZE] = " none";
     size_t length = 0;
-    uint32_t unnamed = pool->caps;
-    for (size_t bit = 0; bit + 1 < COUNT_OF(cap_names); bit++) {
-        if (unnamed >> bit & 1) {
-            length +=
-                (size_t)snprintf(value + length, sizeof value - length, "+%s", cap_names[bit + 1]);
-            unnamed ^= 1U << bit;
+    for (size_t bit = 0; bit < count; bit++) {
+        if (bits >> bit & 1) {
+            length += (size_t)snprintf(value + length, sizeof value - length, "+%s", names[bit]);
+            bits ^= 1U << bit;
         }
     }
-    if (unnamed != 0) {
-        snprintf(value + length, sizeof value - length, "+%#x", unnamed);
+    if (bits != 0) {
+        snprintf(value + length, sizeof value - length, "+%#x", bits);
     }
-    visit_pool_figure(to, pool, KEY_CAPS, value + 1, &pool->caps_from);
+    visit_pool_figure(to, pool, key, value + 1, from);
 }
 
 static void visit_figures(const visit_target *to, const char *name, const void *owner,
@@ -94,7 +94,8 @@ void board_visit_figures(const board *target, board_visitor *visit, void *contex
         } else {
             visit_cycles(&to, pool);
         }
-        visit_caps(&to, pool);
+        visit_set(&to, pool, KEY_CAPS, pool->caps, cap_names + 1, CAP_NAMES - 1, &pool->caps_from);
+        visit_set(&to, pool, KEY_HOLDS, pool->holds, region_names, REGIONS, &pool->holds_from);
         visit_pool_figure(&to, pool, KEY_RESERVE, format_size(pool->reserve).text,
                           &pool->reserve_from);
         visit_pool_figure(&to, pool, KEY_EXCLUSIVE, pool->exclusive ? "yes" : "no",

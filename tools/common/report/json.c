@@ -130,6 +130,22 @@ static void put_if_assumed(void *context, const char *key, const char *value,
     }
 }
 
+static void put_suppositions(json_t *out, const supposition_list *supposed)
+{
+    json_t *list = json_array();
+    const char *first_left_out = NULL;
+    for (size_t i = 0; i < supposed->count; i++) {
+        const supposition *item = &supposed->items[i];
+        json_array_append_new(list, json_pack("{s:o}", supposition_option(item->kind),
+                                              json_text(report_supposition(item).text)));
+        if (item->kind == SUPPOSE_LEFT_OUT && first_left_out == NULL) {
+            first_left_out = item->name;
+        }
+    }
+    json_put(out, "left_out_site", json_text(first_left_out));
+    json_put(out, "supposed", list);
+}
+
 json_t *report_setup_json(const run_description *run, const board *target)
 {
     json_t *out = json_object();
@@ -146,7 +162,8 @@ json_t *report_setup_json(const run_description *run, const board *target)
     json_put(out, "mapped", json_boolean(run->mapped));
     json_put(out, "hints", json_text(run->hints));
     json_put(out, "upkeep_bytes", json_count(run->upkeep_bytes));
-    json_put(out, "left_out_site", json_text(run->left_out_site));
+    json_put(out, "malloc_in_zone", json_boolean(run->malloc_in_zone));
+    put_suppositions(out, &run->supposed);
     json_put(out, "board", json_text(*target->name != '\0' ? target->name : NULL));
     json_put(out, "assumed", assumed);
     report_put_board_warnings(out, target);
@@ -229,7 +246,8 @@ json_t *report_json(const results *run)
     const bool known = run->run.has_accesses;
     const bool has_budget = run->board.frame_budget.value > 0;
     json_t *out = report_setup_json(&run->run, &run->board);
-    json_put(out, "fits", json_boolean(results_exit_status(run) == EXIT_FITS));
+    json_put(out, "fits", json_boolean(zone_fits(run)));
+    report_put_firmware(out, run);
     json_put(out, "failure", run->fits ? NULL : failure_json(&run->failure));
     json_put(out, "failures_elsewhere", json_count(run->failures_elsewhere));
     json_put(out, "frames", json_count(run->frames));

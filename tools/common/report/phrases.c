@@ -43,6 +43,15 @@ printable_text report_origin(const char *site, const char *name)
                                                                       : "unknown site");
 }
 
+printable_text report_supposition(const supposition *item)
+{
+    return item->kind == SUPPOSE_LEFT_OUT
+               ? printable(item->name)
+               : printable_format("%s=%s", item->name,
+                                  item->kind == SUPPOSE_PLACED ? item->memory
+                                                               : format_size(item->size).text);
+}
+
 typedef struct cause_wording {
     const char *word;
     const char *phrase;
@@ -72,6 +81,7 @@ const char *report_cause_word(zone_status cause)
 printable_text report_verdict(const results *run)
 {
     const failure_result *failed = &run->failure;
+    const printable_text overflows = report_overflows(&run->board, &run->outside);
     printable_text line = {""};
     if (!run->fits) {
         append_text(&line, "Does not fit: in frame %s", format_count(failed->frame).text);
@@ -83,6 +93,10 @@ printable_text report_verdict(const results *run)
             append_text(&line, " for %s", report_origin(failed->site, failed->name).text);
         }
         append_text(&line, " were refused because %s.", wording_of(failed->cause).phrase);
+    } else if (*overflows.text != '\0') {
+        append_text(&line,
+                    "Does not fit: the zone's pools are enough, but %s for them and the rest.",
+                    overflows.text);
     } else if (run->run.incomplete) {
         append_text(&line, "Undecided: the recording was cut short; its first %s frames play.",
                     format_count(run->frames).text);
@@ -109,7 +123,8 @@ printable_text report_late_frames(const results *run)
 bool report_uses_flash(const results *run)
 {
     const size_t flash = run->board.pool_count;
-    return run->run.mapped || activity_accesses(&run->total, flash, flash + 1) > 0;
+    return run->run.mapped || activity_accesses(&run->total, flash, flash + 1) > 0 ||
+           run->total.memories[flash].outside_accesses > 0;
 }
 
 bool report_uses_cache(const results *run)

@@ -46,6 +46,27 @@ void report_allocator(FILE *out, const run_description *run);
 enum { REPORT_LABEL_WIDTH = 11 };
 void report_label(FILE *out, const char *label);
 
+/* What the verdict covers, and what lies outside the zone. */
+printable_text report_coverage(const results *run);
+
+/* "RAM 'sram' is 96.0K too small", or "" if none is. */
+printable_text report_overflows(const board *target, const outside_use *outside);
+
+/* After an empty line, a table of each RAM's use and where its sizes come from; or nothing. */
+void report_rams(FILE *out, const results *run);
+
+/* After an empty line, the verdict, what it covers, and that table. */
+void report_outcome(FILE *out, const results *run);
+
+/* The accesses to what lies outside the zone, in the memories from this one on. */
+uint64_t report_outside_accesses(const results *run, size_t first_memory);
+
+/* The keys "outside_zone" and "firmware". */
+void report_put_firmware(json_t *out, const results *run);
+
+/* As typed after its option, such as "visplanes=psram". */
+printable_text report_supposition(const supposition *item);
+
 /* One sentence, safe for a terminal: whether it fits, and if not, where and why. */
 printable_text report_verdict(const results *run);
 

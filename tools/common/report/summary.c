@@ -4,7 +4,19 @@
 #include "common/report/table.h"
 #include "common/results/estimate.h"
 
-enum { SCREEN_WIDTH = 100 };
+enum { SCREEN_WIDTH = 100, SUPPOSITIONS_IN_A_LINE = 2 };
+
+static void print_supposition(FILE *out, const supposition *item)
+{
+    const printable_text name = printable(item->name);
+    if (item->kind == SUPPOSE_LEFT_OUT) {
+        fprintf(out, "without %s", name.text);
+    } else if (item->kind == SUPPOSE_PLACED) {
+        fprintf(out, "%s in %s", name.text, printable(item->memory).text);
+    } else {
+        fprintf(out, "%s cut to %s", name.text, format_memory(item->size).text);
+    }
+}
 
 void report_source(FILE *out, const run_description *run)
 {
@@ -22,8 +34,15 @@ void report_source(FILE *out, const run_description *run)
     if (run->mapped) {
         fputs(", with its lumps in flash", out);
     }
-    if (run->left_out_site != NULL) {
-        fprintf(out, ", without the blocks of %s", printable(run->left_out_site).text);
+    if (run->malloc_in_zone) {
+        fputs(", with malloc() in the zone", out);
+    }
+    for (size_t i = 0; i < run->supposed.count; i++) {
+        fputs(i % SUPPOSITIONS_IN_A_LINE == 0 ? "\n" : "; ", out);
+        if (i % SUPPOSITIONS_IN_A_LINE == 0) {
+            report_label(out, i == 0 ? "Supposed" : "");
+        }
+        print_supposition(out, &run->supposed.items[i]);
     }
     fputc('\n', out);
 }
@@ -172,6 +191,12 @@ static void print_accesses(FILE *out, const results *run)
 
 static void print_memories(FILE *out, const results *run)
 {
+    if (run->run.has_accesses && report_outside_accesses(run, 0) > 0) {
+        report_label(out, "Outside");
+        fprintf(out, "%s more accesses to static data and the C heap, %s in slow RAM or flash\n",
+                format_count(report_outside_accesses(run, 0)).text,
+                format_count(report_outside_accesses(run, 1)).text);
+    }
     if (run->mapped_accesses > 0) {
         report_label(out, "Flash");
         fprintf(out, "%s more accesses (%s of all), which take %s of the stall\n",
@@ -260,14 +285,21 @@ static void print_estimate(FILE *out, const results *run)
             frame.has_display ? format_seconds(frame.display).text : "not given");
 }
 
-void report_summary(FILE *out, const results *run)
+void report_outcome(FILE *out, const results *run)
 {
-    report_heading(out, run);
     fprintf(out, "\n%s\n", report_verdict(run).text);
     if (run->failures_elsewhere > 0) {
         fprintf(out, "The rest of the trace does not fit: %s elsewhere.\n",
                 format_number_of(run->failures_elsewhere, "failure").text);
     }
+    fprintf(out, "%s\n", report_coverage(run).text);
+    report_rams(out, run);
+}
+
+void report_summary(FILE *out, const results *run)
+{
+    report_heading(out, run);
+    report_outcome(out, run);
     fputc('\n', out);
     print_pools(out, run);
     fputc('\n', out);

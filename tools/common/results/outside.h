@@ -13,7 +13,8 @@ typedef struct byte_gauge {
 
 /* Starts zeroed. */
 typedef struct outside_use {
-    bool recorded; /* false if the run says nothing of what lies outside */
+    bool recorded;  /* false if the run says nothing of what lies outside */
+    bool from_file; /* code and static objects have the sizes of a real firmware */
     byte_gauge asked[REGIONS];
     byte_gauge taken[NO_MEMORY + 1][REGIONS]; /* in each memory; the C heap's with its headers */
 } outside_use;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/results/firmware.h"
+
 static const char *keep_text(const char *text)
 {
     return g_intern_string(text != NULL ? text : "");
@@ -31,7 +33,6 @@ void results_init(results *out, const board *target, const run_description *run)
     out->run.allocator = keep_text(run->allocator);
     out->run.hints = g_intern_string(run->hints);
     out->run.scope = g_intern_string(run->scope);
-    out->run.left_out_site = g_intern_string(run->left_out_site);
     out->level_index = g_hash_table_new(NULL, NULL);
     forget_played_frames(out);
     results_enter_level(out, "", 0);
@@ -260,5 +261,6 @@ void results_free_all(results *runs, size_t count)
 
 int results_exit_status(const results *run)
 {
-    return run->fits && !run->run.incomplete ? EXIT_FITS : EXIT_DOES_NOT_FIT;
+    return zone_fits(run) && firmware_fits(&run->board, &run->outside) ? EXIT_FITS
+                                                                       : EXIT_DOES_NOT_FIT;
 }

@@ -7,12 +7,20 @@
 #include "common/results/cost.h"
 #include "common/results/histogram.h"
 #include "common/results/outside.h"
+#include "common/results/supposition.h"
 #include "common/support/memory.h"
 #include "zonekit/zone.h"
 
 enum { WORST_FRAMES_KEPT = 10 };
 
-typedef enum tag_class { CLASS_STATIC, CLASS_LEVEL, CLASS_CACHE, TAG_CLASSES } tag_class;
+typedef enum tag_class {
+    CLASS_STATIC,
+    CLASS_LEVEL,
+    CLASS_CACHE,
+    TAG_CLASSES,
+    CLASS_OUTSIDE = TAG_CLASSES, /* what lies outside the zone has no tag */
+    ACCESS_CLASSES
+} tag_class;
 
 static inline tag_class class_of_tag(int tag)
 {
@@ -74,7 +82,8 @@ typedef struct failure_result {
     uint64_t pinned_bytes; /* payload, without the request */
 } failure_result;
 
-/* One cached object, or all blocks with one call site and name. */
+/* One cached object, or all blocks with one call site and name. A static object's site is its file.
+ */
 typedef struct object_result {
     const char *site;
     const char *name;
@@ -87,9 +96,26 @@ typedef struct object_result {
     bool mapped;      /* it lies in flash, and all its accesses are slow ones */
     uint64_t accesses, slow_accesses;
     double line_fills;
-    uint64_t peak_pinned_bytes; /* payload, at this row's own peak */
-    stall stall;                /* the low end of a range */
+    uint64_t peak_pinned_bytes;      /* payload, at this row's own peak; outside the zone too */
+    uint64_t bytes_at_peak;          /* pinned at the zone's peak */
+    uint64_t pinned_frames;          /* that ended while it had bytes pinned */
+    bool was_read, was_written_late; /* the second: after the first frame */
+    bool is_outside;
+    region part;         /* if so */
+    uint8_t usage;       /* of a static object: USAGE_ flags */
+    bool has_usage;      /* the trace has those flags, and this: */
+    uint64_t used_bytes; /* from its start to the last byte that was ever used */
+    stall stall;         /* the low end of a range */
 } object_result;
+
+/* How a firmware's static objects compare with the recorded ones. */
+typedef struct symbol_match {
+    size_t recorded, found;    /* names in the trace, and those of them that the firmware has */
+    uint64_t unrecorded_bytes; /* of static data */
+    const char *largest_unrecorded; /* or NULL */
+    uint64_t largest_unrecorded_bytes;
+    const char *pools; /* the arrays that are taken for the zone's pools, or NULL */
+} symbol_match;
 
 /* What was run. */
 typedef struct run_description {
@@ -99,7 +125,8 @@ typedef struct run_description {
     const char *policy;        /* "doom" or "none"; NULL if the allocator takes none */
     const char *hints;         /* path, or NULL */
     const char *scope;         /* such as "level E1M5"; NULL for the whole run */
-    const char *left_out_site; /* or NULL */
+    const char *elf;           /* the firmware's path, or NULL */
+    supposition_list supposed; /* not the results' to free */
     uint64_t upkeep_bytes;     /* 0 if zone_upkeep() is not called */
     uint32_t repeats;          /* times that the levels are played; 0 counts as 1 */
     bool has_accesses;         /* false: the cost of slow tiers is unknown */
@@ -124,10 +151,12 @@ typedef struct results {
     uint64_t failures_elsewhere; /* levels outside the scope that were abandoned */
     uint64_t frames;
     uint64_t peak_pinned_bytes; /* payload */
+    uint64_t peak_frame;        /* of that peak; only with `objects` */
     uint64_t headroom_bytes;    /* the least that was ever free or purgeable, over all pools */
     activity total;
     pool_result pools[BOARD_POOLS_MAX];
-    outside_use outside;
+    outside_use outside;  /* of the whole trace, whatever the scope */
+    symbol_match symbols; /* with run.elf */
 
     /* Set by results_finish(). */
     uint64_t accesses, slow_accesses; /* to the pools */
@@ -192,7 +221,13 @@ double fragmentation_of(const zone_stats *stats);
 /* Whether the frame's stall can pass the board's frame budget. */
 bool frame_is_late(const board *target, const frame_record *frame);
 
-/* EXIT_FITS only if every allocation succeeded and the run is complete. */
+/* Whether every allocation succeeded and the run is complete. */
+static inline bool zone_fits(const results *run)
+{
+    return run->fits && !run->run.incomplete;
+}
+
+/* EXIT_FITS only if the zone fits, and so does the firmware. */
 int results_exit_status(const results *run);
 
 #endif

@@ -4,11 +4,19 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/results/firmware.h"
 #include "common/support/units.h"
 #include "zonereplay/analysis/culprits.h"
 #include "zonereplay/analysis/fit_search.h"
 
-enum { ADVICE_KEPT = 6, SITES_TRIED = 3, INCREMENTS_PER_BUDGET = 16, LEAST_INCREMENT = 16 };
+enum { KIB = 1024 };
+enum {
+    ADVICE_KEPT = 6,
+    CUTS_KEPT = 2,
+    SITES_TRIED = 3,
+    INCREMENTS_PER_BUDGET = 16,
+    LEAST_INCREMENT = 16
+};
 static const double least_gain = 0.01;
 
 typedef struct adviser {
@@ -19,6 +27,21 @@ typedef struct adviser {
     const results *floor;
 } adviser;
 
+static uint64_t room_to_grow(const adviser *self, size_t pool)
+{
+    return firmware_room_to_grow(&self->config->board, &self->floor->outside, pool);
+}
+
+static effort effort_to_grow(const adviser *self, size_t pool)
+{
+    return self->config->board.pools[pool].ram.value > 0 ? EFFORT_SETTING : EFFORT_RAM;
+}
+
+static bool overflows(const adviser *self)
+{
+    return !firmware_fits(&self->config->board, &self->floor->outside);
+}
+
 static advice *propose(const adviser *self, const char *kind)
 {
     advice_list *list = self->list;
@@ -26,6 +49,7 @@ static advice *propose(const adviser *self, const char *kind)
     advice *entry = ARRAY_LAST(&list->entries);
     entry->kind = kind;
     entry->config = *self->config;
+    entry->config.variant.supposed = suppositions_copy(&self->config->variant.supposed);
     entry->config.observer = NULL;
     entry->config.want_objects = false;
     return entry;
@@ -47,11 +71,11 @@ static void propose_allocator_changes(const adviser *self)
 }
 
 /* Following the advice must not replace a file of the user's. */
-static const char *unused_hints_path(void)
+static const char *unused_path(const char *stem, const char *extension)
 {
-    short_text path = {"tuned.hints"};
+    short_text path = short_format("%s%s", stem, extension);
     for (unsigned number = 2; access(path.text, F_OK) == 0; number++) {
-        path = short_format("tuned-%u.hints", number);
+        path = short_format("%s-%u%s", stem, number, extension);
     }
     return g_intern_string(path.text);
 }
@@ -61,7 +85,7 @@ static bool propose_hints(const adviser *self, failure *why)
 {
     advice_list *list = self->list;
     const sim_config *config = self->config;
-    if (!self->run->run.has_accesses || config->board.pool_count == 1 ||
+    if (!self->run->run.has_accesses || config->board.pool_count == 1 || overflows(self) ||
         pool_bytes(&config->board) < self->floor->peak_pinned_bytes) {
         return true;
     }
@@ -74,7 +98,7 @@ static bool propose_hints(const adviser *self, failure *why)
         entry->config.allocator = SIM_ZONE;
         entry->config.hints = list->learned.table.hints;
         entry->config.hint_count = list->learned.table.count;
-        entry->config.hints_path = unused_hints_path();
+        entry->config.hints_path = unused_path("tuned", ".hints");
         append_text(&entry->action, "Use %shints learned from this trace",
                     config->allocator == SIM_ZONE ? "" : "zonekit's allocator, with ");
     }
@@ -105,7 +129,7 @@ static void propose_growth(const adviser *self, sim_allocator allocator, size_t 
                            uint64_t bytes)
 {
     const board_pool *pool = &self->config->board.pools[index];
-    bytes = MIN(bytes, pool_room_to_grow(pool));
+    bytes = MIN(bytes, room_to_grow(self, index));
     if (bytes == 0 || proposes_size(self, allocator, index, bytes)) {
         return;
     }
@@ -114,19 +138,23 @@ static void propose_growth(const adviser *self, sim_allocator allocator, size_t 
     entry->config.allocator = allocator;
     entry->config.board.pools[index].size = (uint32_t)size;
     entry->extra_bytes = bytes;
+    entry->needs = effort_to_grow(self, index);
     append_text(&entry->action, "%s %s to pool '%s', making it %s%s", add_verb(self, allocator),
                 format_memory(bytes).text, pool->name, format_size(size).text,
-                (double)size == pool->ram.value ? ", which is all of its RAM" : "");
+                pool->ram.value > 0 && bytes == room_to_grow(self, index)
+                    ? ", which takes the rest of its RAM"
+                    : "");
 }
 
 static void propose_split(const adviser *self, size_t from, size_t to, uint64_t bytes)
 {
     const board_pool *pools = self->config->board.pools;
-    bytes = MIN(bytes, pool_room_to_grow(&pools[to]));
+    bytes = MIN(bytes, room_to_grow(self, to));
     if (bytes == 0 || pools[from].size < bytes + BOARD_POOL_SIZE_MIN) {
         return;
     }
     advice *entry = propose(self, "split");
+    entry->needs = effort_to_grow(self, to);
     entry->config.board.pools[from].size -= (uint32_t)bytes;
     entry->config.board.pools[to].size += (uint32_t)bytes;
     append_text(&entry->action, "Change the split: move %s from pool '%s' to pool '%s'",
@@ -135,7 +163,7 @@ static void propose_split(const adviser *self, size_t from, size_t to, uint64_t 
 
 static bool is_leavable(const object_result *object)
 {
-    return !object->cached && *object->site != '\0';
+    return !object->cached && !object->is_outside && *object->site != '\0';
 }
 
 static double leavable_bytes(const results *run, const object_result *object)
@@ -150,24 +178,30 @@ static double leavable_seconds(const results *run, const object_result *object)
     return is_leavable(object) ? object->stall.slow_tier : 0;
 }
 
+/* For a program that can take those blocks from elsewhere in the first RAM. */
 static void propose_leaving_out(const adviser *self, const char *site)
 {
+    uint64_t bytes = 0;
     for (size_t i = 0; i < self->list->entries.count; i++) {
-        const char *proposed = self->list->entries.items[i].config.left_out_site;
-        if (proposed != NULL && strcmp(proposed, site) == 0) {
+        const advice *other = &self->list->entries.items[i];
+        if (strcmp(other->kind, "leave_out") == 0 &&
+            ARRAY_LAST(&other->config.variant.supposed)->name == site) {
             return;
         }
     }
-    advice *entry = propose(self, "leave_out");
-    entry->config.left_out_site = site;
     for (size_t i = 0; i < self->floor->objects.count; i++) {
         const object_result *object = &self->floor->objects.items[i];
-        if (is_leavable(object) && strcmp(object->site, site) == 0) {
-            entry->extra_bytes += object->peak_pinned_bytes;
-        }
+        bytes += is_leavable(object) && object->site == site ? object->peak_pinned_bytes : 0;
     }
+    if (bytes > room_to_grow(self, 0)) {
+        return;
+    }
+    advice *entry = propose(self, "leave_out");
+    ARRAY_PUSH(&entry->config.variant.supposed, (supposition){SUPPOSE_LEFT_OUT, .name = site});
+    entry->extra_bytes = bytes;
+    entry->needs = MAX(effort_to_grow(self, 0), EFFORT_PROGRAM);
     append_text(&entry->action, "Take the blocks of %s out of the zone, into %s of other fast RAM",
-                site, format_memory(entry->extra_bytes).text);
+                site, format_memory(bytes).text);
 }
 
 /* A site that holds most of the heap would merely move the whole problem elsewhere. */
@@ -175,9 +209,6 @@ static void propose_sites(const adviser *self)
 {
     const object_ranking largest = rank_objects(self->floor, leavable_bytes);
     const object_ranking slowest = rank_objects(self->run, leavable_seconds);
-    if (self->config->left_out_site != NULL) {
-        return;
-    }
     for (size_t i = 0; i < largest.count && i < SITES_TRIED; i++) {
         if (largest.items[i]->peak_pinned_bytes <= self->floor->peak_pinned_bytes / 2) {
             propose_leaving_out(self, largest.items[i]->site);
@@ -186,6 +217,75 @@ static void propose_sites(const adviser *self)
     if (self->run->fits && slowest.count > 0) {
         propose_leaving_out(self, slowest.items[0]->site);
     }
+}
+
+/* A run that fits need give nothing up, but may stall less with its lumps in the board's flash. */
+static void propose_cuts(const adviser *self, const cut_list *cuts)
+{
+    const board *target = &self->config->board;
+    const bool fits = self->run->fits && !overflows(self);
+    for (const cut *it = cuts->entries.items; it < cuts->entries.items + cuts->entries.count;
+         it++) {
+        const bool may_help = fits ? strcmp(it->kind, "mapped") == 0 && board_has_flash(target)
+                                   : it->floor_bytes <= pool_bytes(target);
+        if (!may_help || (it->needs_flash && !board_allows_flash(target))) {
+            continue;
+        }
+        advice *entry = propose(self, "cut");
+        free(entry->config.variant.supposed.items);
+        entry->config.variant = it->variant;
+        entry->config.variant.supposed = suppositions_copy(&it->variant.supposed);
+        entry->needs = it->needs_flash && !board_has_flash(target) ? EFFORT_RAM : EFFORT_PROGRAM;
+        entry->action =
+            strcmp(it->kind, "all") == 0 ? printable("Make all of those cuts") : it->action;
+    }
+}
+
+/* Each pool gives up what its RAM lacks. */
+static void propose_shrinking(const adviser *self)
+{
+    board shrunk = self->config->board;
+    printable_text sizes = {""};
+    for (size_t index = 0; index < shrunk.pool_count; index++) {
+        board_pool *pool = &shrunk.pools[index];
+        if (firmware_overflows(&shrunk, &self->floor->outside, index)) {
+            const int64_t size =
+                (pool->size + firmware_left(&shrunk, &self->floor->outside, index)) / KIB * KIB;
+            if (size <= 0) {
+                return;
+            }
+            pool->size = (uint32_t)size;
+            append_text(&sizes, "%s'%s' to %s", *sizes.text ? " and " : "", pool->name,
+                        format_size(pool->size).text);
+        }
+    }
+    advice *entry = propose(self, "shrink");
+    entry->config.board = shrunk;
+    append_text(&entry->action, "Shrink pool %s, to leave room for the rest", sizes.text);
+}
+
+/* The plan has been replayed, so it joins the entries that have. */
+static bool propose_plan(const adviser *self, failure *why)
+{
+    ram_plan *plan = &self->list->plan;
+    if (!self->floor->outside.recorded || !self->run->run.has_accesses) {
+        return true;
+    }
+    if (!find_plan(plan, self->scope, 1, self->config, false, why)) {
+        return false;
+    }
+    layout *best = &plan->layouts[LAYOUT_PLANNED];
+    if (layout_fits(best)) {
+        advice *entry = propose(self, "plan");
+        entry->plan_folder = unused_path("plan", "");
+        entry->outcome = best->runs[0];
+        best->runs[0] = (results){0};
+        append_text(&entry->action,
+                    "Plan the RAM: divide it between static data, the C heap and %s of pools",
+                    format_memory(pool_bytes(&entry->outcome.board)).text);
+        self->list->tried++;
+    }
+    return true;
 }
 
 static void propose_budgets(const adviser *self)
@@ -247,12 +347,19 @@ static bool find_shortfall(const adviser *self, sim_allocator allocator, size_t 
     return ok;
 }
 
+static bool all_fits(const results *run)
+{
+    return run->fits && firmware_fits(&run->board, &run->outside);
+}
+
 static bool some_size_fits(const adviser *self, sim_allocator allocator)
 {
     for (size_t i = 0; i < self->list->tried; i++) {
         const advice *entry = &self->list->entries.items[i];
-        const bool resizes = strcmp(entry->kind, "grow") == 0 || strcmp(entry->kind, "split") == 0;
-        if (resizes && entry->config.allocator == allocator && entry->outcome.fits) {
+        const bool resizes = strcmp(entry->kind, "grow") == 0 ||
+                             strcmp(entry->kind, "split") == 0 ||
+                             strcmp(entry->kind, "shrink") == 0;
+        if (resizes && entry->config.allocator == allocator && all_fits(&entry->outcome)) {
             return true;
         }
     }
@@ -265,8 +372,9 @@ static void propose_all_ram(const adviser *self, sim_allocator allocator, size_t
     board grown = self->config->board;
     printable_text sizes = {""};
     for (board_pool *pool = grown.pools; pool <= &grown.pools[last]; pool++) {
-        if (pool->ram.value > pool->size) {
-            pool->size = (uint32_t)pool->ram.value;
+        const uint64_t room = room_to_grow(self, (size_t)(pool - grown.pools));
+        if (pool->ram.value > 0 && room > 0) {
+            pool->size += (uint32_t)room;
             append_text(&sizes, "%s'%s' %s", *sizes.text ? ", " : "", pool->name,
                         format_size(pool->size).text);
         }
@@ -281,39 +389,57 @@ static void propose_all_ram(const adviser *self, sim_allocator allocator, size_t
     }
 }
 
+/* Pool `index` gains `bytes`, and every RAM what it then lacks. */
 static void propose_more_ram(const adviser *self, sim_allocator allocator, size_t index,
                              uint64_t bytes)
 {
-    const board_pool *pool = &self->config->board.pools[index];
-    const uint64_t size = pool->size + bytes;
-    if (pool->ram.value == 0 || size > BOARD_POOL_SIZE_MAX) {
+    board larger = self->config->board;
+    printable_text needs = {""};
+    if (larger.pools[index].size + bytes > BOARD_POOL_SIZE_MAX) {
         return;
     }
-    advice *entry = propose(self, "more_ram");
-    entry->config.allocator = allocator;
-    entry->config.board.pools[index].size = (uint32_t)size;
-    entry->config.board.pools[index].ram.value = (double)size;
-    entry->extra_bytes = bytes;
-    append_text(&entry->action,
-                "The RAM is too small%s: pool '%s' would need %s, and its RAM has %s. Use a board "
-                "that has that much",
-                allocator == SIM_CLASSIC               ? " for the classic zone"
-                : allocator == self->config->allocator ? ""
-                                                       : " even for zonekit's allocator",
-                pool->name, format_size(size).text, format_size((uint64_t)pool->ram.value).text);
+    larger.pools[index].size += (uint32_t)bytes;
+    for (size_t other = 0; other < larger.pool_count; other++) {
+        board_pool *pool = &larger.pools[other];
+        const uint64_t needed =
+            pool->size + firmware_beside_pool(&larger, &self->floor->outside, other);
+        if (pool->ram.value > 0 && (double)needed > pool->ram.value &&
+            needed <= BOARD_POOL_SIZE_MAX) {
+            append_text(&needs, "%s'%s' would need %s, and has %s", *needs.text ? "; " : "",
+                        pool->name, format_memory(needed).text,
+                        format_memory((uint64_t)pool->ram.value).text);
+            pool->ram.value = (double)needed;
+        }
+    }
+    if (*needs.text != '\0') {
+        advice *entry = propose(self, "more_ram");
+        entry->config.allocator = allocator;
+        entry->config.board = larger;
+        entry->extra_bytes = bytes;
+        entry->needs = EFFORT_HARDWARE;
+        append_text(&entry->action, "The RAM is too small%s: %s. Use a board that has that much",
+                    allocator == SIM_CLASSIC               ? " for the classic zone"
+                    : allocator == self->config->allocator ? ""
+                                                           : " even for zonekit's allocator",
+                    needs.text);
+    }
+}
+
+static bool has_plan(const adviser *self)
+{
+    return layout_fits(&self->list->plan.layouts[LAYOUT_PLANNED]);
 }
 
 /* Grows the last pool until the run fits. If its RAM is too small for that, tries the others'. */
 static bool check_enough(const adviser *self, sim_allocator allocator, failure *why)
 {
-    const board *target = &self->config->board;
-    const size_t last = last_open_pool(target);
+    const size_t last = last_open_pool(&self->config->board);
     uint64_t bytes = 0;
     if (!find_shortfall(self, allocator, last, &bytes, why)) {
         return false;
     }
     propose_growth(self, allocator, last, bytes);
-    if (bytes <= pool_room_to_grow(&target->pools[last])) {
+    if (bytes <= room_to_grow(self, last) && !overflows(self)) {
         return check(self, why);
     }
     for (size_t index = 0; index < last; index++) {
@@ -328,16 +454,11 @@ static bool check_enough(const adviser *self, sim_allocator allocator, failure *
         propose_all_ram(self, allocator, last);
         ok = check(self, why);
     }
-    if (ok && !some_size_fits(self, allocator)) {
+    if (ok && !some_size_fits(self, allocator) && !has_plan(self)) {
         propose_more_ram(self, allocator, last, bytes);
         ok = check(self, why);
     }
     return ok;
-}
-
-static bool needs_more_ram(const advice *entry)
-{
-    return strcmp(entry->kind, "more_ram") == 0;
 }
 
 static double stall_of(const results *run)
@@ -347,55 +468,83 @@ static double stall_of(const results *run)
 
 static int least_stall_first(const void *a, const void *b)
 {
-    return COMPARE(stall_of(&((const advice *)a)->outcome),
-                   stall_of(&((const advice *)b)->outcome));
+    const advice *left = a;
+    const advice *right = b;
+    return left->needs != right->needs
+               ? COMPARE(left->needs, right->needs)
+               : COMPARE(stall_of(&left->outcome), stall_of(&right->outcome));
 }
 
 static int least_ram_first(const void *a, const void *b)
 {
-    if (needs_more_ram(a) != needs_more_ram(b)) {
-        return COMPARE(needs_more_ram(a), needs_more_ram(b));
-    }
-    const uint64_t left = ((const advice *)a)->extra_bytes;
-    const uint64_t right = ((const advice *)b)->extra_bytes;
-    return left != right ? COMPARE(left, right) : least_stall_first(a, b);
+    const advice *left = a;
+    const advice *right = b;
+    return left->needs == right->needs && left->extra_bytes != right->extra_bytes
+               ? COMPARE(left->extra_bytes, right->extra_bytes)
+               : least_stall_first(a, b);
 }
 
+static void entry_free(advice *entry)
+{
+    results_free(&entry->outcome);
+    free(entry->config.variant.supposed.items);
+}
+
+/* Cuts are listed elsewhere too, and must not crowd out the rest. */
 static void keep_the_best(advice_list *list, const results *run)
 {
     size_t kept = 0;
-    ARRAY_SORT(&list->entries, run->fits ? least_stall_first : least_ram_first);
+    size_t cuts = 0;
+    ARRAY_SORT(&list->entries, all_fits(run) ? least_stall_first : least_ram_first);
     for (size_t i = 0; i < list->entries.count; i++) {
         advice *entry = &list->entries.items[i];
+        const bool is_cut = strcmp(entry->kind, "cut") == 0;
         const bool gains =
-            !run->fits || stall_of(&entry->outcome) < (1 - least_gain) * stall_of(run);
-        if (entry->outcome.fits && gains && (kept < ADVICE_KEPT || needs_more_ram(entry))) {
+            !all_fits(run) || stall_of(&entry->outcome) < (1 - least_gain) * stall_of(run);
+        const bool has_place = (kept < ADVICE_KEPT + cuts && (!is_cut || cuts < CUTS_KEPT)) ||
+                               entry->needs == EFFORT_HARDWARE;
+        if (all_fits(&entry->outcome) && gains && has_place) {
             entry->action = printable(entry->action.text);
             entry->gain_seconds = stall_of(run) - stall_of(&entry->outcome);
             list->entries.items[kept++] = *entry;
+            cuts += is_cut;
         } else {
-            results_free(&entry->outcome);
+            entry_free(entry);
         }
     }
     list->entries.count = kept;
 }
 
+static bool find_room(const adviser *self, failure *why)
+{
+    const sim_allocator allocator = self->config->allocator;
+    if (self->run->fits) {
+        if (!has_plan(self) && !some_size_fits(self, allocator)) {
+            propose_more_ram(self, allocator, 0, 0);
+        }
+        return check(self, why);
+    }
+    /* For classic, the first proposal is zone on the same pools. */
+    const bool try_zone = allocator == SIM_CLASSIC && !self->list->entries.items[0].outcome.fits;
+    return check_enough(self, allocator, why) && (!try_zone || check_enough(self, SIM_ZONE, why));
+}
+
 bool advise(advice_list *list, const sim_scope *scope, const sim_config *config, const results *run,
-            const results *floor, failure *why)
+            const results *floor, const cut_list *cuts, failure *why)
 {
     const adviser self = {list, scope, config, run, floor};
-    const sim_allocator allocator = config->allocator;
     *list = (advice_list){0};
     propose_allocator_changes(&self);
-    propose_budgets(&self);
-    propose_sites(&self);
-    bool ok = propose_hints(&self, why) && check(&self, why);
-    if (ok && !run->fits) {
-        /* For classic, the first proposal is zone on the same pools. */
-        const bool try_zone = allocator == SIM_CLASSIC && !list->entries.items[0].outcome.fits;
-        ok = check_enough(&self, allocator, why) &&
-             (!try_zone || check_enough(&self, SIM_ZONE, why));
+    if (overflows(&self)) {
+        propose_shrinking(&self);
+    } else {
+        propose_budgets(&self);
+        propose_sites(&self);
     }
+    propose_cuts(&self, cuts);
+    const bool ok = propose_hints(&self, why) && check(&self, why) &&
+                    (!overflows(&self) || propose_plan(&self, why)) &&
+                    (all_fits(run) || find_room(&self, why));
     keep_the_best(list, run);
     return ok;
 }
@@ -403,8 +552,9 @@ bool advise(advice_list *list, const sim_scope *scope, const sim_config *config,
 void advice_free(advice_list *list)
 {
     for (size_t i = 0; i < list->entries.count; i++) {
-        results_free(&list->entries.items[i].outcome);
+        entry_free(&list->entries.items[i]);
     }
     free(list->entries.items);
     tuning_free(&list->learned);
+    plan_free(&list->plan);
 }

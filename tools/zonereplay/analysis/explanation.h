@@ -15,6 +15,7 @@ typedef struct explanation {
     results foreseen; /* if foresight_applies() */
     postmortem heap;  /* if it does not fit */
     culprits cost;    /* if it does */
+    cut_list cuts;
     advice_list advice;
 } explanation;
 

@@ -218,9 +218,14 @@ static uint64_t answer_from(const search *state, uint64_t bound)
     return bound > state->answer->largest_tried ? FIT_NEVER : round_up(bound, state->answer->step);
 }
 
+uint64_t fit_step_for(uint64_t bytes)
+{
+    return power_of_two_below(bytes / STEPS_PER_FLOOR, LEAST_STEP);
+}
+
 static uint64_t step_for(const fit_query *query, uint64_t bytes)
 {
-    return query->step > 0 ? query->step : power_of_two_below(bytes / STEPS_PER_FLOOR, LEAST_STEP);
+    return query->step > 0 ? query->step : fit_step_for(bytes);
 }
 
 bool fit_search(const fit_query *query, fit_answer *answer, failure *why)

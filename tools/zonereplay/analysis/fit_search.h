@@ -32,8 +32,8 @@ typedef struct fit_answer {
 
 /* A search's inputs and answer, for the reports. */
 typedef struct fit_outcome {
-    board target; /* its last pool has size 0 */
-    results floor;
+    board target;  /* its last pool has size 0 */
+    results floor; /* its board gets the size that is found */
     run_description run;
     fit_answer answer;
     int status; /* to exit with */
@@ -44,6 +44,9 @@ bool replay_unbounded(const sim_scope *scope, const sim_config *config, results 
                       failure *why);
 
 bool fit_search(const fit_query *query, fit_answer *answer, failure *why);
+
+/* The step that a search takes by default, about sizes of this many bytes. */
+uint64_t fit_step_for(uint64_t bytes);
 
 /* The largest power of two that is at most `value`, and at least `least`, itself one. */
 uint64_t power_of_two_below(uint64_t value, uint64_t least);

@@ -108,8 +108,12 @@ object_list cached_objects(const results *run)
 object_list objects_by_site(const results *run)
 {
     const size_t count = run->objects.count;
-    object_list sites = {g_memdup2(run->objects.items, count * sizeof(object_result)), count,
-                         count};
+    object_list sites = {0};
+    for (const object_result *row = run->objects.items; row < run->objects.items + count; row++) {
+        if (!row->is_outside || row->stall.slow_tier > 0) {
+            ARRAY_PUSH(&sites, *row);
+        }
+    }
     MERGE_ROWS(&sites, by_site_text, add_object);
     ARRAY_SORT(&sites, most_stall_first);
     return sites;

@@ -216,9 +216,8 @@ bool profile_add(profile *seen, const char *trace, const sim_config *base, failu
     sim_config config = {.board = base->board,
                          .allocator = SIM_UNBOUNDED,
                          .policy = base->policy,
-                         .mapped = base->mapped,
+                         .variant = base->variant,
                          .want_objects = true,
-                         .left_out_site = base->left_out_site,
                          .observer = &observer};
     keep_last_pool(&config.board);
     const size_t cache = config.board.pools[0].cache;

@@ -76,8 +76,7 @@ static bool score_proposed(search *state, failure *why)
         configs[i] = (sim_config){.board = state->base->board,
                                   .allocator = SIM_ZONE,
                                   .policy = state->base->policy,
-                                  .mapped = state->base->mapped,
-                                  .left_out_site = state->base->left_out_site,
+                                  .variant = state->base->variant,
                                   .hints = fresh[i].table.hints,
                                   .hint_count = fresh[i].table.count,
                                   .upkeep_bytes = state->base->upkeep_bytes};
@@ -172,13 +171,11 @@ bool tune(const sim_scope *scopes, size_t scope_count, const sim_config *base, t
           failure *why)
 {
     g_auto(profile) seen = {0};
-    sim_config whole = *base;
-    whole.left_out_site = NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < scope_count; ++i) {
-        ok = profile_add(&seen, scopes[i].trace, &whole, why);
+        ok = profile_add(&seen, scopes[i].trace, base, why);
     }
-    return ok && tune_from(&seen, scopes, scope_count, &whole, out, why);
+    return ok && tune_from(&seen, scopes, scope_count, base, out, why);
 }
 
 void tuning_free(tuning *result)

@@ -13,13 +13,12 @@ typedef struct tuning {
     double stall_before, stall_after; /* seconds, summed over the traces */
 } tuning;
 
-/* Tries several tables on `base`, whose own hints and left-out site are ignored, and keeps the
+/* Tries several tables on `base`, whose own hints are ignored, and keeps the
  * best. It is never worse on these scopes than no hints. */
 bool tune(const sim_scope *scopes, size_t scope_count, const sim_config *base, tuning *out,
           failure *why);
 
-/* The same, with a profile of the scopes' traces that may serve several sizes of the pools. A call
- * site that `base` leaves out stays out. */
+/* The same, with a profile of the scopes' traces that may serve several sizes of the pools. */
 bool tune_from(const profile *seen, const sim_scope *scopes, size_t scope_count,
                const sim_config *base, tuning *out, failure *why);
 

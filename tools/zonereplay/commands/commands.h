@@ -9,5 +9,6 @@ int compare_command(int argc, char **argv);
 int deadlines_command(int argc, char **argv);
 int explain_command(int argc, char **argv);
 int tune_command(int argc, char **argv);
+int plan_command(int argc, char **argv);
 
 #endif

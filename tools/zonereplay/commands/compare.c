@@ -15,7 +15,8 @@ typedef struct comparison {
     choices boards;
     choices pool_lists;
     ARRAY_OF(sim_config) configs;
-    results *runs; /* for each trace, each configuration */
+    results *runs;     /* for each trace, each configuration */
+    results floors[2]; /* of exactly two traces, for what changes between them */
 } comparison;
 
 static void add_allocators(comparison *all, const board *target)
@@ -47,10 +48,12 @@ static bool plan(comparison *all, failure *why)
     }
     asked->board.board = all->boards.texts[0];
     asked->board.pools = all->pool_lists.texts[0];
+    const bool has_budget = asked->board.board != NULL || asked->board.pools != NULL;
+    asked->pools_optional = asked->trace_count == COUNT_OF(all->floors);
     if (!request_resolve(asked, why)) {
         return false;
     }
-    for (size_t budget = 0; budget < budgets; budget++) {
+    for (size_t budget = 0; has_budget && budget < budgets; budget++) {
         board target;
         asked->board.board = all->boards.texts[budget / lists];
         asked->board.pools = all->pool_lists.texts[budget % lists];
@@ -63,14 +66,24 @@ static bool plan(comparison *all, failure *why)
            fail(why, "that makes more than %d replays", RUNS_MAX);
 }
 
+static bool has_changes(const comparison *all)
+{
+    return all->asked.trace_count == COUNT_OF(all->floors);
+}
+
 static bool replay_all(comparison *all, failure *why)
 {
     const size_t count = all->configs.count;
-    all->runs = allocate(all->asked.trace_count * count, sizeof(results));
+    sim_config with_objects = all->asked.config;
+    with_objects.want_objects = true;
+    all->runs = allocate(all->asked.trace_count * count + 1, sizeof(results));
     for (size_t trace = 0; trace < all->asked.trace_count; trace++) {
         sim_scope scope = all->asked.scope;
         scope.trace = all->asked.traces[trace];
-        if (!sim_run(&scope, all->configs.items, count, &all->runs[trace * count], why)) {
+        if ((count > 0 &&
+             !sim_run(&scope, all->configs.items, count, &all->runs[trace * count], why)) ||
+            (has_changes(all) &&
+             !replay_unbounded(&scope, &with_objects, &all->floors[trace], why))) {
             return false;
         }
     }
@@ -85,10 +98,19 @@ static int report(const comparison *all)
         status |= results_exit_status(&all->runs[i]);
     }
     if (all->asked.json) {
-        report_print_json(stdout, json_pack("{s:o}", "runs", report_json_list(all->runs, count)));
-    } else {
+        json_t *out = json_pack("{s:o}", "runs", report_json_list(all->runs, count));
+        json_put(out, "changes",
+                 has_changes(all) ? changes_json(&all->floors[0], &all->floors[1]) : NULL);
+        report_print_json(stdout, out);
+        return status;
+    }
+    if (count > 0) {
         comparison_print(all->runs, all->asked.trace_count, all->configs.count,
                          MAX(all->boards.count, 1));
+    }
+    if (has_changes(all)) {
+        fputs(count > 0 ? "\n" : "", stdout);
+        changes_print(&all->floors[0], &all->floors[1]);
     }
     return status;
 }
@@ -107,13 +129,15 @@ int compare_command(int argc, char **argv)
          .listed = &all.boards.count, .most = CHOICES_MAX},
         {"set", "KEY=VALUE", "Change a figure in every budget", .list = shared->settings,
          .listed = &shared->setting_count, .most = BOARD_SETTINGS_MAX},
-        mapped_option(shared)};
+        mapped_option(shared),
+        malloc_in_zone_option(shared)};
     command_line line = {
         "[TRACE...] POOLS...",
         .doc = "Put allocators, budgets or traces side by side.\v"
                "It replays every combination. --allocator takes a list; with one trace and one "
                "budget it is 'classic,zone'. With --hints, zone runs without and with them. The "
-               "exit status is 0 if all fit."};
+               "exit status is 0 if all fit. Two traces are also compared by function and symbol, "
+               "which needs no POOLS."};
     ADD_OPTIONS(&line, own);
     add_request_options(&line, &all.asked);
     parse_command_line(&line, argc, argv);
@@ -122,6 +146,8 @@ int compare_command(int argc, char **argv)
     const int status =
         plan(&all, &why) && replay_all(&all, &why) ? report(&all) : report_failure(&why);
     results_free_all(all.runs, all.asked.trace_count * all.configs.count);
+    results_free(&all.floors[0]);
+    results_free(&all.floors[1]);
     free(all.configs.items);
     request_free(&all.asked);
     return status;

@@ -33,6 +33,10 @@ static int report(const request *asked, fit_outcome *fit)
     fit->target.pools[fit->target.pool_count - 1].size = 0;
     fit->run = fit->floor.run;
     sim_describe_allocator(&asked->config, &fit->run);
+    fit->floor.board = fit->target;
+    if (fit->answer.min_bytes != FIT_NEVER) {
+        fit->floor.board.pools[fit->target.pool_count - 1].size = (uint32_t)fit->answer.min_bytes;
+    }
     fit->status =
         fit->answer.min_bytes != FIT_NEVER ? results_exit_status(&fit->floor) : EXIT_DOES_NOT_FIT;
     if (asked->json) {
@@ -50,7 +54,7 @@ int fit_command(int argc, char **argv)
     fit_query query = {&asked.scope, &asked.config, &fit.floor, .per_level = true};
     bool has_step = false;
     const option_spec own[] = {
-        {.help = "Search:", .group = 4},
+        {.help = "Search:", .group = 5},
         {"step", "SIZE", "Between the sizes tried; by default under 1% of the floor",
          .given = &has_step, .size = &query.step},
         {"up-to", "SIZE", "Try every step at least as far as this", .size = &query.up_to}};

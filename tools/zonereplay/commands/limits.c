@@ -19,7 +19,7 @@ void add_limit_options(command_line *line, limits *stated)
 {
     static const option_spec heading = {
         .help = "Limits, which give exit status 1 if passed (a range counts at its worst):",
-        .group = 4};
+        .group = 5};
     add_options(line, &heading, 1);
     for (size_t kind = 0; kind < LIMIT_KINDS; kind++) {
         option_spec spec = options[kind];

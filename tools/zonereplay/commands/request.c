@@ -109,10 +109,7 @@ void add_request_options(command_line *line, request *asked)
          "Bytes that zone_upkeep() may move after each frame, by default "
          "ZONE_DEFAULT_UPKEEP_BYTES; 0 for no call",
          .size = &config->upkeep_bytes},
-        {"leave-out", "SITE",
-         "Suppose that the blocks from this call site lay outside the zone, in fast RAM",
-         .text = &config->left_out_site, .if_twice = "takes one call site"},
-        {.help = "What to count:", .group = 3},
+        {.help = "What to count:", .group = 4},
         {"level", "NAME", "Only this level, even if another does not fit",
          .word = &asked->scope.level},
         {"frames", "FIRST-LAST", "Only these frames, counted from 0; LAST is optional",
@@ -129,6 +126,7 @@ void add_request_options(command_line *line, request *asked)
         add_board_options(line, &asked->board);
     }
     ADD_OPTIONS(line, table);
+    add_variant_options(line, &asked->variant);
 }
 
 static const char *shipped_trace(failure *why)
@@ -160,7 +158,8 @@ static const char *find_default_trace(failure *why)
     return path;
 }
 
-bool request_board(const request *asked, const board_options *given, board *target, failure *why)
+static bool load_board(const request *asked, const board_options *given, board *target,
+                       failure *why)
 {
     if (!board_from_options(target, given, !asked->pools_optional, why)) {
         return false;
@@ -169,6 +168,12 @@ bool request_board(const request *asked, const board_options *given, board *targ
         target->frame_budget = (figure){asked->deadline, {.basis = BASIS_GIVEN}};
     }
     return true;
+}
+
+bool request_board(const request *asked, const board_options *options, board *target, failure *why)
+{
+    return load_board(asked, options, target, why) &&
+           variant_fit_board(&asked->config.variant, target, why);
 }
 
 static bool resolve_hints(request *asked, failure *why)
@@ -216,8 +221,7 @@ bool request_resolve(request *asked, failure *why)
         asked->allocators[asked->allocator_count++] = SIM_ZONE;
     }
     asked->config.allocator = asked->allocators[0];
-    asked->config.mapped = asked->board.mapped;
-    if (!request_board(asked, &asked->board, &asked->config.board, why) ||
+    if (!load_board(asked, &asked->board, &asked->config.board, why) ||
         !resolve_hints(asked, why)) {
         return false;
     }
@@ -230,10 +234,14 @@ bool request_resolve(request *asked, failure *why)
     }
     asked->scope.trace = asked->traces[0];
     asked->scope.repeats = (uint32_t)asked->repeats;
-    return true;
+    sim_config *config = &asked->config;
+    return variant_resolve(&asked->variant, &asked->board, &config->board, asked->traces,
+                           asked->trace_count, &config->variant, why) &&
+           variant_fit_board(&config->variant, &config->board, why);
 }
 
 void request_free(request *asked)
 {
     hints_free(&asked->hints);
+    variant_options_free(&asked->variant);
 }

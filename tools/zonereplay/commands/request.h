@@ -4,7 +4,7 @@
 
 #include "common/board/options.h"
 #include "common/hints/hints.h"
-#include "zonereplay/sim/sim.h"
+#include "zonereplay/commands/variant.h"
 
 enum { REQUEST_TRACES_MAX = 16, REQUEST_ALLOCATORS_MAX = 2 };
 
@@ -21,6 +21,7 @@ typedef struct request {
     sim_allocator allocators[REQUEST_ALLOCATORS_MAX];
     size_t allocator_count;
     board_options board;
+    variant_options variant;
     uint64_t repeats;
     double deadline;
     bool json;
@@ -39,7 +40,7 @@ void add_request_options(command_line *line, request *asked);
 /* Picks the trace if none was named, and loads the board and the hints. */
 bool request_resolve(request *asked, failure *why);
 
-/* The board that `options` describe, with the request's deadline. */
+/* The board that `options` describe, with the request's deadline. Call request_resolve() first. */
 bool request_board(const request *asked, const board_options *options, board *target, failure *why);
 
 void request_free(request *asked);

@@ -90,7 +90,7 @@ int sweep_command(int argc, char **argv)
     bool tuned = false;
     const char *paths[FILES] = {NULL};
     const option_spec own[] = {
-        {.help = "Sweep:", .group = 4},
+        {.help = "Sweep:", .group = 5},
         {"vary", "POOL",
          "The pool to resize, by name or number from 1; by default the last, or the first with "
          "--split",

@@ -59,6 +59,7 @@ int tune_command(int argc, char **argv)
 {
     sim_config base = {.upkeep_bytes = ZONE_DEFAULT_UPKEEP_BYTES};
     board_options pools = {0};
+    g_auto(variant_options) variant = {0};
     word_list traces = {0};
     const char *path = NULL;
     const option_spec own[] = {
@@ -74,6 +75,7 @@ int tune_command(int argc, char **argv)
                "write hints for these pools.\vThe file serves --hints, and #include in firmware."};
     ADD_OPTIONS(&line, own);
     add_board_options(&line, &pools);
+    add_variant_options(&line, &variant);
     parse_command_line(&line, argc, argv);
     if (traces.count == 0) {
         exit_with_usage_error("name at least one trace to learn from");
@@ -83,10 +85,11 @@ int tune_command(int argc, char **argv)
     }
 
     failure why;
-    base.mapped = pools.mapped;
-    const int status = board_from_options(&base.board, &pools, true, &why)
-                           ? learn(&traces, &base, path, &why)
-                           : report_failure(&why);
+    const bool resolved = board_from_options(&base.board, &pools, true, &why) &&
+                          variant_resolve(&variant, &pools, &base.board, traces.items, traces.count,
+                                          &base.variant, &why) &&
+                          variant_fit_board(&base.variant, &base.board, &why);
+    const int status = resolved ? learn(&traces, &base, path, &why) : report_failure(&why);
     free(traces.items);
     return status;
 }

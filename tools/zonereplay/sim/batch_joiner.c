@@ -19,7 +19,8 @@ batch_joiner *joiner_create(void)
 
 static bool has_object(const trace_event *event)
 {
-    return event->kind == TRACE_ALLOC || event->kind == TRACE_DEFINE;
+    return event->kind == TRACE_ALLOC || event->kind == TRACE_DEFINE ||
+           event->kind == TRACE_OUTSIDE;
 }
 
 static void keep(batch_joiner *joiner, trace_event event)

@@ -3,6 +3,8 @@
 #ifndef ZONEKIT_SIM_COUNTERS_H
 #define ZONEKIT_SIM_COUNTERS_H
 
+#include <string.h>
+
 #include "trace/ids.h"
 #include "zonereplay/sim/object_totals.h"
 #include "zonereplay/sim/pool_shares.h"
@@ -63,7 +65,7 @@ static inline void counters_charge_rates(simulation *sim)
         for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
             sim->this_frame.memories[pool].accesses[kind] += sim->rates[pool].by_kind[kind];
         }
-        for (size_t kind = 0; kind < TAG_CLASSES; kind++) {
+        for (size_t kind = 0; kind < ACCESS_CLASSES; kind++) {
             sim->class_accesses[pool][kind] += sim->rates[pool].by_class[kind];
         }
     }
@@ -72,11 +74,14 @@ static inline void counters_charge_rates(simulation *sim)
 /* Call whenever the accesses of `this_frame` go into the results. */
 static inline void counters_book_classes(simulation *sim)
 {
-    for (size_t pool = 0; pool < sim->out->board.pool_count; pool++) {
-        for (size_t kind = 0; kind < TAG_CLASSES; kind++) {
-            sim->out->pools[pool].class_accesses[kind] += sim->class_accesses[pool][kind];
-            sim->class_accesses[pool][kind] = 0;
+    const size_t pools = sim->out->board.pool_count;
+    for (size_t memory = 0; memory <= pools; memory++) {
+        uint64_t *const by_class = sim->class_accesses[memory];
+        for (size_t kind = 0; memory < pools && kind < TAG_CLASSES; kind++) {
+            sim->out->pools[memory].class_accesses[kind] += by_class[kind];
         }
+        sim->this_frame.memories[memory].outside_accesses += by_class[CLASS_OUTSIDE];
+        memset(by_class, 0, sizeof sim->class_accesses[memory]);
     }
 }
 

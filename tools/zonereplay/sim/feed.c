@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "trace/ids.h"
+#include "trace/validate.h"
 
 typedef struct live_block {
     uint64_t ordinal;  /* among the allocations of a pass, from 1 */
@@ -63,8 +64,10 @@ const trace_reader *feed_reader(const feed *source)
     return source->first;
 }
 
-static void begin_block(feed *source, uint32_t trace_id, uint32_t id, uint8_t tag)
+static void begin_block(feed *source, const trace_event *event, uint32_t id)
 {
+    const uint32_t trace_id = event->id;
+    const uint8_t tag = event->kind == TRACE_OUTSIDE ? OUTSIDE_TAG : event->tag;
     ARRAY_EXTEND(&source->blocks, (size_t)id + 1);
     source->blocks.items[id] = (live_block){source->allocations, id, trace_id, tag};
     source->ids.items[trace_id] = id;
@@ -110,9 +113,9 @@ static void track_first_pass(feed *source, const trace_batch *batch)
     }
     for (const trace_event *event = batch->events; event < batch->events + batch->count; event++) {
         source->has_levels |= event->kind == TRACE_LEVEL && event->id != 0;
-        if (event->kind == TRACE_ALLOC) {
+        if (event->kind == TRACE_ALLOC || event->kind == TRACE_OUTSIDE) {
             source->allocations++;
-            begin_block(source, event->id, event->id, event->tag);
+            begin_block(source, event, event->id);
         }
         track(source, event);
     }
@@ -142,7 +145,7 @@ static bool rewrite_allocation(feed *source, trace_event *event)
     const uint32_t id = source->spare_ids.count > 0
                             ? source->spare_ids.items[--source->spare_ids.count]
                             : source->id_limit++;
-    begin_block(source, event->id, id, event->tag);
+    begin_block(source, event, id);
     event->id = id;
     return true;
 }
@@ -152,11 +155,13 @@ static bool rewrite(feed *source, trace_event *event)
 {
     switch (event->kind) {
     case TRACE_NAME:
+    case TRACE_USAGE:
         return false;
     case TRACE_DEFINE:
         source->ids.items[event->id] = event->id;
         return false;
     case TRACE_ALLOC:
+    case TRACE_OUTSIDE:
         return rewrite_allocation(source, event);
     case TRACE_ACCESS:
         event->id = source->ids.items[event->id];

@@ -2,12 +2,20 @@
 
 #include <stdlib.h>
 
+/* A row's bytes at the zone's peak are saved when they first change after it. */
+typedef struct row_state {
+    uint64_t pinned;
+    uint64_t saved_peak;   /* the peak that `bytes_at_peak` is of */
+    uint64_t pinned_since; /* in counted frames */
+} row_state;
+
 struct object_totals {
     double access_seconds[BOARD_MEMORIES_MAX][ACCESS_KINDS];
     double fill_seconds[BOARD_MEMORIES_MAX];
     double write_back_seconds[BOARD_MEMORIES_MAX];
-    GHashTable *block_rows;    /* by site and name; for seats, by id and size */
-    ARRAY_OF(uint64_t) pinned; /* by row */
+    GHashTable *block_rows; /* by site and name; for seats, by id and size */
+    ARRAY_OF(row_state) rows;
+    uint64_t peak; /* of pinned payload */
 };
 
 object_totals *totals_create(const board *target)
@@ -32,7 +40,7 @@ object_totals *totals_create(const board *target)
 
 static size_t add_row(simulation *sim, const trace_object *object, bool cached)
 {
-    ARRAY_PUSH(&sim->totals->pinned, 0);
+    ARRAY_PUSH(&sim->totals->rows, (row_state){.saved_peak = sim->totals->peak});
     ARRAY_PUSH(&sim->out->objects, (object_result){.site = sim_name(sim, object->site),
                                                    .name = sim_name(sim, object->name),
                                                    .cached = cached,
@@ -56,10 +64,10 @@ static size_t row_of(simulation *sim, uint32_t id)
     if (sim->config->seating != NULL) {
         return row_by_key(sim, object, (size_t)object->size << 32 | id);
     }
+    const size_t names = (size_t)object->site * (TRACE_NAMES_MAX + 1) + object->name;
     return sim->slots.items[id].cached
                ? add_row(sim, object, true)
-               : row_by_key(sim, object,
-                            (size_t)object->site * (TRACE_NAMES_MAX + 1) + object->name);
+               : row_by_key(sim, object, names * (REGIONS + 1) + sim->details.items[id].part);
 }
 
 void totals_add_id(simulation *sim, uint32_t id)
@@ -68,7 +76,10 @@ void totals_add_id(simulation *sim, uint32_t id)
     detail->row = row_of(sim, id);
     detail->settled_frame = sim->out->frames;
     sim->out->objects.items[detail->row].id = id;
-    sim->out->objects.items[detail->row].mapped = sim->slots.items[id].mapped;
+    sim->out->objects.items[detail->row].part = detail->part;
+    sim->out->objects.items[detail->row].is_outside = detail->part != REGIONS;
+    sim->out->objects.items[detail->row].mapped =
+        sim->slots.items[id].elsewhere && sim->slots.items[id].pool == sim->out->board.pool_count;
     raise_to(&sim->out->objects.items[detail->row].size, detail->object.size);
 }
 
@@ -90,25 +101,33 @@ object_result *totals_row(simulation *sim, uint32_t id)
     return open ? &sim->out->objects.items[sim->details.items[id].row] : NULL;
 }
 
-void totals_add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
-                         int64_t times)
+static void add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
+                         int64_t times, bool is_late)
 {
     object_result *row = &sim->out->objects.items[sim->details.items[id].row];
-    for (size_t kind = 0; kind < ACCESS_KINDS && sim->out->run.has_accesses; kind++) {
+    for (access_kind kind = 0; kind < ACCESS_KINDS && sim->out->run.has_accesses; kind++) {
         const uint64_t accesses = counts->of[kind] * (uint64_t)times;
         row->accesses += accesses;
         row->slow_accesses += pool > 0 ? accesses : 0;
+        row->was_read |= accesses != 0 && !access_writes(kind);
+        row->was_written_late |= accesses != 0 && access_writes(kind) && is_late;
         row->stall.slow_tier +=
             (double)counts->of[kind] * (double)times * sim->totals->access_seconds[pool][kind];
     }
+}
+
+void totals_add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
+                         int64_t times)
+{
+    add_accesses(sim, id, pool, counts, times, sim->frame > 0);
 }
 
 void totals_settle(simulation *sim, uint32_t id)
 {
     slot_detail *detail = &sim->details.items[id];
     if (sim->slots.items[id].rate_total > 0) {
-        totals_add_accesses(sim, id, sim->slots.items[id].charged_pool, &sim->slots.items[id].rate,
-                            (int64_t)(sim->out->frames - detail->settled_frame));
+        add_accesses(sim, id, sim->slots.items[id].charged_pool, &sim->slots.items[id].rate,
+                     (int64_t)(sim->out->frames - detail->settled_frame), sim->frame > 1);
     }
     detail->settled_frame = sim->out->frames;
 }
@@ -138,20 +157,46 @@ void totals_add_eviction(simulation *sim, uint32_t id, const activity *eviction)
     }
 }
 
+/* Brings the row up to date, before its pinned bytes change. */
+static void settle_row(simulation *sim, size_t index)
+{
+    row_state *const state = &sim->totals->rows.items[index];
+    object_result *const row = &sim->out->objects.items[index];
+    if (state->saved_peak != sim->totals->peak && !row->is_outside) {
+        state->saved_peak = sim->totals->peak;
+        row->bytes_at_peak = state->pinned;
+    }
+    row->pinned_frames += state->pinned > 0 ? sim->out->frames - state->pinned_since : 0;
+    state->pinned_since = sim->out->frames;
+}
+
+static void follow_peak(simulation *sim)
+{
+    if (sim->pinned_payload > sim->totals->peak) {
+        sim->totals->peak = sim->pinned_payload;
+        sim->out->peak_frame = sim->frame;
+    }
+}
+
 void totals_change_pinned(simulation *sim, uint32_t id, int64_t bytes)
 {
-    const size_t row = sim->details.items[id].row;
-    sim->totals->pinned.items[row] += (uint64_t)bytes;
+    const size_t index = sim->details.items[id].row;
+    row_state *const state = &sim->totals->rows.items[index];
+    settle_row(sim, index);
+    state->pinned += (uint64_t)bytes;
     if (sim->counting && bytes > 0) {
-        raise_to(&sim->out->objects.items[row].peak_pinned_bytes, sim->totals->pinned.items[row]);
+        raise_to(&sim->out->objects.items[index].peak_pinned_bytes, state->pinned);
+        follow_peak(sim);
     }
 }
 
 void totals_note_pinned(simulation *sim)
 {
     for (size_t row = 0; row < sim->out->objects.count; row++) {
-        raise_to(&sim->out->objects.items[row].peak_pinned_bytes, sim->totals->pinned.items[row]);
+        raise_to(&sim->out->objects.items[row].peak_pinned_bytes,
+                 sim->totals->rows.items[row].pinned);
     }
+    follow_peak(sim);
 }
 
 void totals_finish(simulation *sim)
@@ -161,6 +206,7 @@ void totals_finish(simulation *sim)
     }
     for (size_t index = 0; index < sim->out->objects.count; index++) {
         object_result *row = &sim->out->objects.items[index];
+        settle_row(sim, index);
         row->stall.storage = storage_seconds(&sim->out->board, row->loads, row->load_bytes);
     }
 }
@@ -169,7 +215,7 @@ void totals_free(object_totals *totals)
 {
     if (totals != NULL) {
         g_hash_table_destroy(totals->block_rows);
-        free(totals->pinned.items);
+        free(totals->rows.items);
         free(totals);
     }
 }

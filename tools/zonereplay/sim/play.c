@@ -1,11 +1,14 @@
 /* Turns the events of a trace into calls of the allocator, as the recorded program would have. */
-#include <string.h>
-
 #include "zonereplay/sim/counters.h"
-#include "zonereplay/sim/flash.h"
+#include "zonereplay/sim/fixed.h"
 #include "zonereplay/sim/lines.h"
+#include "zonereplay/sim/outside.h"
 #include "zonereplay/sim/seats.h"
+#include "zonereplay/sim/supposed.h"
 #include "zonereplay/sim/timeline.h"
+
+/* That of max_align_t on ARM and Xtensa, which the malloc adapter asks for. */
+enum { MALLOC_ALIGNMENT = 8 };
 
 static bool is_running(const simulation *sim)
 {
@@ -163,15 +166,22 @@ static bool place(simulation *sim, uint32_t id, uint8_t tag)
     return false;
 }
 
-static void describe(simulation *sim, uint32_t id, const trace_object *object, bool cached)
+static void describe(simulation *sim, uint32_t id, const trace_object *object, bool cached,
+                     const whereabouts *where)
 {
-    sim->slots.items[id] = (slot){.size = object->size, .cached = cached};
-    sim->details.items[id].object = *object;
-    sim->details.items[id].was_resized = false;
-    sim->details.items[id].object.steps =
-        g_memdup2(object->steps, object->step_count * sizeof(trace_step));
-    if (object->mapped || (sim->config->mapped && cached && !object->rebuilt)) {
-        flash_place(sim, id);
+    slot_detail *detail = &sim->details.items[id];
+    detail->object = *object;
+    detail->object.size = MIN(object->size, where->size_limit);
+    detail->object.steps = g_memdup2(object->steps, object->step_count * sizeof(trace_step));
+    detail->size_limit = where->size_limit;
+    detail->part = where->part;
+    detail->was_resized = false;
+    sim->slots.items[id] = (slot){.size = detail->object.size, .cached = cached};
+    if (!where->in_heap) {
+        fixed_place(sim, id, where);
+    } else if (where->memory != NO_MEMORY) {
+        detail->object.placement = ZONE_PLACE_REQUIRE;
+        detail->object.pool = (uint8_t)where->memory;
     }
     lines_add_id(sim, id);
     if (sim->totals != NULL) {
@@ -179,13 +189,33 @@ static void describe(simulation *sim, uint32_t id, const trace_object *object, b
     }
 }
 
-static void allocate_block(simulation *sim, const trace_event *event)
+static void allocate_block(simulation *sim, uint32_t id, const trace_object *object, uint8_t tag)
 {
-    describe(sim, event->id, event->object, false);
-    if (sim->left_out_site == 0 || event->object->site != sim->left_out_site) {
-        place(sim, event->id, event->tag);
+    const whereabouts where = supposed_block(sim, object, false);
+    describe(sim, id, object, false, &where);
+    if (where.in_heap) {
+        place(sim, id, tag);
     }
-    sim->slots.items[event->id].tag = event->tag;
+    sim->slots.items[id].tag = tag;
+}
+
+static void define_object(simulation *sim, const trace_event *event)
+{
+    const whereabouts where = supposed_block(sim, event->object, true);
+    describe(sim, event->id, event->object, true, &where);
+}
+
+static void begin_outside(simulation *sim, const trace_event *event)
+{
+    const whereabouts where = outside_begin(sim, event);
+    if (where.in_heap) {
+        trace_object request = *event->object;
+        request.alignment = MAX(request.alignment, MALLOC_ALIGNMENT);
+        allocate_block(sim, event->id, &request, ZONE_TAG_STATIC);
+    } else {
+        describe(sim, event->id, event->object, false, &where);
+        outside_count_row(sim, event->id);
+    }
 }
 
 static void resize(simulation *sim, uint32_t id, uint32_t size)
@@ -194,8 +224,11 @@ static void resize(simulation *sim, uint32_t id, uint32_t size)
     trace_object *object = &sim->details.items[id].object;
     zone_block_info block;
     zone_status cause;
-    object->size = size;
+    size = object->size = MIN(size, sim->details.items[id].size_limit);
     sim->details.items[id].was_resized = true;
+    if (item->elsewhere) {
+        item->size = size;
+    }
     while (item->payload != NULL && is_running(sim)) {
         if (heap_resize(&sim->heap, item->payload, size, &block, &cause)) {
             if (block.payload != item->payload && sim->heap.allocator != SIM_UNBOUNDED) {
@@ -231,7 +264,7 @@ static inline bool use_resident(simulation *sim, uint32_t id, uint8_t tag)
 {
     const slot *item = &sim->slots.items[id];
     if (item->payload == NULL) {
-        return item->mapped;
+        return item->elsewhere;
     }
     if (item->charged_pool != item->pool) {
         follow_pool(sim, id);
@@ -255,11 +288,11 @@ static void charge_once(simulation *sim, uint32_t id, const trace_counts *counts
 /* Of what every budget reads. If the lumps lie in flash, so does that. */
 static void read_uncached(simulation *sim, uint32_t bytes)
 {
-    if (!sim->config->mapped) {
+    if (!sim->config->variant.mapped) {
         sim->this_frame.loads++;
         sim->this_frame.load_bytes += bytes;
     } else if (sim->out->run.has_accesses) {
-        flash_read_once(sim, bytes);
+        fixed_read_flash(sim, bytes);
     }
 }
 
@@ -363,15 +396,13 @@ static void enter_level(simulation *sim, uint32_t name)
 
 static void play_rare_event(simulation *sim, const trace_event *event)
 {
+    outside_follow(sim, event);
     switch (event->kind) {
-    case TRACE_NAME:
-        if (sim->config->left_out_site != NULL &&
-            strcmp(event->text, sim->config->left_out_site) == 0) {
-            sim->left_out_site = event->id;
-        }
-        break;
     case TRACE_ALLOC:
-        allocate_block(sim, event);
+        allocate_block(sim, event->id, event->object, event->tag);
+        break;
+    case TRACE_OUTSIDE:
+        begin_outside(sim, event);
         break;
     case TRACE_RESIZE:
         resize(sim, event->id, event->value);
@@ -386,7 +417,7 @@ static void play_rare_event(simulation *sim, const trace_event *event)
         free_tags(sim, event->tag, event->value < ZONE_TAG_MAX ? (int)event->value : ZONE_TAG_MAX);
         break;
     case TRACE_DEFINE:
-        describe(sim, event->id, event->object, true);
+        define_object(sim, event);
         break;
     case TRACE_LOAD:
         read_uncached(sim, event->value);
@@ -403,6 +434,20 @@ static void play_rare_event(simulation *sim, const trace_event *event)
     default:
         break;
     }
+}
+
+static inline void set_rate(simulation *sim, const trace_event *event)
+{
+    const trace_counts *rate = event->counts;
+    trace_counts reads;
+    const slot *item = &sim->slots.items[event->id];
+    if (item->drops_writes && (sim->frame == 0 || item->charged_class == CLASS_OUTSIDE)) {
+        reads = *rate;
+        reads.of[ACCESS_WRITE_8] = reads.of[ACCESS_WRITE_16] = reads.of[ACCESS_WRITE_32] = 0;
+        rate = &reads;
+    }
+    counters_set_rate(sim, event->id, rate);
+    sim->accessed_since_frame = true;
 }
 
 /* Returns the first event that was not played. */
@@ -422,8 +467,7 @@ static const trace_event *play_events(simulation *sim, const trace_batch *batch)
             after_miss = event + 1;
         } else if (event->kind == TRACE_ACCESS) {
             if (has_accesses) {
-                counters_set_rate(sim, event->id, event->counts);
-                sim->accessed_since_frame = true;
+                set_rate(sim, event);
             }
             lines_note_change(sim, event->id);
             continue;
@@ -450,12 +494,20 @@ bool simulation_play(simulation *sim, const trace_batch *batch)
     ARRAY_EXTEND(&sim->slots, batch->id_limit);
     ARRAY_EXTEND(&sim->details, batch->id_limit);
     const trace_event *event = is_running(sim) ? play_events(sim, batch) : batch->events;
-    for (; sim->phase == PHASE_STUCK && event < batch->events + batch->count; event++) {
-        if (event->kind == TRACE_LEVEL) {
+    /* A report gives what lies outside the zone in the whole trace, however the zone fares. */
+    const bool is_reported = !sim->config->skip_accesses || sim->heap.allocator == SIM_UNBOUNDED;
+    const bool reads_on = is_reported && sim->out->outside.recorded;
+    for (; (sim->phase == PHASE_STUCK || reads_on) && event < batch->events + batch->count;
+         event++) {
+        if (event->kind == TRACE_OUTSIDE) {
+            outside_begin(sim, event);
+        } else if (event->kind == TRACE_LEVEL && sim->phase == PHASE_STUCK) {
             timeline_enter_level(sim, event->id);
-        } else if (event->kind == TRACE_FRAME) {
+        } else if (event->kind == TRACE_FRAME && sim->phase == PHASE_STUCK) {
             sim->frame++;
+        } else {
+            outside_follow(sim, event);
         }
     }
-    return sim->phase != PHASE_ENDED;
+    return sim->phase != PHASE_ENDED || reads_on;
 }

@@ -3,6 +3,7 @@
 #define ZONEKIT_SIM_SIM_H
 
 #include "common/results/results.h"
+#include "zonereplay/sim/image.h"
 
 typedef enum sim_allocator {
     SIM_ZONE,
@@ -66,6 +67,14 @@ typedef struct sim_seating {
     size_t other_pool; /* for later rows */
 } sim_seating;
 
+/* How the program is supposed to differ from the one that was recorded. Zero for not at all. */
+typedef struct sim_variant {
+    bool mapped;         /* every cached object that is loaded is used in place instead, in flash */
+    bool malloc_in_zone; /* malloc() takes its blocks from the zone */
+    supposition_list supposed;
+    const firmware_image *image; /* gives the sizes and places of code and static objects */
+} sim_variant;
+
 typedef struct sim_config {
     board board;
     sim_allocator allocator;
@@ -74,11 +83,10 @@ typedef struct sim_config {
     size_t hint_count;
     const char *hints_path; /* only for reports */
     uint64_t upkeep_bytes;  /* SIM_ZONE only; 0 for no call */
-    bool mapped;        /* every cached object that is loaded is used in place instead, in flash */
+    sim_variant variant;
     bool skip_accesses; /* faster, if only fit and loads matter */
     bool want_objects;  /* fills results.objects */
     bool keep_going;    /* a failure abandons its level, not the run: see level_result.failed */
-    const char *left_out_site;  /* blocks from this call site live outside the zone, in fast RAM */
     const sim_seating *seating; /* SIM_UNBOUNDED with want_objects only: where blocks lie */
     const sim_observer *observer;
 } sim_config;

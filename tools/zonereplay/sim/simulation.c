@@ -5,6 +5,8 @@
 #include "common/support/units.h"
 #include "zonereplay/sim/lines.h"
 #include "zonereplay/sim/object_totals.h"
+#include "zonereplay/sim/outside.h"
+#include "zonereplay/sim/supposed.h"
 #include "zonereplay/sim/timeline.h"
 
 const char *sim_allocator_name(sim_allocator allocator)
@@ -72,11 +74,14 @@ simulation *simulation_create(const sim_scope *scope, const sim_config *config,
     run_description run = {.source = scope->trace,
                            .description = header->description,
                            .policy = sim_policy_name(policy),
-                           .left_out_site = config->left_out_site,
+                           .elf =
+                               config->variant.image != NULL ? config->variant.image->path : NULL,
+                           .supposed = config->variant.supposed,
+                           .malloc_in_zone = config->variant.malloc_in_zone,
                            .scope = *part.text != '\0' ? part.text : NULL,
                            .repeats = scope->repeats,
                            .has_accesses = header->has_accesses && !config->skip_accesses,
-                           .mapped = config->mapped,
+                           .mapped = config->variant.mapped,
                            .incomplete = header->incomplete,
                            .never_move = header->never_move};
     run.lacks_lines = board_has_caches(&config->board) && !(run.has_accesses && header->has_lines);
@@ -92,6 +97,8 @@ simulation *simulation_create(const sim_scope *scope, const sim_config *config,
         sim->totals = totals_create(&out->board);
     }
     start_meter(sim);
+    sim->supposed = supposed_create(&config->variant.supposed);
+    outside_start(sim);
     if (!heap_open(&sim->heap, config, policy, header->never_move, &sim->meter, simulation_on_evict,
                    sim, why)) {
         simulation_free(sim);
@@ -105,10 +112,6 @@ bool simulation_finish(simulation *sim, failure *why)
 {
     if (!timeline_finish(sim, why)) {
         return false;
-    }
-    if (sim->config->left_out_site != NULL && sim->left_out_site == 0 && sim->out->fits &&
-        sim->scope->frame_count == 0) {
-        return fail(why, "the trace has no call site '%s'", sim->config->left_out_site);
     }
     if (sim->totals != NULL) {
         lines_finish(sim);
@@ -128,6 +131,8 @@ void simulation_free(simulation *sim)
     }
     heap_close(&sim->heap);
     totals_free(sim->totals);
+    outside_free(sim->outside);
+    supposed_free(sim->supposed);
     lines_free(sim->lines);
     free(sim->cache_tags);
     free(sim->slots.items);

@@ -16,7 +16,8 @@ typedef struct slot {
     uint8_t charged_pool; /* where it lay at its latest use */
     uint8_t charged_class;
     bool cached;
-    bool mapped; /* it lies in flash, and never in the heap */
+    bool elsewhere;    /* never in the heap: it lies in flash or outside the zone, or is left out */
+    bool drops_writes; /* it is supposed a constant, which start-up need not fill */
     bool was_placed;
     bool purged;       /* it last left the heap by a purge */
     trace_counts rate; /* accesses in each frame */
@@ -30,6 +31,8 @@ typedef struct slot_detail {
     trace_object object; /* owns its steps */
     uint32_t offset;
     bool was_resized;
+    region part;             /* outside the zone; REGIONS for any other id */
+    uint32_t size_limit;     /* that it is supposed to keep within */
     uint32_t uses_elsewhere; /* of this frame's uses, those that are in `shares` */
     size_t row;              /* in results.objects */
     uint64_t settled_frame;  /* the row has its accesses up to this many counted frames */
@@ -38,7 +41,7 @@ typedef struct slot_detail {
 /* The sums of the rates charged to a pool, so that a frame costs only its changes. */
 typedef struct pool_rates {
     uint64_t by_kind[ACCESS_KINDS];
-    uint64_t by_class[TAG_CLASSES];
+    uint64_t by_class[ACCESS_CLASSES];
 } pool_rates;
 
 /* Uses that an object had earlier in this frame, in a pool that it has since left. */
@@ -66,7 +69,8 @@ struct simulation {
 
     ARRAY_OF(slot) slots;
     ARRAY_OF(slot_detail) details;
-    uint32_t left_out_site;
+    struct outside_state *outside;
+    struct supposed_names *supposed;
 
     sim_phase phase;
     failure_result last_failure;
@@ -77,13 +81,13 @@ struct simulation {
     bool has_counted;
     bool accessed_since_frame;
     activity this_frame;
-    uint64_t class_accesses[BOARD_MEMORIES_MAX][TAG_CLASSES]; /* of this frame */
+    uint64_t class_accesses[BOARD_MEMORIES_MAX][ACCESS_CLASSES]; /* of this frame */
     pool_rates rates[BOARD_MEMORIES_MAX];
     ARRAY_OF(pool_share) shares;
     meter meter;
     uint32_t *cache_tags;
-    struct line_model *lines; /* NULL unless the board has caches */
-    uint32_t flash_used;
+    struct line_model *lines;                 /* NULL unless the board has caches */
+    uint32_t beyond_pool[BOARD_MEMORIES_MAX]; /* bytes given out by fixed_place() */
 
     uint64_t pinned_payload;
     uint64_t level_peak; /* payload that results_note_pinned() has heard of in this visit */

@@ -11,6 +11,38 @@ static void add(json_t *arguments, const char *option, const char *value)
     }
 }
 
+char *command_word(const char *argument)
+{
+    return shell_quote(argument, "_-+.,:/=@");
+}
+
+static void add_flag(json_t *arguments, const char *option, bool is_set)
+{
+    if (is_set) {
+        json_array_append_new(arguments, json_text(option));
+    }
+}
+
+/* What `variant` has and `base`, from which it was made, lacks. */
+static void add_variant(json_t *arguments, const sim_variant *variant, const sim_variant *base)
+{
+    add_flag(arguments, "--mapped", variant->mapped && !base->mapped);
+    add_flag(arguments, "--malloc-in-zone", variant->malloc_in_zone && !base->malloc_in_zone);
+    add(arguments, "--elf", variant->image != base->image ? variant->image->path : NULL);
+    for (size_t i = base->supposed.count; i < variant->supposed.count; i++) {
+        const supposition *item = &variant->supposed.items[i];
+        add(arguments, short_format("--%s", supposition_option(item->kind)).text,
+            report_supposition(item).text);
+    }
+}
+
+json_t *cut_options(const explanation *found, const cut *it)
+{
+    json_t *arguments = json_array();
+    add_variant(arguments, &it->variant, &found->config->variant);
+    return arguments;
+}
+
 /* New sizes go in as settings, which leave any names and costs in --pools as they were typed. */
 static void add_trace_and_pools(json_t *arguments, const explanation *found,
                                 const board_options *typed, const sim_config *config)
@@ -36,26 +68,15 @@ static void add_trace_and_pools(json_t *arguments, const explanation *found,
                 printable_format("%s.size=%s", pool->name, format_size(pool->size).text).text);
         }
     }
-    if (config->mapped) {
-        json_array_append_new(arguments, json_text("--mapped"));
-    }
+    add_variant(arguments, &config->variant, &(sim_variant){0});
     add(arguments, "--policy", sim_policy_name(config->policy));
     if (config->upkeep_bytes != ZONE_DEFAULT_UPKEEP_BYTES) {
         add(arguments, "--upkeep", format_size(config->upkeep_bytes).text);
     }
 }
 
-static json_t *replay_arguments(const explanation *found, const board_options *typed,
-                                const sim_config *config)
+static void add_scope(json_t *arguments, const sim_scope *scope)
 {
-    const sim_scope *scope = found->scope;
-    json_t *arguments = json_array();
-    add_trace_and_pools(arguments, found, typed, config);
-    if (config->allocator != SIM_ZONE) {
-        add(arguments, "--allocator", sim_allocator_name(config->allocator));
-    }
-    add(arguments, "--hints", config->hints_path);
-    add(arguments, "--leave-out", config->left_out_site);
     add(arguments, "--level", scope->level);
     if (scope->frame_count > 0) {
         add(arguments, "--frames",
@@ -68,6 +89,34 @@ static json_t *replay_arguments(const explanation *found, const board_options *t
     if (scope->repeats > 1) {
         add(arguments, "--repeat", printable_format("%" PRIu32, scope->repeats).text);
     }
+}
+
+static json_t *replay_arguments(const explanation *found, const board_options *typed,
+                                const sim_config *config)
+{
+    json_t *arguments = json_array();
+    add_trace_and_pools(arguments, found, typed, config);
+    if (config->allocator != SIM_ZONE) {
+        add(arguments, "--allocator", sim_allocator_name(config->allocator));
+    }
+    add(arguments, "--hints", config->hints_path);
+    add_scope(arguments, found->scope);
+    return arguments;
+}
+
+/* To plan, a size in --pools is that of the RAM. */
+static json_t *plan_arguments(const explanation *found, const board_options *typed,
+                              const advice *entry)
+{
+    json_t *arguments = json_pack("[s]", "plan");
+    sim_config config = entry->config;
+    for (size_t index = 0; typed->pools != NULL && index < config.board.pool_count; index++) {
+        board_pool *pool = &config.board.pools[index];
+        pool->size = pool->ram.value > 0 ? (uint32_t)pool->ram.value : pool->size;
+    }
+    add_trace_and_pools(arguments, found, typed, &config);
+    add_scope(arguments, found->scope);
+    add(arguments, "-o", entry->plan_folder);
     return arguments;
 }
 
@@ -86,6 +135,8 @@ json_t *advice_commands(const explanation *found, const board_options *typed, co
     if (entry->needs_tuning) {
         json_array_append_new(commands, tune_arguments(found, typed, &entry->config));
     }
-    json_array_append_new(commands, replay_arguments(found, typed, &entry->config));
+    json_array_append_new(commands, entry->plan_folder != NULL
+                                        ? plan_arguments(found, typed, entry)
+                                        : replay_arguments(found, typed, &entry->config));
     return commands;
 }

@@ -102,6 +102,7 @@ static json_t *advice_json(const explanation *found, const board_options *typed,
     json_t *out = json_object();
     json_put(out, "kind", json_text(entry->kind));
     json_put(out, "action", json_text(entry->action.text));
+    json_put(out, "needs_hardware", json_boolean(entry->needs >= EFFORT_RAM));
     json_put(out, "extra_bytes", json_count(entry->extra_bytes));
     json_put(out, "fits", json_boolean(results_exit_status(outcome) == EXIT_FITS));
     json_put(out, "loads", json_count(outcome->total.loads));
@@ -116,6 +117,8 @@ json_t *explanation_json(const explanation *found, const board_options *typed)
     json_t *out = report_json(&found->run);
     json_t *list = json_array();
     json_put(out, "floor_bytes", json_count(found->floor.peak_pinned_bytes));
+    json_put(out, "peak", peak_json(&found->floor));
+    json_put(out, "cuts", cuts_json(found));
     json_put(out, "postmortem", found->run.fits ? NULL : postmortem_json(found));
     json_put(out, "culprits", found->run.fits ? culprits_json(found) : NULL);
     json_put(out, "foresight",

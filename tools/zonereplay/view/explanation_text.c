@@ -1,4 +1,5 @@
 #include "common/report/table.h"
+#include "common/results/firmware.h"
 #include "common/results/instructions.h"
 #include "zonereplay/view/reports.h"
 
@@ -70,13 +71,15 @@ static void print_failure(const explanation *found)
         found->run.board.pools[heap->gap_pool].name,
         heap->splitter_count > heap->splitters.count ? "; the first are" : "");
     print_holders(title.text, &heap->splitters, true);
-    print_holders("Largest holders by call site:", &heap->sites, false);
+    print_holders("Largest holders by call site, at the failure:", &heap->sites, false);
     print_holders("Largest pinned lumps:", &heap->lumps, false);
 }
 
 static printable_text describe_memory(const results *run, size_t first, size_t end)
 {
-    const uint64_t accesses = activity_accesses(&run->total, first, end);
+    const uint64_t accesses = activity_accesses(&run->total, first, end) +
+                              report_outside_accesses(run, first) -
+                              report_outside_accesses(run, end);
     uint64_t fills = 0;
     for (size_t memory = 0; memory < end; memory++) {
         fills += memory >= first || first == 1
@@ -85,7 +88,9 @@ static printable_text describe_memory(const results *run, size_t first, size_t e
     }
     printable_text text = printable_format(
         "%s accesses, %s of all", format_count(accesses).text,
-        format_share((double)accesses, (double)(run->accesses + run->mapped_accesses)).text);
+        format_share((double)accesses, (double)(run->accesses + run->mapped_accesses +
+                                                report_outside_accesses(run, 0)))
+            .text);
     if (fills > 0) {
         append_text(&text, "; %s line fills", format_count(fills).text);
     }
@@ -224,7 +229,7 @@ static void print_gain(const results *run, const advice *entry)
 {
     const results *outcome = &entry->outcome;
     const bool known = run->run.has_accesses;
-    if (run->fits) {
+    if (run->fits && firmware_fits(&run->board, &run->outside)) {
         printf("     The %s falls by %s, from %s to %s.\n", known ? "stall" : "known stall",
                format_share(entry->gain_seconds, stall_total(&run->stall.low)).text,
                format_stall(&run->stall).text, format_stall(&outcome->stall).text);
@@ -240,8 +245,7 @@ static void print_command(const json_t *arguments)
 {
     fputs("     $ zonereplay", stdout);
     for (size_t i = 0; i < json_array_size(arguments); i++) {
-        g_autofree char *word =
-            shell_quote(json_string_value(json_array_get(arguments, i)), "_-+.,:/=@");
+        g_autofree char *word = command_word(json_string_value(json_array_get(arguments, i)));
         printf(" %s", word);
     }
     putchar('\n');
@@ -252,10 +256,11 @@ static void print_advice(const explanation *found, const board_options *typed)
     const advice_list *list = &found->advice;
     if (list->entries.count == 0) {
         printf("\nNo advice: no change that was replayed %s.\n",
-               found->run.fits ? "cuts the stall by 1%" : "makes it fit");
+               results_exit_status(&found->run) == EXIT_FITS ? "cuts the stall by 1%"
+                                                             : "makes it fit");
         return;
     }
-    puts("\nAdvice, best first; each was checked by replaying:");
+    puts("\nAdvice, least effort first; each was checked by replaying:");
     for (size_t i = 0; i < list->entries.count; i++) {
         const advice *entry = &list->entries.items[i];
         json_t *commands = advice_commands(found, typed, entry);
@@ -276,7 +281,8 @@ void explanation_print(const explanation *found, const board_options *typed)
         report_slow_card(stdout, run);
     }
     report_assumptions(stdout, run);
-    printf("\n%s\n", report_verdict(run).text);
+    report_outcome(stdout, run);
+    putchar('\n');
     if (run->fits) {
         print_costs(found);
         print_limit(found);
@@ -286,5 +292,7 @@ void explanation_print(const explanation *found, const board_options *typed)
     } else {
         print_failure(found);
     }
+    peak_print(&found->floor);
+    cuts_print(found);
     print_advice(found, typed);
 }

@@ -20,20 +20,10 @@ static void add_row(table *grid, const fit_outcome *fit, const char *name, uint6
     }
 }
 
-/* The board with its last pool at the size found, or at 0 if none fits. */
-static board sized_board(const fit_outcome *fit)
-{
-    board sized = fit->target;
-    if (fit->answer.min_bytes != FIT_NEVER) {
-        sized.pools[sized.pool_count - 1].size = (uint32_t)fit->answer.min_bytes;
-    }
-    return sized;
-}
-
 static void print_answer(const fit_outcome *fit)
 {
     const fit_answer *answer = &fit->answer;
-    board sized = sized_board(fit);
+    board sized = fit->floor.board;
     if (answer->min_bytes == FIT_NEVER) {
         printf("No size fits, up to %s. 'zonereplay explain' on any budget says why.\n",
                format_size(answer->largest_tried).text);
@@ -60,10 +50,16 @@ void fit_print(const fit_outcome *fit)
     report_allocator(stdout, &fit->run);
     putchar('\n');
     print_answer(fit);
-    const board sized = sized_board(fit);
-    report_board_warnings(stdout, &sized);
-    printf("The floor is %s bytes, the peak of pinned payload; no allocator can fit in less.\n\n",
+    report_board_warnings(stdout, &floor->board);
+    const printable_text overflows = report_overflows(&floor->board, &floor->outside);
+    if (*overflows.text != '\0') {
+        printf("The firmware does not fit with those pools: %s.\n", overflows.text);
+    }
+    puts(report_coverage(floor).text);
+    printf("The floor is %s bytes, the peak of pinned payload; no allocator can fit in less.\n",
            format_count(floor->peak_pinned_bytes).text);
+    report_rams(stdout, floor);
+    putchar('\n');
 
     table grid = {.layout = "lrrr"};
     table_titles(&grid, fixed.pool_count > 0 ? "Map|floor|last pool from|all pools / floor"
@@ -99,9 +95,9 @@ json_t *fit_json(const fit_outcome *fit)
     const results *floor = &fit->floor;
     json_t *out = report_setup_json(&fit->run, &fit->target);
     json_t *levels = json_array();
-    const board sized = sized_board(fit);
-    report_put_board_warnings(out, &sized);
-    json_put(out, "fits", json_boolean(fit->status == EXIT_FITS));
+    report_put_board_warnings(out, &floor->board);
+    json_put(out, "fits", json_boolean(fit->answer.min_bytes != FIT_NEVER && zone_fits(floor)));
+    report_put_firmware(out, floor);
     put_sizes(out, fit, floor->peak_pinned_bytes, fit->answer.min_bytes);
     json_put(out, "fixed_bytes", json_count(pool_bytes(&fit->target)));
     json_put(out, "step_bytes", json_count(fit->answer.step));

@@ -34,7 +34,8 @@ static void print_spells(const late_frames *late, const results *run)
 void late_frames_print(const late_frames *late, const results *run)
 {
     report_heading(stdout, run);
-    printf("\n%s\n%s", report_verdict(run).text, report_late_frames(run).text);
+    printf("\n%s\n%s\n%s", report_verdict(run).text, report_coverage(run).text,
+           report_late_frames(run).text);
     const char *joint = "; main causes:";
     for (size_t cause = 0; cause < STALL_CAUSES; cause++) {
         if (late->frames_by_cause[cause] > 0) {

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "common/report/report.h"
+#include "common/results/firmware.h"
 #include "zonereplay/view/captions.h"
 #include "zonereplay/view/page_tables.h"
 #include "zonereplay/view/pictures.h"
@@ -146,7 +147,9 @@ static json_t *overview_of(const run_samples *runs, size_t count)
     json_put(data, "title", json_text(caption_workload(run).text));
     json_put(data, "subtitle",
              json_sprintf("A replay of %s. Times are modelled.", printable(run->run.source).text));
-    json_put(data, "verdict", json_text(report_verdict(run).text));
+    json_put(data, "verdict",
+             json_sprintf("%s %s", report_verdict(run).text, report_coverage(run).text));
+    json_put(data, "fits", json_boolean(run->fits && firmware_fits(&run->board, &run->outside)));
     json_put(data, "assumptions", assumptions_of(run));
     json_put(data, "summary", summary_table(runs, count));
     json_put(data, "palette", palettes);

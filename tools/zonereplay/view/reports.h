@@ -7,7 +7,9 @@
 #include "zonereplay/analysis/explanation.h"
 #include "zonereplay/analysis/fit_search.h"
 #include "zonereplay/analysis/late_frames.h"
+#include "zonereplay/analysis/origins.h"
 #include "zonereplay/analysis/sweep_plan.h"
+#include "zonereplay/view/plan_files.h"
 
 /* `typed` is how the user gave the pools, which the commands of the advice repeat. */
 void explanation_print(const explanation *found, const board_options *typed);
@@ -15,6 +17,27 @@ json_t *explanation_json(const explanation *found, const board_options *typed);
 
 /* The commands that show the gain of some advice: arrays of arguments, without the program. */
 json_t *advice_commands(const explanation *found, const board_options *typed, const advice *entry);
+
+/* The options that a cut adds to the run's. */
+json_t *cut_options(const explanation *found, const cut *it);
+
+/* One of those arguments, as a shell takes it. To be freed. */
+char *command_word(const char *argument);
+
+/* Both take an unbounded replay with results.objects. */
+void peak_print(const results *floor);
+json_t *peak_json(const results *floor);
+
+void cuts_print(const explanation *found);
+json_t *cuts_json(const explanation *found);
+
+/* Both take two such replays. */
+void changes_print(const results *before, const results *after);
+json_t *changes_json(const results *before, const results *after);
+
+/* `folder` has the plan's files, if it fits. */
+void plan_print(const ram_plan *found, const char *folder);
+json_t *plan_json(const ram_plan *found);
 
 void late_frames_print(const late_frames *late, const results *run);
 json_t *late_frames_json(const late_frames *late, const results *run);

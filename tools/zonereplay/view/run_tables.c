@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/report/table.h"
+#include "common/results/firmware.h"
 #include "common/support/paths.h"
 #include "zonereplay/view/reports.h"
 
@@ -31,7 +32,9 @@ static void add_run_columns(table *grid, const results *run, const results *base
         return;
     }
     table_cell(grid, "%s%s", run->run.incomplete ? "cut short" : "yes",
-               report_exceeds_ram(&run->board) ? ", over RAM" : "");
+               report_exceeds_ram(&run->board) || !firmware_fits(&run->board, &run->outside)
+                   ? ", over RAM"
+                   : "");
     table_cell(grid, "%s", format_memory(run->headroom_bytes).text);
     table_cell(grid, "%s", format_count(run->total.loads).text);
     table_cell(grid, "%s", format_traffic(run->total.load_bytes).text);
@@ -63,15 +66,20 @@ static void print_trace_heading(const results *runs, size_t count)
     }
 }
 
-/* Runs that differ only in their allocator have the same warnings. */
-static void print_warnings_once(const results *runs, size_t count)
+/* Runs that differ only in their allocator have the same notes. */
+static void print_notes_once(const results *runs, size_t count)
 {
     g_autoptr(GHashTable) printed = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     for (size_t i = 0; i < count; i++) {
         char *text = NULL;
         size_t length = 0;
         FILE *stream = must_have(open_memstream(&text, &length));
+        const printable_text overflows = report_overflows(&runs[i].board, &runs[i].outside);
         report_board_warnings(stream, &runs[i].board);
+        if (*overflows.text != '\0') {
+            fprintf(stream, "With pools of %s, %s.\n", report_pool_list(&runs[i].board).text,
+                    overflows.text);
+        }
         fclose(stream);
         if (g_hash_table_add(printed, text)) {
             fputs(text, stdout);
@@ -101,7 +109,12 @@ void comparison_print(const results *runs, size_t traces, size_t per_trace, size
     putchar('\n');
     table_print(&grid, stdout, "");
     putchar('\n');
-    print_warnings_once(runs, per_trace);
+    print_notes_once(runs, traces * per_trace);
+    for (size_t i = 0; i < traces; i++) {
+        printf("%s%s%s\n",
+               many_traces ? printable(path_base_name(runs[i * per_trace].run.source)).text : "",
+               many_traces ? ": " : "", report_coverage(&runs[i * per_trace]).text);
+    }
     const size_t per_board = per_trace / boards;
     for (size_t i = 0; i + per_board < per_trace; i += per_board) {
         report_assumed_figures(stdout, &runs[i].board);
@@ -156,6 +169,7 @@ void sweep_print(const sweep *swept)
     }
     const board largest = sweep_largest_pools(swept);
     report_board_warnings(stdout, &largest);
+    puts(report_coverage(&swept->runs[0]).text);
     report_assumptions(stdout, &swept->runs[0]);
 }
 
@@ -180,19 +194,23 @@ void sweep_write_csv(FILE *file, const sweep *swept)
         fprintf(file, ",pool%zu_bytes", pool + 1);
     }
     fputs(",fits,failure_frame,headroom_bytes,loads,load_bytes,rebuilds,moved_bytes,accesses,"
-          "slow_accesses,stall_seconds,stall_seconds_worst_case,stall_ms_p99\n",
+          "slow_accesses,stall_seconds,stall_seconds_worst_case,stall_ms_p99,firmware_fits\n",
           file);
     for (const results *run = swept->runs; run < swept->runs + swept->count; run++) {
         fprintf(file, "%s,%" PRIu64, allocator_label(run), pool_bytes(&run->board));
         for (size_t pool = 0; pool < run->board.pool_count; pool++) {
             fprintf(file, ",%" PRIu32, run->board.pools[pool].size);
         }
-        fprintf(file, ",%s,", results_exit_status(run) == EXIT_FITS ? "true" : "false");
+        fprintf(file, ",%s,", zone_fits(run) ? "true" : "false");
         if (run->fits) {
             write_csv_figures(file, run);
         } else {
             fprintf(file, "%" PRIu64 ",,,,,,,,,,", run->failure.frame);
         }
-        fputc('\n', file);
+        const bool is_known = firmware_is_known(&run->board, &run->outside);
+        fprintf(file, ",%s\n",
+                !is_known                               ? ""
+                : results_exit_status(run) == EXIT_FITS ? "true"
+                                                        : "false");
     }
 }

@@ -94,10 +94,9 @@ static sim_config rival_of(const sim_config *config)
     return (sim_config){.board = config->board,
                         .allocator = is_classic ? SIM_ZONE : SIM_CLASSIC,
                         .policy = config->policy,
-                        .mapped = config->mapped,
+                        .variant = config->variant,
                         .upkeep_bytes = is_classic ? ZONE_DEFAULT_UPKEEP_BYTES : 0,
-                        .want_objects = config->want_objects,
-                        .left_out_site = config->left_out_site};
+                        .want_objects = config->want_objects};
 }
 
 static bool replay_and_sample(viewing *view, const sim_scope *scope, const sim_config *config,

@@ -235,7 +235,7 @@ function addressAgainstTime(parent, run, { label, size }, blocks) {
 
 for (const id of ["title", "subtitle", "verdict", "assumptions"]) byId(id).textContent = data[id];
 document.title = data.title;
-byId("verdict").classList.toggle("failed", !data.runs[0].fits);
+byId("verdict").classList.toggle("failed", !data.fits);
 table(byId("summary"), data.summary, false);
 legend(byId("timeline-legend"), [...data.palette.use, ...data.palette.stall]);
 

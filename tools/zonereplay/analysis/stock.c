@@ -1,0 +1,257 @@
+#include "zonereplay/analysis/stock.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "trace/event.h"
+#include "zonereplay/analysis/inventory.h"
+
+/* A smaller object is not worth a line of the linker's script, unless it is hot. */
+enum { LEAST_MOVED = 64 };
+
+/* Up to this size, an object that code reaches at fixed addresses is taken to be hot. */
+enum { MOST_UNSEEN = 512 };
+
+/* Beside a quarter of the peak: for the C library's own blocks, and for interrupts. */
+enum { HEAP_MARGIN = 4096, STACK_MARGIN = 1024, MARGIN_SHARE = 4, RESERVE_GRAIN = 256 };
+
+/* For alignment; and, where only the host's sizes are known, for the C library's data. */
+enum { LINK_SLACK = 512, UNKNOWN_SLACK = 8192, SLACK_SHARE = 16 };
+
+size_t last_ram(const board *target)
+{
+    size_t index = target->pool_count - 1;
+    while (index > 0 && !takes_objects(&target->pools[index])) {
+        index--;
+    }
+    return index;
+}
+
+sim_config config_with(const stock *found, const uint8_t *memories, const sim_config *base)
+{
+    sim_config config = *base;
+    config.variant.supposed = suppositions_copy(&base->variant.supposed);
+    for (size_t i = 0; i < found->movables.count; i++) {
+        const char *name = found->movables.items[i].name;
+        if (name == NULL) {
+            board_move_home(&config.board, REGION_HEAP, memories[i]);
+        } else if (memories[i] == NO_MEMORY) {
+            ARRAY_PUSH(&config.variant.supposed, (supposition){SUPPOSE_LEFT_OUT, .name = name});
+        } else {
+            const char *memory = g_intern_string(board_memory(&base->board, memories[i])->name);
+            ARRAY_PUSH(&config.variant.supposed,
+                       (supposition){SUPPOSE_PLACED, name, .memory = memory});
+        }
+    }
+    return config;
+}
+
+static bool can_be_named(const char *name)
+{
+    while (g_ascii_isalnum(*name) || *name == '_' || *name == '.') {
+        name++;
+    }
+    return *name == '\0';
+}
+
+/* A fragment moves every object of a name, so the firmware must have no more than the trace, and
+ * they must lie where a plain link or an earlier plan has put them. */
+static bool measure_in_image(movable *item, const static_object *object, const sim_config *base,
+                             bool *is_blank)
+{
+    const firmware_image *image = base->variant.image;
+    size_t count = 0;
+    bool is_plain = true;
+    item->size = 0;
+    *is_blank = true;
+    for (const image_symbol *symbol = image_find(image, object->name); symbol != NULL;
+         symbol = symbol->next) {
+        const image_section *section = &image->sections.items[symbol->section];
+        const bool is_planned = g_str_has_prefix(section->name, PLANNED_SECTION);
+        item->part = is_planned ? item->part : section->part;
+        item->size += symbol->size;
+        is_plain &= is_planned ||
+                    image_memory_of(section, &base->board) == board_home(&base->board, item->part);
+        *is_blank &= section->is_blank;
+        count++;
+    }
+    return count > 0 && count <= object->count && is_plain && item->part != REGION_CODE;
+}
+
+/* Returns false if the user's suppositions take it out of RAM. */
+static bool follow_user(movable *item, const static_object *object, const sim_config *base)
+{
+    const supposition_list *supposed = &base->variant.supposed;
+    for (const supposition *it = supposed->items; it < supposed->items + supposed->count; it++) {
+        if (it->name != object->name && it->name != object->file) {
+            continue;
+        }
+        if (it->kind == SUPPOSE_SHRUNK) {
+            item->size = MIN(item->size, it->size * object->count);
+            continue;
+        }
+        if (it->kind == SUPPOSE_LEFT_OUT ||
+            find_pool(&base->board, it->memory) == base->board.pool_count) {
+            return false;
+        }
+        item->rest = find_pool(&base->board, it->memory);
+        item->is_fixed = true;
+    }
+    return true;
+}
+
+static void add_static(stock *found, const static_object *object, const sim_config *base)
+{
+    const board *target = &base->board;
+    movable item = {object->name, object->size, .part = object->part};
+    bool is_blank = false;
+    if (!can_be_named(object->name) ||
+        (base->variant.image != NULL && !measure_in_image(&item, object, base, &is_blank))) {
+        return;
+    }
+    item.home = board_home(target, item.part);
+    /* Where the program is loaded into RAM, first values would take their room there all the same.
+     */
+    const bool frees_room =
+        is_blank || board_has_flash(target) || board_home(target, REGION_CODE) != item.home;
+    const bool stays = item.home == target->pool_count || item.size < LEAST_MOVED || !frees_room;
+    item.rest = stays ? item.home : last_ram(target);
+    if (item.part == REGION_DATA && (object->usage & USAGE_DIRECT) && item.size <= MOST_UNSEEN) {
+        item.density = DBL_MAX;
+    }
+    if (item.home != NO_MEMORY && follow_user(&item, object, base)) {
+        ARRAY_PUSH(&found->movables, item);
+    }
+}
+
+static void add_losses(stock *found, const results *slowest)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < found->movables.count; i++) {
+        g_hash_table_insert(by_name, (char *)found->movables.items[i].name,
+                            &found->movables.items[i]);
+    }
+    for (size_t i = 0; i < slowest->objects.count; i++) {
+        const object_result *row = &slowest->objects.items[i];
+        movable *item =
+            row->is_outside
+                ? g_hash_table_lookup(by_name, row->part == REGION_HEAP ? NULL : row->name)
+                : NULL;
+        if (item != NULL && item->density != DBL_MAX) {
+            item->density += row->stall.slow_tier / (double)MAX(item->size, 1);
+        }
+    }
+}
+
+static void keep_most(outside_use *most, const outside_use *use)
+{
+    most->recorded = true;
+    for (size_t memory = 0; memory <= NO_MEMORY; memory++) {
+        for (region part = 0; part < REGIONS; part++) {
+            raise_to(&most->taken[memory][part].peak, use->taken[memory][part].peak);
+        }
+    }
+}
+
+static uint64_t with_margin(const outside_use *use, region part, uint64_t margin)
+{
+    uint64_t peak = 0;
+    for (size_t memory = 0; memory <= NO_MEMORY; memory++) {
+        peak += use->taken[memory][part].peak;
+    }
+    return (peak + peak / MARGIN_SHARE + margin + RESERVE_GRAIN - 1) / RESERVE_GRAIN *
+           RESERVE_GRAIN;
+}
+
+/* `fixed` is the use of each memory without any movable. */
+static void find_room(stock *found, const outside_use *fixed, const sim_config *base)
+{
+    const firmware_image *image = base->variant.image;
+    found->stack_bytes = with_margin(fixed, REGION_STACK, STACK_MARGIN);
+    for (size_t i = 0; image != NULL && i < image->sections.count; i++) {
+        const image_section *section = &image->sections.items[i];
+        raise_to(&found->stack_bytes, section->part == REGION_STACK ? section->size : 0);
+    }
+    for (size_t index = 0; index < base->board.pool_count; index++) {
+        const board_pool *pool = &base->board.pools[index];
+        const bool lacks_libc = image == NULL && index == board_home(&base->board, REGION_DATA);
+        uint64_t taken = (uint64_t)pool->system.value + (takes_objects(pool) ? LINK_SLACK : 0);
+        taken += lacks_libc ? MIN(UNKNOWN_SLACK, (uint64_t)pool->ram.value / SLACK_SHARE) : 0;
+        taken += index == board_home(&base->board, REGION_STACK) ? found->stack_bytes : 0;
+        for (region part = 0; part <= REGION_DATA; part++) {
+            taken += fixed->taken[index][part].peak;
+        }
+        found->room[index] = (int64_t)pool->ram.value - (int64_t)taken;
+    }
+}
+
+static bool replay_each(const sim_scope *scopes, size_t count, sim_config *config, stock *losses,
+                        outside_use *most, failure *why)
+{
+    bool ok = true;
+    config->allocator = SIM_UNBOUNDED;
+    for (size_t i = 0; ok && i < count; i++) {
+        g_auto(results) run = {0};
+        ok = sim_run(&scopes[i], config, 1, &run, why) &&
+             (config->skip_accesses || run.run.has_accesses ||
+              fail(why, "%s: has no access counts to plan by", scopes[i].trace));
+        if (most != NULL) {
+            keep_most(most, &run.outside);
+        } else {
+            add_losses(losses, &run);
+        }
+    }
+    free(config->variant.supposed.items);
+    return ok;
+}
+
+static bool list_statics(stock *found, const sim_scope *scopes, size_t count,
+                         const sim_config *base, failure *why)
+{
+    g_auto(inventory) recorded = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!inventory_add(&recorded, scopes[i].trace, why)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < recorded.statics.count; i++) {
+        add_static(found, &recorded.statics.items[i], base);
+    }
+    return recorded.lacks_outside == NULL ||
+           fail(why, "%s: has no record of static data, the C heap and the stack; record it again",
+                recorded.lacks_outside);
+}
+
+bool take_stock(stock *found, const sim_scope *scopes, size_t scope_count, const sim_config *base,
+                failure *why)
+{
+    if (!list_statics(found, scopes, scope_count, base, why)) {
+        return false;
+    }
+    g_autofree uint8_t *memories = allocate(found->movables.count + 1, 1);
+    memset(memories, NO_MEMORY, found->movables.count);
+    outside_use fixed = {0};
+    sim_config bare = config_with(found, memories, base);
+    bare.skip_accesses = true;
+    if (!replay_each(scopes, scope_count, &bare, NULL, &fixed, why)) {
+        return false;
+    }
+    find_room(found, &fixed, base);
+    if (!base->variant.malloc_in_zone) {
+        found->heap_bytes = with_margin(&fixed, REGION_HEAP, HEAP_MARGIN);
+        ARRAY_PUSH(&found->movables, (movable){NULL, found->heap_bytes, REGION_HEAP,
+                                               board_home(&base->board, REGION_HEAP),
+                                               .rest = last_ram(&base->board)});
+    }
+
+    /* Each is priced beside all the others and the zone, which share any cache with it. */
+    const sim_seating in_last = {.other_pool = last_open_pool(&base->board)};
+    for (size_t i = 0; i < found->movables.count; i++) {
+        const size_t home = found->movables.items[i].home;
+        memories[i] = (uint8_t)(home == base->board.pool_count ? home : last_ram(&base->board));
+    }
+    sim_config slowest = config_with(found, memories, base);
+    slowest.seating = &in_last;
+    slowest.want_objects = true;
+    return replay_each(scopes, scope_count, &slowest, found, NULL, why);
+}

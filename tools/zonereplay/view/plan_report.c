@@ -1,0 +1,182 @@
+#include "common/report/table.h"
+#include "common/results/estimate.h"
+#include "common/support/paths.h"
+#include "zonereplay/view/reports.h"
+
+enum { OBJECTS_SHOWN = 6 };
+
+static const char *const layout_titles[LAYOUT_KINDS] = {
+    "everything in slow RAM", "static data first in fast RAM", "the plan"};
+
+static void add_layout_row(table *grid, const ram_plan *found, layout_kind kind, size_t scope)
+{
+    const layout *it = &found->layouts[kind];
+    const results *run = it->runs != NULL ? &it->runs[scope] : NULL;
+    frame_estimate frame;
+    table_cell(grid, "%s", layout_titles[kind]);
+    table_cell(grid, "%s", run != NULL ? report_pool_list(&run->board).text : "");
+    if (run == NULL || !run->fits) {
+        table_titles(grid, "does not fit||");
+        return;
+    }
+    table_cell(grid, "%s", format_stall(&run->stall).text);
+    table_cell(grid, "%s", format_count(run->total.loads).text);
+    if (estimate_frame(run, &frame)) {
+        table_cell(grid, "%.1f", 1 / frame.low);
+    } else {
+        table_cell(grid, "unknown");
+    }
+}
+
+static void print_layouts(const ram_plan *found)
+{
+    const layout *best = &found->layouts[LAYOUT_PLANNED];
+    const layout *plain = NULL;
+    for (size_t scope = 0; scope < found->scope_count; scope++) {
+        table grid = {.layout = "llrrr"};
+        table_cell(&grid, "%s",
+                   found->scope_count > 1 ? path_base_name(best->runs[scope].run.source)
+                                          : "Layout");
+        table_titles(&grid, "pools|stall|loads|frames a second");
+        for (layout_kind kind = 0; kind < LAYOUT_KINDS; kind++) {
+            add_layout_row(&grid, found, kind, scope);
+        }
+        putchar('\n');
+        table_print(&grid, stdout, "");
+    }
+    for (const layout *it = found->layouts; it < best; it++) {
+        plain = layout_fits(it) && (plain == NULL || it->stall < plain->stall) ? it : plain;
+    }
+    if (plain != NULL && best->stall > 0) {
+        printf("The better plain layout stalls %.1f times as long as the plan.\n",
+               plain->stall / best->stall);
+    }
+}
+
+static int largest_first(const void *a, const void *b)
+{
+    const movable *left = a;
+    const movable *right = b;
+    return COMPARE(right->size, left->size);
+}
+
+static void print_contents(const ram_plan *found, size_t pool)
+{
+    const layout *best = &found->layouts[LAYOUT_PLANNED];
+    ARRAY_OF(movable) held = {0};
+    for (size_t i = 0; i < found->parts.movables.count; i++) {
+        if (best->memories[i] == pool) {
+            ARRAY_PUSH(&held, found->parts.movables.items[i]);
+        }
+    }
+    ARRAY_SORT(&held, largest_first);
+    printable_text list = {""};
+    for (size_t i = 0; i < held.count && i < OBJECTS_SHOWN; i++) {
+        append_text(&list, "%s%s", i > 0 ? ", " : "",
+                    held.items[i].name != NULL ? held.items[i].name : "the C heap");
+    }
+    if (held.count > OBJECTS_SHOWN) {
+        append_text(&list, " and %zu smaller", held.count - OBJECTS_SHOWN);
+    }
+    if (held.count > 0) {
+        printf("In '%s': %s.\n", printable(found->base.board.pools[pool].name).text,
+               printable(list.text).text);
+    }
+    free(held.items);
+}
+
+/* The first run that fails, or else the first. */
+static const results *telling_run(const ram_plan *found)
+{
+    const layout *best = &found->layouts[LAYOUT_PLANNED];
+    size_t scope = 0;
+    while (best->failures > 0 && best->runs[scope].fits) {
+        scope++;
+    }
+    return &best->runs[scope];
+}
+
+static void print_lack(const ram_plan *found)
+{
+    const layout *best = &found->layouts[LAYOUT_PLANNED];
+    if (best->runs == NULL) {
+        puts("No plan fits: what lies outside the zone needs more RAM than there is.");
+    } else {
+        const results *run = telling_run(found);
+        printf("No plan fits %s. The nearest leaves the zone pools of %s:\n",
+               printable(run->run.source).text, report_pool_list(&run->board).text);
+        printf("%s\n", report_verdict(run).text);
+        report_rams(stdout, run);
+    }
+    puts("Nothing was written. 'zonereplay explain' says what to cut, and plan takes the same "
+         "options.");
+}
+
+void plan_print(const ram_plan *found, const char *folder)
+{
+    const layout *best = &found->layouts[LAYOUT_PLANNED];
+    if (!layout_fits(best)) {
+        print_lack(found);
+        return;
+    }
+    for (size_t scope = 0; scope < found->scope_count; scope++) {
+        run_description run = best->runs[scope].run;
+        run.supposed = found->base.variant.supposed;
+        report_source(stdout, &run);
+    }
+    report_allocator(stdout, &best->runs->run);
+    print_layouts(found);
+    report_rams(stdout, best->runs);
+    putchar('\n');
+    for (size_t pool = 0; pool < found->base.board.pool_count; pool++) {
+        print_contents(found, pool);
+    }
+    printf("What is left keeps %s for the stack", format_memory(found->parts.stack_bytes).text);
+    if (found->parts.heap_bytes > 0) {
+        printf(" and %s for the C heap", format_memory(found->parts.heap_bytes).text);
+    }
+    printf(". The zone has %s.\n\n", format_number_of(found->hints.table.count, "hint").text);
+    report_assumptions(stdout, best->runs);
+    printf("Wrote %s, %s and %s in %s.\n", plan_file_name(PLAN_HEADER),
+           plan_file_name(PLAN_FRAGMENT), plan_file_name(PLAN_HINTS), printable(folder).text);
+}
+
+static json_t *layout_json(const ram_plan *found, layout_kind kind)
+{
+    const layout *it = &found->layouts[kind];
+    json_t *runs = json_array();
+    for (size_t scope = 0; it->runs != NULL && scope < found->scope_count; scope++) {
+        results run = it->runs[scope];
+        run.run.supposed = found->base.variant.supposed;
+        json_array_append_new(runs, report_json(&run));
+    }
+    json_t *out = json_pack("{s:b}", "fits", layout_fits(it));
+    json_put(out, "stall_seconds", layout_fits(it) ? json_real(it->stall) : NULL);
+    json_put(out, "runs", runs);
+    return out;
+}
+
+json_t *plan_json(const ram_plan *found)
+{
+    const layout *best = &found->layouts[LAYOUT_PLANNED];
+    json_t *out = layout_json(found, LAYOUT_PLANNED);
+    json_t *objects = json_array();
+    for (size_t i = 0; i < found->parts.movables.count; i++) {
+        const movable *item = &found->parts.movables.items[i];
+        const char *memory = board_memory(&found->base.board, best->memories[i])->name;
+        if (item->name == NULL) {
+            json_put(out, "heap_ram", json_text(memory));
+        } else {
+            json_array_append_new(
+                objects, json_pack("{s:o, s:o, s:o}", "name", json_text(item->name), "size",
+                                   json_count(item->size), "memory", json_text(memory)));
+        }
+    }
+    json_put(out, "heap_bytes", json_count(found->parts.heap_bytes));
+    json_put(out, "stack_bytes", json_count(found->parts.stack_bytes));
+    json_put(out, "hint_count", json_count(found->hints.table.count));
+    json_put(out, "objects", objects);
+    json_put(out, "all_slow", layout_json(found, LAYOUT_ALL_SLOW));
+    json_put(out, "statics_first", layout_json(found, LAYOUT_STATICS_FIRST));
+    return out;
+}
