@@ -22,7 +22,7 @@ configure_file(cmake/package/zonekit.pc.in "${packaging}/zonekit.pc" @ONLY)
 install(FILES "${packaging}/zonekit.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 # The library as one header and one source.
-file(GLOB library_files CONFIGURE_DEPENDS lib/*/*.[ch] include/zonekit/*.h)
+file(GLOB library_files CONFIGURE_DEPENDS lib/*/*.[ch] include/zonekit/*.h include/zonekit/*/*.h)
 add_custom_command(OUTPUT "${release}/zonekit.h" "${release}/zonekit.c"
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${release}"
     "-DVERSION=${PROJECT_VERSION}" -P "${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake"

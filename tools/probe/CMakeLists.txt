@@ -11,19 +11,28 @@ if(NOT ZONEKIT_HAVE_32_BITS OR NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
 endif()
 
 # Call sites are return addresses, and --wrap sees only calls from one object file to another.
-set(program_flags -m32 -g -fno-pie -fno-lto -fno-optimize-sibling-calls)
+# stack.c needs room for a call in each function, and zonetrace knows the program's files by that flag.
+set(program_flags -m32 -g -fno-pie -fno-lto -fno-optimize-sibling-calls -fpatchable-function-entry=5)
 # Makes GCC call access.c before each load and store, and leaves bulk copies as calls.
 set(counting_flags -fsanitize=kernel-address
   --param=asan-instrumentation-with-call-threshold=0 --param=asan-stack=0 --param=asan-globals=0
   -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -U_FORTIFY_SOURCE)
 set(bulk_copies memcpy memmove memset)
+set(c_heap_calls malloc calloc realloc reallocarray free strdup strndup memalign aligned_alloc valloc
+  posix_memalign)
 
 # The probe's functions are linked into someone else's program, so they get the project's prefix.
 set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame probe_flush probe_frames
   probe_greet probe_hold probe_interject probe_map probe_note_settings probe_reallocate probe_send
   probe_send_call probe_send_data probe_send_text probe_send_use probe_show_life
   probe_start_recording probe_watch_heap
-  access_take_lines caching_start caching_watch
+  probe_discard probe_receive
+  access_take_lines briefing briefing_function_at briefing_receive c_heap_watch
+  caching_start caching_watch caching_watch_outside
+  outside outside_add_block outside_assign_counts outside_count outside_end_frame outside_find
+  outside_follow_sampler outside_heap outside_leave_out outside_lift_block outside_move_block
+  outside_record outside_search outside_send_usage outside_start
+  owners owners_assign owners_new_id owners_start stack_note_allocation stack_skip_wrappers stack_watch
   meter_count_eviction meter_enter_allocator meter_init meter_leave_allocator meter_place_pool
   meter_tag_count sampler_flush sampler_is_on sampler_next_frame sampler_note_load sampler_start
   sampler_touch
@@ -39,7 +48,8 @@ endfunction()
 # An archive of the general probe and these sources. It is optimised in every build type, as a
 # program calls access.c billions of times, and its loops must not become calls of memset().
 function(zonekit_probe_archive target file_name)
-  zonekit_host_library(${target} SOURCES access.c blocks.c channel.c memory.c sampler.c ${ARGN})
+  zonekit_host_library(${target} SOURCES access.c blocks.c briefing.c c_heap.c channel.c memory.c
+    outside.c outside_recording.c owners.c sampler.c stack.c ${ARGN})
   target_compile_definitions(${target} PRIVATE ${prefixed_names})
   target_compile_options(${target} PRIVATE -m32 -O2 -fno-pie -fno-lto
     -fno-tree-loop-distribute-patterns)
@@ -54,7 +64,7 @@ endfunction()
 function(zonekit_export_probe name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "ARCHIVE;DESCRIPTION" "FLAGS;WRAP;PATH_FLAG")
   set(target zonekit-${name})
-  zonekit_wrap_flags(link_flags ${arg_WRAP} ${bulk_copies})
+  zonekit_wrap_flags(link_flags ${arg_WRAP} ${bulk_copies} ${c_heap_calls})
   add_library(${target} INTERFACE)
   add_library(zonekit::${name} ALIAS ${target})
   target_compile_options(${target} INTERFACE ${arg_FLAGS})

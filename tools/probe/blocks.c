@@ -3,9 +3,13 @@
 #include <stdlib.h>
 
 #include "probe/access.h"
+#include "probe/briefing.h"
+#include "probe/c_heap.h"
 #include "probe/channel.h"
 #include "probe/memory.h"
-#include "probe/sampler.h"
+#include "probe/outside.h"
+#include "probe/outside_recording.h"
+#include "probe/stack.h"
 
 enum { TALLIES_MAX = 1024, WIDEST_STORE = 16 };
 
@@ -50,10 +54,17 @@ static unit *unit_at(uintptr_t address)
     return &probe.units[(address - probe.base) / ZONE_ALIGNMENT];
 }
 
+static bool is_in_heap(uintptr_t address)
+{
+    return address - probe.base < probe.size;
+}
+
 static sampled_block find_block(uintptr_t address)
 {
-    const uint32_t payload = address - probe.base < probe.size ? unit_at(address)->payload : 0;
-    return (sampled_block){payload, payload};
+    if (!is_in_heap(address)) {
+        return outside_find(address);
+    }
+    return (sampled_block){.id = unit_at(address)->payload, .start = unit_at(address)->payload};
 }
 
 static uint32_t count_new_lines(uintptr_t payload, uintptr_t address, size_t size)
@@ -72,7 +83,11 @@ static uint32_t count_new_lines(uintptr_t payload, uintptr_t address, size_t siz
 static void count_access(uintptr_t address, size_t size, access_kind kind, const void *site)
 {
     (void)site;
-    const uint32_t payload = find_block(address).id;
+    if (!is_in_heap(address)) {
+        outside_count(address, size, kind);
+        return;
+    }
+    const uint32_t payload = unit_at(address)->payload;
     if (payload == 0) {
         return;
     }
@@ -110,8 +125,8 @@ void probe_watch_heap(uintptr_t base, size_t size)
     probe.base = base;
     probe.size = size;
     probe.units = probe_map((size / ZONE_ALIGNMENT + 1) * sizeof(unit));
-    access_watch(count_access);
-    sampler_start(find_block);
+    follow_this_thread();
+    outside_leave_out(base, size);
 }
 
 /* What the sampler holds must go out before a block ends or moves, and apart from a block's
@@ -134,6 +149,7 @@ static void follow_frames(const zone_call *call)
                frees_level(call->request.tag, call->high_tag)) {
         sampler_note_load();
     }
+    outside_follow_sampler();
 }
 
 void probe_note_settings(bool doom_policy, bool never_move)
@@ -151,6 +167,9 @@ void probe_send_call(const zone_call *call, uintptr_t site)
     }
     flush_touches(call);
     send_tallies(); /* first, as this call may free their block or end the frame */
+    if (call->kind == ZONE_CALL_UPKEEP) {
+        outside_end_frame();
+    }
     const wire_call sent = {probe.calls++,
                             call->kind,
                             (uintptr_t)call->previous,
@@ -170,7 +189,7 @@ void probe_send_call(const zone_call *call, uintptr_t site)
     } else if (probe.timed) {
         probe_show_life();
     }
-    if (allocates && (uintptr_t)call->block - probe.base < probe.size) {
+    if (allocates && is_in_heap((uintptr_t)call->block)) {
         watch_block(call->block, request->size);
     }
 }
@@ -179,6 +198,11 @@ static void finish(void)
 {
     sampler_flush();
     send_tallies();
+    outside_end_frame();
+    outside_send_usage();
+    if (probe.calls == 0) { /* it may be a helper, forked before the heap was first used */
+        probe_discard();
+    }
     probe_end();
     probe.exiting = true;
 }
@@ -192,6 +216,12 @@ bool probe_start_recording(void)
     probe.timed = *wanted == '1';
     unsetenv(WIRE_PROGRAM_VARIABLE); /* programs that it starts are not recorded */
     probe_greet(true, EXIT_FAILURE);
+    briefing_receive();
+    access_watch(count_access);
+    sampler_start(find_block);
+    outside_record();
+    c_heap_watch(&outside_heap);
+    stack_watch();
     atexit(finish);
     return true;
 }

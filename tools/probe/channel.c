@@ -48,6 +48,11 @@ static void write_all(const unsigned char *bytes, size_t size)
 void probe_flush(void)
 {
     write_all(channel.bytes, channel.used);
+    probe_discard();
+}
+
+void probe_discard(void)
+{
     channel.used = 0;
     channel.last_use = NULL;
     channel.holding = false;
@@ -137,6 +142,19 @@ void probe_greet(bool counts_accesses, int status_if_cut_off)
     probe_send_text(WIRE_HELLO, counts_accesses, WIRE_VERSION,
                     found ? executable : program_invocation_name);
     probe_flush();
+}
+
+void probe_receive(void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const long got =
+            call_kernel(SYS_read, WIRE_BRIEFING_DESCRIPTOR, (uintptr_t)bytes + done, size - done);
+        if (got > 0) {
+            done += (size_t)got;
+        } else if (got != -EINTR) {
+            probe_abort("gets no answer from zonetrace on descriptor %d", WIRE_BRIEFING_DESCRIPTOR);
+        }
+    }
 }
 
 void probe_end(void)

@@ -12,6 +12,9 @@
 void probe_greet(bool counts_accesses, int status_if_cut_off);
 void probe_end(void);
 
+/* Reads the next bytes of zonetrace's answer to the first message. */
+void probe_receive(void *bytes, size_t size);
+
 bool probe_counts_accesses(void);
 
 /* For --engine only, like probe_send_use(). probe_frames() counts those completed. */
@@ -35,6 +38,9 @@ void probe_show_life(void);
 /* Keeps messages back until the next flush, so that a crash leaves no trace of them. */
 void probe_hold(void);
 void probe_flush(void);
+
+/* Drops the messages that wait. */
+void probe_discard(void);
 
 /* Ends the run, whatever map it is in, with a cause for zonetrace to print. */
 _Noreturn void probe_abort(const char *format, ...) __attribute__((format(printf, 1, 2)));

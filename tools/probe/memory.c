@@ -1,13 +1,18 @@
 #include "probe/memory.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "probe/channel.h"
 
+/* The C library's own, as calls of realloc() are recorded. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+void *__libc_realloc(void *block, size_t size);
+
 void *probe_reallocate(void *items, size_t count, size_t item_size)
 {
-    void *resized = reallocarray(items, count, item_size);
+    size_t size;
+    void *resized =
+        __builtin_mul_overflow(count, item_size, &size) ? NULL : __libc_realloc(items, size);
     if (resized == NULL) {
         probe_abort("out of memory");
     }

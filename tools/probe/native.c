@@ -6,6 +6,8 @@
 #include "probe/blocks.h"
 #include "probe/channel.h"
 #include "probe/memory.h"
+#include "probe/outside.h"
+#include "probe/stack.h"
 #include "probe/wrap.h"
 #include "zonekit/doom.h"
 
@@ -22,6 +24,9 @@ static struct {
 /* `context` is the program's observer if it has one, as its own callback expects. */
 static void on_call(void *context, const zone_call *call)
 {
+    if (call->kind == ZONE_CALL_ALLOC || call->kind == ZONE_CALL_REALLOC) {
+        stack_note_allocation();
+    }
     probe_send_call(call, probe.site);
     probe.site = 0;
     if (probe.programs_on_call != NULL) {
@@ -35,7 +40,7 @@ static void on_evict(void *context, const zone_block_info *from, const zone_bloc
     probe_abort("outgrew the %d MiB that a recording shares among its pools", HEAP_BYTES >> 20);
 }
 
-static __attribute__((constructor)) void start(void)
+static __attribute__((constructor(101))) void start(void)
 {
     probe.recorded = probe_start_recording();
 }
@@ -58,6 +63,7 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     const size_t share = HEAP_BYTES / config->pool_count;
     for (size_t i = 0; i < config->pool_count; i++) {
         pools[i] = config->pools[i];
+        outside_leave_out((uintptr_t)pools[i].base, pools[i].size);
         pools[i].base = (void *)(probe.base + i * share);
         pools[i].size = share;
     }
@@ -85,7 +91,7 @@ WRAP(size_t, zone_upkeep, zone_heap *heap, size_t byte_budget)
     return REAL(zone_upkeep)(heap, probe.recorded ? 0 : byte_budget);
 }
 
-#define NOTE_SITE() (probe.site = (uintptr_t)__builtin_return_address(0))
+#define NOTE_SITE() (probe.site = probe.recorded ? ALLOCATION_SITE() : 0)
 
 WRAP(void *, zone_alloc, zone_heap *heap, size_t size, int tag, void **owner)
 {

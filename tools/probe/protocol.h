@@ -15,8 +15,9 @@
 #define WIRE_PROGRAM_VARIABLE "ZONETRACE_RECORDING"
 
 enum {
-    WIRE_VERSION = 4,
+    WIRE_VERSION = 5,
     WIRE_DESCRIPTOR = 3,
+    WIRE_BRIEFING_DESCRIPTOR = 4,
     WIRE_POINTER_SIZE = 4, /* of every program */
     WIRE_PAYLOAD_MAX = 4096,
     WIRE_NAME_SIZE = 12,
@@ -39,6 +40,14 @@ typedef enum wire_kind {
     /* Any recording: as their namesakes in trace/event.h. A block's id is as in other messages. */
     WIRE_SAMPLE,
     WIRE_TOUCH, /* trace_touch */
+
+    /* What lies outside the zone, in a recording or a live run. id: see wire_briefing. */
+    WIRE_C_HEAP,         /* tag: ZONE_CALL_ALLOC, _REALLOC or _FREE; wire_heap_call */
+    WIRE_STACK,          /* id: bytes, a new peak */
+    WIRE_POOL,           /* wire_pool_part; before WIRE_SETTINGS */
+    WIRE_OUTSIDE_ACCESS, /* trace_counts, as TRACE_ACCESS */
+    WIRE_OUTSIDE_TOUCH,  /* trace_touch */
+    WIRE_USAGE,          /* tag: USAGE_CHANGED or 0; a number: how far it was seen to be used */
 
     /* An engine, in every mode. */
     WIRE_LEVEL, /* text: the level, or "" */
@@ -75,6 +84,39 @@ typedef struct wire_header {
     uint16_t size;
     uint32_t id;
 } wire_header;
+
+/* zonetrace answers WIRE_HELLO with what it has read in the executable: this, the static objects,
+ * and the functions. The objects have the ids from 1. The code and the stack have the next two. */
+typedef struct wire_briefing {
+    uint32_t static_count, function_count;
+} wire_briefing;
+
+enum { WIRE_CODE_AND_STACK_IDS = 2 };
+
+/* In order of address, but for the nameless constants. They come last, and lie scattered among
+ * the other constants in `span` bytes. */
+typedef struct wire_static {
+    uint32_t start, size, span, region;
+} wire_static;
+
+/* The program's own, in order of address. */
+typedef struct wire_function {
+    uint32_t start, size;
+    uint32_t frame_bytes; /* on a target */
+    uint32_t is_wrapper;  /* it allocates for its caller */
+} wire_function;
+
+typedef struct wire_heap_call {
+    uint32_t number; /* of this call, from 1 */
+    uint32_t site, old_size, size;
+    uint32_t alignment; /* 0 for that of every block */
+} wire_heap_call;
+
+/* Bytes of an object that the program has given to its zone. */
+typedef struct wire_pool_part {
+    uint32_t number; /* of the call that allocated the object; 0 if it is static */
+    uint32_t size;
+} wire_pool_part;
 
 /* A zone_call. Here and below, a site is a return address in the executable, or 0. */
 typedef struct wire_call {
@@ -150,6 +192,7 @@ typedef struct wire_heap {
     uint32_t upkeep_bytes;
     uint32_t hint_count;
     uint32_t mapped; /* 1 to map the WADs, as if they lay in flash */
+    uint32_t malloc_in_zone;
     memory_layout layout;
     wire_pool pools[BOARD_POOLS_MAX];
 } wire_heap;

@@ -108,6 +108,7 @@ static void sort_words(void)
 /* A touch that may yet gain more runs. */
 typedef struct folding {
     uint32_t id;
+    wire_kind kind;
     bool write;
     trace_touch touch;
 } folding;
@@ -115,26 +116,41 @@ typedef struct folding {
 static void send_touch(const folding *open)
 {
     if (open->id != 0) {
-        probe_send_data(WIRE_TOUCH, open->write, open->id, &open->touch, sizeof open->touch);
+        probe_send_data(open->kind, open->write, open->id, &open->touch, sizeof open->touch);
     }
 }
 
-static void add_run(folding *open, uint32_t bit, uint32_t length)
+static void add_piece(folding *open, sampled_block block, uint32_t bit, uint32_t length)
 {
     const bool write = bit >= GRAINS;
-    const sampled_block block = sampler.find(bit % GRAINS * TRACE_GRAIN);
+    const wire_kind kind = block.outside_end != 0 ? WIRE_OUTSIDE_TOUCH : WIRE_TOUCH;
     const uint32_t first = bit % GRAINS - block.start / TRACE_GRAIN;
     trace_touch *const touch = &open->touch;
     const uint32_t distance = first - touch->first;
-    if (block.id == open->id && write == open->write && length == touch->length &&
-        touch->times < UINT8_MAX &&
+    if (block.id == open->id && kind == open->kind && write == open->write &&
+        length == touch->length && touch->times < UINT8_MAX &&
         (touch->times == 1 ? distance <= UINT16_MAX
                            : distance == (uint32_t)touch->stride * touch->times)) {
         touch->stride = touch->times++ == 1 ? (uint16_t)distance : touch->stride;
         return;
     }
     send_touch(open);
-    *open = (folding){block.id, write, {first, .length = (uint8_t)length, .times = 1}};
+    *open = (folding){block.id, kind, write, {first, .length = (uint8_t)length, .times = 1}};
+}
+
+static void add_run(folding *open, uint32_t bit, uint32_t length)
+{
+    while (length > 0) {
+        const uintptr_t address = bit % GRAINS * TRACE_GRAIN;
+        const sampled_block block = sampler.find(address);
+        const uint32_t room = block.outside_end > address
+                                  ? (block.outside_end - address - 1) / TRACE_GRAIN + 1
+                                  : length;
+        const uint32_t piece = room < length ? room : length;
+        add_piece(open, block, bit, piece);
+        bit += piece;
+        length -= piece;
+    }
 }
 
 static void send_window(void)

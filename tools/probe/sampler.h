@@ -11,6 +11,7 @@
 typedef struct sampled_block {
     uint32_t id; /* for WIRE_TOUCH; 0 if there is no block */
     uintptr_t start;
+    uintptr_t outside_end; /* of an object outside the zone, which may abut the next; else 0 */
 } sampled_block;
 
 typedef sampled_block block_finder(uintptr_t address);

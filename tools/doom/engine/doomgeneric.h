@@ -9,6 +9,9 @@
 void doomgeneric_Create(int argc, char **argv);
 void doomgeneric_Tick(void);
 
+/* A 32-bit pixel for each of the screen's. The bundled engine has one only with -screen WxH. */
+extern uint32_t *DG_ScreenBuffer;
+
 /* The port supplies these. */
 void DG_Init(void);
 void DG_DrawFrame(void);

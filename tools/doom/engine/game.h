@@ -9,6 +9,7 @@
 enum { GAME_IN_LEVEL, GAME_IN_INTERMISSION, GAME_IN_FINALE, GAME_IN_TITLE };
 enum { GAME_ACTION_WORLD_DONE = 8 };
 enum { GAME_TICS_PER_SECOND = 35, GAME_UNIT = 1 << 16, GAME_NAME_LENGTH = 8 };
+enum { GAME_WIDTH = 320, GAME_HEIGHT = 200 };
 
 typedef struct game_thinker {
     struct game_thinker *previous;

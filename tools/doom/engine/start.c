@@ -2,6 +2,7 @@
 #include <stddef.h>
 
 #include "doomgeneric.h"
+#include "video.h"
 
 #include "i_glob.h"
 #include "m_argv.h"
@@ -21,6 +22,7 @@ void doomgeneric_Create(int argc, char **argv)
 {
     myargc = argc;
     myargv = argv;
+    video_allocate_screen();
     DG_Init();
     D_DoomMain();
 }

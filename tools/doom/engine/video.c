@@ -1,12 +1,17 @@
 /* A display that nobody sees, with a real one's memory traffic: as in doomgeneric, the frame
  * buffer comes from the zone, and each frame is read once to apply the palette. */
+#include "video.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 #include "doomgeneric.h"
 #include "doomtype.h"
 #include "i_endoom.h"
+#include "i_system.h"
 #include "i_video.h"
 #include "idle.h"
+#include "m_argv.h"
 #include "z_zone.h"
 
 enum { SCREEN_PIXELS = SCREENWIDTH * SCREENHEIGHT, PALETTE_COLOURS = 256 };
@@ -21,6 +26,24 @@ uint16_t display_row[SCREENWIDTH];
 
 static uint16_t colours[PALETTE_COLOURS];
 
+uint32_t *DG_ScreenBuffer;
+static size_t buffer_width, buffer_height;
+
+void video_allocate_screen(void)
+{
+    const int option = M_CheckParmWithArgs("-screen", 1);
+    if (option == 0) {
+        return;
+    }
+    char *rest = NULL;
+    buffer_width = strtoul(myargv[option + 1], &rest, 10);
+    buffer_height = *rest == 'x' ? strtoul(rest + 1, NULL, 10) : 0;
+    DG_ScreenBuffer = malloc(buffer_width * buffer_height * sizeof *DG_ScreenBuffer);
+    if (DG_ScreenBuffer == NULL) {
+        I_Error("There is no memory for a screen of %s", myargv[option + 1]);
+    }
+}
+
 void I_InitGraphics(void)
 {
     I_VideoBuffer = Z_Malloc(SCREEN_PIXELS, PU_STATIC, NULL);
@@ -34,13 +57,40 @@ void I_SetPalette(byte *palette)
     }
 }
 
-void I_FinishUpdate(void)
+static void send_rows(void)
 {
     const pixel_t *pixel = I_VideoBuffer;
     for (int y = 0; y < SCREENHEIGHT; y++) {
         for (int x = 0; x < SCREENWIDTH; x++) {
             display_row[x] = colours[*pixel++];
         }
+    }
+}
+
+/* At the largest whole scale that fits, reading each row once for every row that it becomes. */
+static void fill_screen(void)
+{
+    const size_t across = buffer_width / SCREENWIDTH;
+    const size_t down = buffer_height / SCREENHEIGHT;
+    const size_t scale = across < down ? across : down;
+    for (size_t y = 0; y < SCREENHEIGHT * scale; y++) {
+        const pixel_t *pixel = I_VideoBuffer + y / scale * SCREENWIDTH;
+        uint32_t *out = DG_ScreenBuffer + y * buffer_width;
+        for (int x = 0; x < SCREENWIDTH; x++) {
+            const uint32_t colour = colours[*pixel++];
+            for (size_t copy = 0; copy < scale; copy++) {
+                *out++ = colour;
+            }
+        }
+    }
+}
+
+void I_FinishUpdate(void)
+{
+    if (DG_ScreenBuffer != NULL) {
+        fill_screen();
+    } else {
+        send_rows();
     }
     DG_DrawFrame();
 }

@@ -9,6 +9,9 @@ typedef struct live_allocator {
     void (*start)(const zone_config *config);
     /* Calls I_Error() if it fails. */
     void *(*allocate)(int size, int tag, void *owner);
+    /* These two do too. They are for static blocks, and optional. */
+    void *(*allocate_aligned)(size_t size, size_t alignment);
+    void *(*resize)(void *block, size_t size);
     void (*release)(void *block);
     void (*release_tags)(int low, int high);
     void (*change_tag)(void *block, int tag, const char *file, int line);

@@ -6,10 +6,12 @@
 
 #include "common/support/printable.h"
 #include "probe/access.h"
+#include "probe/briefing.h"
 #include "probe/channel.h"
 #include "probe/doom/map.h"
 #include "probe/doom/mode.h"
 #include "probe/doom/observer.h"
+#include "probe/stack.h"
 #include "probe/wrap.h"
 
 #define CALL_SITE ((uint32_t)(uintptr_t)__builtin_return_address(0))
@@ -52,6 +54,8 @@ void observe_start(void)
                                         : recording_mode;
     /* Status 0, as on any other a tour would skip the map and go on. */
     probe_greet(M_CheckParmWithArgs("-nocounts", 0) == 0 && engine_counts_accesses(), 0);
+    briefing_receive();
+    mode.start();
 }
 
 static void enter_level(map next)
@@ -92,9 +96,9 @@ WRAP(void, I_Error, const char *format, ...)
     _exit(EXIT_FAILURE);
 }
 
+/* The mode has its heap before the engine starts, as malloc() may share it. */
 WRAP(void, Z_Init, void)
 {
-    mode.start();
 }
 
 static void describe_lump(block_request *request)
@@ -118,7 +122,7 @@ static void describe_composite(block_request *request)
 WRAP(void *, Z_Malloc, int size, int tag, void **owner)
 {
     block_request request = {
-        .object = {.size = (uint32_t)size, .site = CALL_SITE, .owned = owner != NULL},
+        .object = {.size = (uint32_t)size, .site = ALLOCATION_SITE(), .owned = owner != NULL},
         .tag = tag,
         .owner = owner};
     if (lump_call.site != 0 && owner != NULL) {
@@ -127,6 +131,7 @@ WRAP(void *, Z_Malloc, int size, int tag, void **owner)
                owner == &texturecomposite[texture_being_built]) {
         describe_composite(&request);
     }
+    stack_note_allocation();
     return mode.allocate(&request);
 }
 

@@ -1,25 +1,32 @@
 /* Plays the engine on real pools with a real allocator, and reports what happens. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "doom/engine/state_hash.h"
 #include "doom/engine/symbols.h"
 #include "probe/access.h"
+#include "probe/c_heap.h"
 #include "probe/caching.h"
 #include "probe/channel.h"
 #include "probe/doom/allocators.h"
 #include "probe/doom/mode.h"
 #include "probe/memory.h"
+#include "probe/owners.h"
+#include "probe/stack.h"
 #include "probe/wrap.h"
 
 /* Each pool starts on a page, as in a replay. The gap after it takes the renderer's overreads. */
 enum { POOL_ALIGNMENT = 4096, SMALLEST_BLOCK_SPACING = 8, FRAMES_BETWEEN_SAMPLES = 64 };
 
+enum { ID_BITS = 24, ID_MASK = (1 << ID_BITS) - 1 };
+
 /* What the engine asked for, which an allocator may have rounded. */
 typedef struct asked {
     uint32_t size;
-    uint32_t tag;
+    uint32_t tag : 8;
+    uint32_t id : ID_BITS; /* of a block from malloc() */
 } asked;
 
 static wire_heap settings;
@@ -51,10 +58,12 @@ static void book_accesses(void)
     for (size_t memory = 0; memory <= flash_index(); memory++) {
         for (access_kind kind = 0; kind < ACCESS_KINDS; kind++) {
             const uint32_t accesses = live->accesses[memory].of[kind];
-            live->counts.memories[memory].accesses[kind] += accesses;
+            const uint32_t outside = live->outside_accesses[memory].of[kind];
+            live->counts.memories[memory].accesses[kind] += (uint64_t)accesses + outside;
+            live->counts.memories[memory].outside_accesses += outside;
             activity_count_rebuild_accesses(&live->counts, kind, rebuilding ? accesses : 0);
         }
-        live->accesses[memory] = (trace_counts){0};
+        live->accesses[memory] = live->outside_accesses[memory] = (trace_counts){0};
     }
 }
 
@@ -162,22 +171,6 @@ static void map_pools(void)
     }
 }
 
-static void start(void)
-{
-    static zone_config config = {.pools = pools, .on_evict = on_evict};
-    config.hints = read_settings();
-    config.hint_count = settings.hint_count;
-    config.pool_count = settings.layout.pool_count;
-    live = caching_start(&settings.layout,
-                         settings.allocator == WIRE_ZONE ? WORK_ZONE_CALL : WORK_CLASSIC_CALL);
-    map_pools();
-    allocator = settings.allocator == WIRE_ZONE      ? &dropin_allocator
-                : settings.allocator == WIRE_CLASSIC ? &classic_allocator
-                                                     : &engine_allocator;
-    allocator->start(&config);
-    live->accesses[0] = (trace_counts){0};
-}
-
 static void report_activity(void)
 {
     book_accesses();
@@ -210,24 +203,43 @@ static void on_error(void)
         return;
     }
     leave_allocator();
-    const wire_failure failure = {pending->object, allocator->failure_cause(pending->object.size)};
-    if (failure.cause >= ZONE_FULL && failure.cause <= ZONE_NO_POOL) {
-        probe_send_data(WIRE_NO_MEMORY, pending->tag, pinned, &failure, sizeof failure);
+    const wire_failure refusal = {pending->object, allocator->failure_cause(pending->object.size)};
+    if (refusal.cause >= ZONE_FULL && refusal.cause <= ZONE_NO_POOL) {
+        probe_send_data(WIRE_NO_MEMORY, pending->tag, pinned, &refusal, sizeof refusal);
         finish();
         probe_end();
         _exit(EXIT_SUCCESS);
     }
 }
 
-static void *allocate(const block_request *request)
+static void begin_request(const block_request *request)
 {
     pending = request;
     enter_allocator(1);
-    void *block = allocator->allocate((int)request->object.size, request->tag, request->owner);
+}
+
+static void *end_request(void *block)
+{
     leave_allocator();
-    pending = NULL;
-    *asked_of(block) = (asked){request->object.size, (uint32_t)request->tag};
+    *asked_of(block) = (asked){.size = pending->object.size, .tag = (uint8_t)pending->tag};
     pin(asked_of(block));
+    pending = NULL;
+    return block;
+}
+
+/* DOOM's own zone cannot align, and nor need a block be on this host. */
+static void *allocate_aligned(const block_request *request, size_t alignment)
+{
+    const uint32_t size = request->object.size;
+    begin_request(request);
+    return end_request(alignment != 0 && allocator->allocate_aligned != NULL
+                           ? allocator->allocate_aligned(size, alignment)
+                           : allocator->allocate((int)size, request->tag, request->owner));
+}
+
+static void *allocate(const block_request *request)
+{
+    void *block = allocate_aligned(request, 0);
     if (request->origin == ORIGIN_COMPOSITE) {
         book_accesses();
         rebuilding = true;
@@ -276,7 +288,7 @@ static void change_tag(void *block, int tag, uint32_t site)
     leave_metered_allocator();
     asked *it = asked_of(block);
     unpin(it);
-    it->tag = (uint32_t)tag;
+    it->tag = (uint8_t)tag;
     pin(it);
 }
 
@@ -384,6 +396,76 @@ static void end_frame(void)
     if (probe_frames() % FRAMES_BETWEEN_SAMPLES == 0) {
         report_pools();
     }
+}
+
+static heap_block find_shared(void *start)
+{
+    const bool is_in_pool = meter_memory_at(&live->meter, (uintptr_t)start) < flash_index();
+    return is_in_pool ? (heap_block){start, asked_of(start)->size, asked_of(start)->id}
+                      : (heap_block){0};
+}
+
+static block_request request_for(const wire_heap_call *call)
+{
+    return (block_request){.object = {.size = call->size, .site = call->site},
+                           .tag = ZONE_TAG_STATIC};
+}
+
+static heap_block allocate_shared(const wire_heap_call *call)
+{
+    const block_request request = request_for(call);
+    void *const start = allocate_aligned(&request, call->alignment);
+    asked_of(start)->id = owners_new_id() & ID_MASK;
+    return find_shared(start);
+}
+
+/* DOOM's own zone cannot resize, so a port allocates anew. */
+static void *reallocate(heap_block block, size_t size)
+{
+    void *const resized = allocator->allocate((int)size, ZONE_TAG_STATIC, NULL);
+    memcpy(resized, block.start, size < block.size ? size : block.size);
+    allocator->release(block.start);
+    return resized;
+}
+
+static void *resize_shared(heap_block block, const wire_heap_call *call)
+{
+    const block_request request = request_for(call);
+    const asked before = *asked_of(block.start);
+    begin_request(&request);
+    void *const resized = allocator->resize != NULL ? allocator->resize(block.start, call->size)
+                                                    : reallocate(block, call->size);
+    unpin(&before);
+    asked_of(end_request(resized))->id = before.id;
+    return resized;
+}
+
+static void release_shared(heap_block block)
+{
+    release(block.start, 0);
+    id_give_back(&owners.ids, block.id);
+}
+
+static const heap_source shared_heap = {find_shared, allocate_shared, resize_shared,
+                                        release_shared};
+
+static void start(void)
+{
+    static zone_config config = {.pools = pools, .on_evict = on_evict};
+    config.hints = read_settings();
+    config.hint_count = settings.hint_count;
+    config.pool_count = settings.layout.pool_count;
+    live = caching_start(&settings.layout,
+                         settings.allocator == WIRE_ZONE ? WORK_ZONE_CALL : WORK_CLASSIC_CALL);
+    map_pools();
+    allocator = settings.allocator == WIRE_ZONE      ? &dropin_allocator
+                : settings.allocator == WIRE_CLASSIC ? &classic_allocator
+                                                     : &engine_allocator;
+    allocator->start(&config);
+    live->accesses[0] = (trace_counts){0};
+    caching_watch_outside();
+    c_heap_watch(settings.malloc_in_zone ? &shared_heap : &outside_heap);
+    stack_watch();
 }
 
 const probe_mode live_mode = {

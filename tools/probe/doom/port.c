@@ -24,6 +24,9 @@ static _Noreturn void finish(void)
 
 WRAP(int, main, int argc, char **argv)
 {
+    myargc = argc;
+    myargv = argv;
+    observe_start();
     doomgeneric_Create(argc, argv);
     for (;;) {
         doomgeneric_Tick();
@@ -33,7 +36,6 @@ WRAP(int, main, int argc, char **argv)
 WRAP(void, DG_Init, void)
 {
     singletics = true;
-    observe_start();
     script = scenario_choose();
     frame_limit = (uint32_t)strtoul(engine_argument("-frames", "0"), NULL, 10);
 }

@@ -7,11 +7,13 @@
 
 #include "doom/engine/symbols.h"
 #include "probe/access.h"
+#include "probe/c_heap.h"
 #include "probe/channel.h"
 #include "probe/doom/arena.h"
 #include "probe/memory.h"
-#include "probe/sampler.h"
-#include "trace/ids.h"
+#include "probe/outside_recording.h"
+#include "probe/owners.h"
+#include "probe/stack.h"
 #include "zonekit/zone.h"
 
 typedef struct entry {
@@ -24,10 +26,9 @@ typedef struct entry {
     bool cached;
 } entry;
 
-static entry *entries; /* by id */
-static id_pool ids;
-static uint32_t *id_of_granule; /* of the whole address space */
-static bool sampling;           /* every block is watched */
+static entry *entries;     /* by id */
+static entry *first_entry; /* those before it stand for static objects */
+static bool sampling;      /* every block is watched */
 
 typedef struct id_table {
     uint32_t *ids;
@@ -46,19 +47,31 @@ static struct {
 
 static entry *entry_at(uintptr_t address)
 {
-    return &entries[id_of_granule[address / ACCESS_GRANULE]];
+    return &entries[owner_at(address)];
+}
+
+static entry *last_entry(void)
+{
+    return &entries[owners.ids.highest];
 }
 
 static sampled_block find_block(uintptr_t address)
 {
     const entry *it = entry_at(address);
-    return (sampled_block){(uint32_t)(it - entries), (uintptr_t)it->block};
+    return it->block != NULL
+               ? (sampled_block){.id = owner_at(address), .start = (uintptr_t)it->block}
+               : outside_find(address);
 }
 
 static void watch(uintptr_t address, size_t size, access_kind kind, const void *site)
 {
     (void)site;
-    access_count(&entry_at(address)->accesses.counted, address, size, kind);
+    entry *it = entry_at(address);
+    if (it->block == NULL) {
+        outside_count(address, size, kind);
+        return;
+    }
+    access_count(&it->accesses.counted, address, size, kind);
     if (build.id == 0) {
         sampler_touch(address, size, access_writes(kind));
     }
@@ -72,11 +85,12 @@ static void count_accesses_of(entry *it)
 
 static void follow_sampler(void)
 {
+    outside_follow_sampler();
     if (sampling == (probe_counts_accesses() && sampler_is_on())) {
         return;
     }
     sampling = !sampling;
-    for (entry *it = &entries[1]; it <= &entries[ids.highest]; it++) {
+    for (entry *it = first_entry; it <= last_entry(); it++) {
         if (it->block != NULL) {
             count_accesses_of(it);
         }
@@ -87,19 +101,13 @@ static void start(void)
 {
     arena_open();
     entries = probe_map((TRACE_ID_MAX + 1) * sizeof *entries);
-    id_of_granule = probe_map((UINTPTR_MAX / ACCESS_GRANULE + 1) * sizeof *id_of_granule);
     access_watch(watch);
     sampler_start(find_block);
+    outside_record();
+    first_entry = last_entry() + 1;
     follow_sampler();
-}
-
-static uint32_t new_id(void)
-{
-    const uint32_t id = id_take(&ids);
-    if (id > TRACE_ID_MAX) {
-        probe_abort("the scenario holds more than %d blocks at once", TRACE_ID_MAX);
-    }
-    return id;
+    c_heap_watch(&outside_heap);
+    stack_watch();
 }
 
 static uint32_t id_of(const entry *it)
@@ -110,7 +118,7 @@ static uint32_t id_of(const entry *it)
 static entry *entry_of(const void *block)
 {
     entry *it = entry_at((uintptr_t)block);
-    if (it == entries || it->block != block) {
+    if (it->block == NULL || it->block != block) {
         I_Error("a zone call was given a pointer that is not a block");
     }
     return it;
@@ -129,10 +137,7 @@ static uint32_t *id_slot(id_table *table, uint32_t number)
 
 static void name_granules(const entry *it, uint32_t id)
 {
-    const size_t first = (uintptr_t)it->block / ACCESS_GRANULE;
-    for (size_t i = 0; i * ACCESS_GRANULE < it->size + ARENA_PADDING; i++) {
-        id_of_granule[first + i] = id;
-    }
+    owners_assign((uintptr_t)it->block, it->size + ARENA_PADDING, id);
 }
 
 static inline void take_lines(entry *it)
@@ -175,7 +180,7 @@ static void begin_build(uint32_t id, const block_request *request)
     build.object = request->object;
     build.object.rebuilt = true;
     build.object.fill_tag = (uint8_t)request->tag;
-    for (entry *it = &entries[1]; it <= &entries[ids.highest]; it++) {
+    for (entry *it = first_entry; it <= last_entry(); it++) {
         it->set_aside = it->accesses.counted;
         it->accesses.counted = no_counts;
     }
@@ -186,7 +191,7 @@ static void after_build(void *block)
     const uint32_t id = id_of(entry_of(block));
     if (build.id == id) {
         end_patch_step();
-        for (entry *it = &entries[1]; it <= &entries[ids.highest]; it++) {
+        for (entry *it = first_entry; it <= last_entry(); it++) {
             if (!same_counts(&it->accesses.counted, &no_counts)) {
                 send_step(id_of(it), 0);
             }
@@ -239,7 +244,7 @@ static uint32_t lump_id(const block_request *request)
 {
     uint32_t *id = id_slot(&lump_ids, request->number);
     if (*id == 0) {
-        *id = new_id();
+        *id = owners_new_id();
         wire_object object = request->object;
         object.load_bytes = object.mapped ? 0 : object.size;
         probe_send_data(WIRE_DEFINE, 0, *id, &object, sizeof object);
@@ -251,7 +256,7 @@ static uint32_t composite_id(const block_request *request)
 {
     uint32_t *id = id_slot(&composite_ids, request->number);
     if (*id == 0) {
-        *id = new_id();
+        *id = owners_new_id();
         begin_build(*id, request);
     }
     return *id;
@@ -264,11 +269,11 @@ static void *allocate(const block_request *request)
         return place(composite_id(request), request, true)->block;
     }
     if (request->origin == ORIGIN_PLAIN && request->tag < ZONE_TAG_PURGE_LEVEL) {
-        const uint32_t id = new_id();
+        const uint32_t id = owners_new_id();
         probe_send_data(WIRE_ALLOC, request->tag, id, &request->object, sizeof request->object);
         return place(id, request, false)->block;
     }
-    const uint32_t id = request->origin == ORIGIN_LUMP ? lump_id(request) : new_id();
+    const uint32_t id = request->origin == ORIGIN_LUMP ? lump_id(request) : owners_new_id();
     if (request->origin == ORIGIN_PLAIN) {
         define_unknown_cache(id, request->object);
     }
@@ -291,7 +296,7 @@ static void drop(entry *it)
     if (!it->cached) {
         report_accesses(it);
         *it = (entry){0};
-        id_give_back(&ids, id_of(it));
+        id_give_back(&owners.ids, id_of(it));
     }
 }
 
@@ -307,7 +312,7 @@ static void release_tags(int low, int high, uint32_t site)
 {
     (void)site;
     /* Downwards, so that the lowest ids are the first to be used again. */
-    for (entry *it = &entries[ids.highest]; it > entries; it--) {
+    for (entry *it = last_entry(); it >= first_entry; it--) {
         if (it->block != NULL && it->tag != 0 && it->tag >= low && it->tag <= high) {
             drop(it);
         }
@@ -361,7 +366,7 @@ static void before_composite(void *block, uint32_t site)
 /* The engine gets a copy, as counting needs each lump in granules of its own. */
 static void *after_lump_in_place(const block_request *lump, void *bytes)
 {
-    if (entry_at((uintptr_t)bytes) != entries) {
+    if (entry_at((uintptr_t)bytes)->block != NULL) {
         return bytes; /* it is in the zone, and this engine does not retag what it finds there */
     }
     const uint32_t id = lump_id(lump);
@@ -389,12 +394,13 @@ static void before_load(void)
 
 static void end_frame(void)
 {
+    sampler_flush();
+    outside_end_frame();
     if (!probe_counts_accesses()) {
         return;
     }
     uint32_t lines = 0;
-    sampler_flush();
-    for (entry *it = &entries[1]; it <= &entries[ids.highest]; it++) {
+    for (entry *it = first_entry; it <= last_entry(); it++) {
         take_lines(it);
         lines += it->accesses.counted.lines;
         report_accesses(it);
@@ -418,4 +424,5 @@ const probe_mode recording_mode = {
     .after_read = after_read,
     .before_load = before_load,
     .end_frame = end_frame,
+    .finish = outside_send_usage,
 };

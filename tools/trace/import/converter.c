@@ -48,6 +48,11 @@ typedef struct allocation {
     trace_counts build;
 } allocation;
 
+typedef struct outside_block {
+    uint32_t id;
+    bool is_of_c_heap;
+} outside_block;
+
 struct converter {
     trace_writer *writer;
     GTree *by_address; /* of what is in the heap */
@@ -57,6 +62,7 @@ struct converter {
     GPtrArray *by_id;            /* id 1 is the first */
     ARRAY_OF(tracked *) counted; /* those with accesses in this frame or the last */
     struct tracked_list by_tag[ZONE_TAG_MAX + 1];
+    ARRAY_OF(outside_block) outside; /* by the caller's id */
     allocation held;
     bool outside_level;
     bool frame_is_open;
@@ -122,6 +128,12 @@ static tracked *take_id(converter *self, family *kin)
                         g_memdup2(&(tracked){.id = id, .family = kin}, sizeof(tracked)));
     }
     return self->by_id->pdata[id - 1];
+}
+
+static bool check_id(uint32_t id, failure *why)
+{
+    return id <= TRACE_ID_MAX ||
+           fail(why, "more live blocks and cached objects than the limit of %d", TRACE_ID_MAX);
 }
 
 static family *family_of(converter *self, const identity *is)
@@ -197,8 +209,7 @@ static tracked *enter(converter *self, const allocation *made, failure *why)
     family *kin = made->is.owner ? family_of(self, &made->is) : NULL;
     const bool is_defined = kin && !LIST_EMPTY(&kin->absent);
     tracked *item = is_defined ? LIST_FIRST(&kin->absent) : take_id(self, kin);
-    if (item->id > TRACE_ID_MAX) {
-        fail(why, "more live blocks and cached objects than the limit of %d", TRACE_ID_MAX);
+    if (!check_id(item->id, why)) {
         return NULL;
     }
     item->is = made->is;
@@ -499,6 +510,28 @@ bool converter_touch(converter *self, uint64_t block, bool write, trace_touch to
     return !item || emit(self, (trace_event){TRACE_TOUCH, write, item->id, .touch = touch}, why);
 }
 
+/* None of these opens a frame, as a program's last words would then make one more. */
+bool converter_outside(converter *self, trace_event event, failure *why)
+{
+    ARRAY_EXTEND(&self->outside, (size_t)event.id + 1);
+    outside_block *block = &self->outside.items[event.id];
+    if (event.kind == TRACE_OUTSIDE) {
+        *block = (outside_block){take_id(self, NULL)->id, event.tag == REGION_HEAP};
+    }
+    const bool keeps_order =
+        block->is_of_c_heap && event.kind != TRACE_ACCESS && event.kind != TRACE_TOUCH;
+    event.id = block->id;
+    if (!check_id(event.id, why) || (keeps_order && !enter_held(self, why)) ||
+        !trace_write(self->writer, &event, why)) {
+        return false;
+    }
+    if (event.kind == TRACE_FREE) {
+        id_give_back(&self->ids, event.id);
+        block->id = 0;
+    }
+    return true;
+}
+
 bool converter_has_block(const converter *self, uint64_t block)
 {
     return is_held(self, block) || g_tree_lookup(self->by_address, &block);
@@ -516,5 +549,6 @@ void converter_free(converter *self)
     g_tree_destroy(self->families);
     g_ptr_array_unref(self->by_id);
     free(self->counted.items);
+    free(self->outside.items);
     free(self);
 }

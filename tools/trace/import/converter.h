@@ -55,6 +55,9 @@ bool converter_add_accesses(converter *self, uint64_t block, const trace_counts 
 bool converter_sample(converter *self, uint32_t weight, bool typical, failure *why);
 bool converter_touch(converter *self, uint64_t block, bool write, trace_touch touch, failure *why);
 
+/* Writes an event of something that lies outside the zone, whose id is the caller's own. */
+bool converter_outside(converter *self, trace_event event, failure *why);
+
 bool converter_has_block(const converter *self, uint64_t block);
 
 /* Orders a GTree whose keys point to a uint64_t. */

@@ -1,10 +1,12 @@
 #include "common/support/memory.h"
+#include "zonetrace/collect/outside.h"
 #include "zonetrace/collect/traces.h"
 
 typedef struct recording {
     session *run;
     trace_writer *writer;
     recorded_totals *totals;
+    outside_collector *outside;
     ARRAY_OF(trace_step) steps;
     trace_event last_use;
 } recording;
@@ -101,15 +103,24 @@ static bool write_message(void *context, const message *next, failure *why)
     case WIRE_END:
         return true;
     default:
-        return fail(why, "the engine sent a message that is no part of a recording");
+        return is_of_outside(next)
+                   ? outside_take(out->outside, next, why)
+                   : fail(why, "the engine sent a message that is no part of a recording");
     }
     return trace_write(out->writer, &event, why);
 }
 
+static bool write_event(void *writer, const trace_event *event, failure *why)
+{
+    return trace_write(writer, event, why);
+}
+
 bool collect_engine_trace(session *run, trace_writer *writer, recorded_totals *totals, failure *why)
 {
-    recording out = {run, writer, .totals = totals};
-    const bool written = session_read_all(run, write_message, &out, why);
+    recording out = {run, writer, totals, .outside = outside_open(run, write_event, writer)};
+    const bool written =
+        outside_begin(out.outside, writer, why) && session_read_all(run, write_message, &out, why);
+    outside_close(out.outside);
     free(out.steps.items);
     return written;
 }

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "zonetrace/collect/outside.h"
+#include "zonetrace/collect/outside_tally.h"
+
 typedef struct tally {
     session *run;
     session *reference; /* NULL if there is nothing left to compare */
@@ -9,6 +12,7 @@ typedef struct tally {
     size_t pool_count;
     uint64_t frame;
     activity counts;
+    outside_collector *outside;
 } tally;
 
 static uint64_t hash_in(const message *state)
@@ -80,6 +84,13 @@ static void note_failure(tally *sum, const message *next)
     results_fail(&sum->outcome->results, &details);
 }
 
+static bool add_outside(void *bytes, const trace_event *event, failure *why)
+{
+    (void)why;
+    outside_tally_add(bytes, event);
+    return true;
+}
+
 static bool add_message(void *context, const message *next, failure *why)
 {
     tally *sum = context;
@@ -108,6 +119,9 @@ static bool add_message(void *context, const message *next, failure *why)
     case WIRE_NO_MEMORY:
         note_failure(sum, next);
         break;
+    case WIRE_C_HEAP:
+    case WIRE_STACK:
+        return outside_take(sum->outside, next, why);
     case WIRE_END:
         results_add_tail(out, sum->frame, &sum->counts);
         results_finish(out);
@@ -129,8 +143,24 @@ static void start_results(const live_request *request, const tally *sum)
         .upkeep_bytes = request->engine.heap->upkeep_bytes,
         .has_accesses = sum->run->counts_accesses,
         .mapped = request->engine.heap->mapped != 0,
+        .malloc_in_zone = request->engine.heap->malloc_in_zone != 0,
         .live = true};
     results_init(&sum->outcome->results, request->board, &description);
+}
+
+static bool read_run(tally *sum, const wire_heap *heap, failure *why)
+{
+    outside_tally bytes = {.use = &sum->outcome->results.outside};
+    memcpy(bytes.homes, heap->layout.homes, sizeof bytes.homes);
+    if (heap->malloc_in_zone) {
+        bytes.homes[REGION_HEAP] = NO_MEMORY;
+    }
+    sum->outside = outside_open(sum->run, add_outside, &bytes);
+    const bool read =
+        outside_begin(sum->outside, NULL, why) && session_read_all(sum->run, add_message, sum, why);
+    outside_close(sum->outside);
+    outside_tally_free(&bytes);
+    return read;
 }
 
 bool live_play(const live_request *request, live_outcome *outcome, failure *why)
@@ -149,7 +179,7 @@ bool live_play(const live_request *request, live_outcome *outcome, failure *why)
     if (played) {
         outcome->compared = request->compare;
         start_results(request, &sum);
-        played = session_read_all(sum.run, add_message, &sum, why);
+        played = read_run(&sum, request->engine.heap, why);
         outcome->skipped_maps = g_intern_string(sum.run->skipped->str);
     }
     session_end(sum.reference);

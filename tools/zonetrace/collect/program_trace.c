@@ -1,4 +1,5 @@
 #include "trace/import/converter.h"
+#include "zonetrace/collect/outside.h"
 #include "zonetrace/collect/traces.h"
 
 /* An owned block between its allocation and the next call, while the program fills it. */
@@ -14,7 +15,9 @@ typedef struct recording {
     session *source;
     converter *events;
     recorded_totals *totals;
+    outside_collector *outside;
     filling fill;
+    GByteArray *after_fill; /* messages of what lies outside, which must follow the block */
     uint32_t calls;
 } recording;
 
@@ -40,12 +43,28 @@ static bool note_origin(const recording *run, const filling *fill, failure *why)
                                copied != 0 && copied < fill->size ? copied : fill->size, why);
 }
 
+static bool take_outside(void *context, const message *next, failure *why)
+{
+    recording *run = context;
+    if (run->fill.block != 0) {
+        queue_message(run->after_fill, next);
+        return true;
+    }
+    return outside_take(run->outside, next, why);
+}
+
 static bool end_fill(recording *run, failure *why)
 {
     const filling fill = run->fill;
+    if (fill.block == 0) {
+        return true;
+    }
     run->fill = (filling){0};
-    return fill.block == 0 ||
-           (note_origin(run, &fill, why) && add_accesses(run, fill.block, &fill.reads, why));
+    const bool written = note_origin(run, &fill, why) &&
+                         add_accesses(run, fill.block, &fill.reads, why) &&
+                         read_queue(run->after_fill, take_outside, run, why);
+    g_byte_array_set_size(run->after_fill, 0);
+    return written;
 }
 
 static bool take_accesses(recording *run, uint32_t block, const wire_block_access *access,
@@ -70,8 +89,7 @@ static uint8_t to_byte(uint32_t value)
 static bool take_call(recording *run, uint32_t block, const wire_call *given, failure *why)
 {
     if (given->number != run->calls++) {
-        return fail(why, "%s forks, and a trace holds one process: end the other with _exit()",
-                    run->source->options.program);
+        return session_refuse_fork(run->source, why);
     }
     if (!end_fill(run, why)) {
         return false;
@@ -138,26 +156,49 @@ static bool take(void *context, const message *next, failure *why)
     case WIRE_SETTINGS:
         return true; /* from a second process, which take_call() refuses next */
     default:
-        return refuse(run->source, next, why);
+        return is_of_outside(next) ? take_outside(run, next, why) : refuse(run->source, next, why);
     }
 }
 
-bool collect_program_header(session *run, trace_header *header, failure *why)
+bool collect_program_header(session *run, trace_header *header, GByteArray *early, failure *why)
 {
-    message first;
-    if (!session_read(run, &first, why)) {
-        return false;
+    for (message next; session_read(run, &next, why); queue_message(early, &next)) {
+        if (next.header.kind == WIRE_SETTINGS) {
+            header->doom_policy = next.header.tag != 0;
+            header->never_move = next.header.id != 0;
+            return true;
+        }
+        if (!is_of_outside(&next) && next.header.kind != WIRE_SAMPLE) {
+            return refuse(run, &next, why);
+        }
     }
-    header->doom_policy = first.header.tag != 0;
-    header->never_move = first.header.id != 0;
-    return first.header.kind == WIRE_SETTINGS || refuse(run, &first, why);
+    return false;
 }
 
-bool collect_program_trace(session *run, trace_writer *writer, recorded_totals *totals,
-                           failure *why)
+static bool note_pool(void *outside, const message *next, failure *why)
 {
-    recording out = {run, converter_open(writer), .totals = totals};
-    const bool written = session_read_all(run, take, &out, why);
+    (void)why;
+    if (next->header.kind == WIRE_POOL) {
+        outside_note_pool(outside, next);
+    }
+    return true;
+}
+
+static bool convert_outside(void *events, const trace_event *event, failure *why)
+{
+    return converter_outside(events, *event, why);
+}
+
+bool collect_program_trace(session *run, const GByteArray *early, trace_writer *writer,
+                           recorded_totals *totals, failure *why)
+{
+    g_autoptr(GByteArray) after_fill = g_byte_array_new();
+    recording out = {run, converter_open(writer), totals, .after_fill = after_fill};
+    out.outside = outside_open(run, convert_outside, out.events);
+    const bool written =
+        read_queue(early, note_pool, out.outside, why) && outside_begin(out.outside, writer, why) &&
+        read_queue(early, take, &out, why) && session_read_all(run, take, &out, why);
+    outside_close(out.outside);
     converter_free(out.events);
     return written;
 }

@@ -3,6 +3,7 @@
 #include "common/report/report.h"
 #include "common/support/options.h"
 #include "trace/trace.h"
+#include "zonetrace/collect/outside_tally.h"
 #include "zonetrace/commands/commands.h"
 
 enum { LEVELS_LISTED_MAX = 100, SCREEN_WIDTH = 80, LABEL_WIDTH = 16 };
@@ -17,6 +18,9 @@ typedef struct trace_totals {
     uint64_t rebuilt_objects;
     uint64_t mapped_objects;
     uint64_t load_bytes;
+    outside_use use;
+    outside_tally outside;
+    uint64_t outside_count[REGIONS];
     uint32_t levels[LEVELS_LISTED_MAX]; /* name ids */
 } trace_totals;
 
@@ -25,12 +29,15 @@ static bool add_event(void *context, const trace_event *event, failure *why)
     (void)why;
     trace_totals *totals = context;
     totals->of_kind[event->kind]++;
+    outside_tally_add(&totals->outside, event);
     if (event->kind == TRACE_USE) {
         totals->uses++;
     } else if (event->kind == TRACE_REPEAT) {
         totals->uses += (uint64_t)event->id * event->value;
     } else if (event->kind == TRACE_ALLOC) {
         totals->block_bytes += event->object->size;
+    } else if (event->kind == TRACE_OUTSIDE) {
+        totals->outside_count[event->tag]++;
     } else if (event->kind == TRACE_DEFINE) {
         totals->cached_bytes += event->object->size;
         totals->mapped_objects += event->object->mapped;
@@ -61,6 +68,37 @@ static void print_levels(const trace_reader *reader, const trace_totals *totals)
     puts(totals->level_count > LEVELS_LISTED_MAX ? " ..." : "");
 }
 
+static void print_outside(const trace_totals *totals)
+{
+    const byte_gauge *bytes = totals->use.asked;
+    const uint64_t *count = totals->outside_count;
+    if (!totals->use.recorded) {
+        puts("Outside a zone  not recorded");
+        return;
+    }
+    printf("Code            about %s\n", format_traffic(bytes[REGION_CODE].peak).text);
+    printf("Constants       %s, %s in all\n", format_count(count[REGION_CONSTANTS]).text,
+           format_traffic(bytes[REGION_CONSTANTS].peak).text);
+    printf("Static data     %s, %s in all\n", format_number_of(count[REGION_DATA], "object").text,
+           format_traffic(bytes[REGION_DATA].peak).text);
+    printf("C heap          %s, %s at the peak\n",
+           format_number_of(count[REGION_HEAP], "block").text,
+           format_traffic(bytes[REGION_HEAP].peak).text);
+    printf("Stack           %s at the peak\n", format_traffic(bytes[REGION_STACK].peak).text);
+}
+
+static json_t *outside_json(const trace_totals *totals)
+{
+    static const char *const names[REGIONS] = {"code", "constants", "data", "heap", "stack"};
+    json_t *regions = json_object();
+    for (region part = 0; part < REGIONS; part++) {
+        json_put(regions, names[part],
+                 json_pack("{so so}", "objects", json_count(totals->outside_count[part]),
+                           "peak_bytes", json_count(totals->use.asked[part].peak)));
+    }
+    return regions;
+}
+
 static void print_text(const trace_reader *reader, const trace_totals *totals)
 {
     const trace_header *header = trace_reader_header(reader);
@@ -88,6 +126,7 @@ static void print_text(const trace_reader *reader, const trace_totals *totals)
     printf("Uses of them    %s\n", format_count(totals->uses).text);
     printf("Other loads     %s, %s in all\n", format_count(count[TRACE_LOAD]).text,
            format_traffic(totals->load_bytes).text);
+    print_outside(totals);
     printf("Access counts   %s\n",
            header->has_accesses ? "yes" : "no, so the cost of slow pools is unknown");
     if (header->has_lines) {
@@ -119,6 +158,7 @@ static void print_json(const trace_reader *reader, const trace_totals *totals)
     json_put(root, "uses", json_count(totals->uses));
     json_put(root, "other_loads", json_count(totals->of_kind[TRACE_LOAD]));
     json_put(root, "other_load_bytes", json_count(totals->load_bytes));
+    json_put(root, "outside", totals->use.recorded ? outside_json(totals) : NULL);
     report_print_json(stdout, root);
 }
 
@@ -130,12 +170,13 @@ int info_command(int argc, char **argv)
     ADD_OPTIONS(&line, own);
     const char *input = parse_file_command(&line, argc, argv);
     failure why;
-    trace_totals totals = {0};
+    trace_totals totals = {.outside.use = &totals.use};
     trace_reader *reader = trace_reader_open(input, &why);
     const bool sound = reader && trace_read_all(reader, add_event, &totals, &why);
     if (sound) {
         (json ? print_json : print_text)(reader, &totals);
     }
     trace_reader_free(reader);
+    outside_tally_free(&totals.outside);
     return sound ? EXIT_SUCCESS : report_failure(&why);
 }

@@ -53,7 +53,8 @@ static bool resolve_program(record_options *options, failure *why)
     play->description = g_string_free(description, false);
     output_protect_input(options->program);
     return (play->pwad_names.count == 0 && play->scenario_name == NULL && play->demo == NULL &&
-            play->engine == NULL && play->maps == NULL && play->skill == 0 && play->frames == 0) ||
+            play->engine == NULL && play->maps == NULL && play->skill == 0 && play->frames == 0 &&
+            play->screen == NULL && !play->sound) ||
            fail(why, "the options for what to play are DOOM's, and do not go with --program");
 }
 
@@ -74,14 +75,16 @@ static bool write_trace(const record_options *options, session *run, FILE *file,
                            .has_lines = run->counts_accesses};
     g_strlcpy(header.program, run->options.program, sizeof header.program);
     g_strlcpy(header.description, options->play.description, sizeof header.description);
-    if (options->program != NULL && !collect_program_header(run, &header, why)) {
+    g_autoptr(GByteArray) early = g_byte_array_new();
+    if (options->program != NULL && !collect_program_header(run, &header, early, why)) {
         return false;
     }
     trace_writer *writer = trace_writer_open(file, &header, why);
-    const bool written = writer != NULL &&
-                         (options->program != NULL ? collect_program_trace : collect_engine_trace)(
-                             run, writer, totals, why) &&
-                         trace_writer_finish(writer, why);
+    const bool written =
+        writer != NULL &&
+        (options->program != NULL ? collect_program_trace(run, early, writer, totals, why)
+                                  : collect_engine_trace(run, writer, totals, why)) &&
+        trace_writer_finish(writer, why);
     trace_writer_free(writer);
     progress_clear();
     return written;

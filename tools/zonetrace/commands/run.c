@@ -44,6 +44,7 @@ static bool describe_heap(wire_heap *heap, const run_options *options, const boa
                             options->allocator == WIRE_ZONE ? (uint32_t)options->upkeep_bytes : 0,
                         .hint_count = (uint32_t)hint_count,
                         .mapped = options->board.mapped,
+                        .malloc_in_zone = options->board.malloc_in_zone,
                         .layout = board_layout(target)};
     const uint64_t total = pool_bytes(target);
     for (size_t i = 0; i < target->pool_count; i++) {

@@ -68,6 +68,9 @@ static bool stage_game(const game *play, const char *folder, GStrvBuilder *argum
     if (play->sound) {
         g_strv_builder_add(arguments, "-mixsound");
     }
+    if (play->screen != NULL) {
+        g_strv_builder_add_many(arguments, "-screen", play->screen, NULL);
+    }
     add_number(arguments, "-frames", play->frames);
     return staged &&
            (play->demo_path == NULL || link_file(play->demo_path, folder, WIRE_DEMO_FILE, why));

@@ -12,7 +12,7 @@
 #include "doom/engine/game.h"
 #include "doom/wad/wad.h"
 
-enum { SKILL_MAX = 5 };
+enum { SKILL_MAX = 5, SCREEN_SIDE_MAX = 4096 };
 
 /* Appends the names, in capitals and without spaces. */
 static bool read_maps(void *context, const char *list, failure *why)
@@ -49,6 +49,22 @@ static bool read_timeout(void *seconds, const char *text, failure *why)
            (*(double *)seconds > 0 || fail(why, "--timeout must be more than 0"));
 }
 
+static bool read_screen(void *screen, const char *text, failure *why)
+{
+    g_auto(GStrv) sides = g_strsplit_set(text, "xX", -1);
+    uint64_t width = 0;
+    uint64_t height = 0;
+    if (g_strv_length(sides) != 2 || !parse_count(sides[0], SCREEN_SIDE_MAX, &width, why) ||
+        !parse_count(sides[1], SCREEN_SIDE_MAX, &height, why) || width < GAME_WIDTH ||
+        height < GAME_HEIGHT) {
+        return fail(why, "--screen takes a size from %dx%d to %dx%d, not '%s'", GAME_WIDTH,
+                    GAME_HEIGHT, SCREEN_SIDE_MAX, SCREEN_SIDE_MAX, text);
+    }
+    g_autofree char *plain = format_text("%" PRIu64 "x%" PRIu64, width, height);
+    *(const char **)screen = g_intern_string(plain);
+    return true;
+}
+
 void add_game_options(command_line *line, game *play)
 {
     const option_spec table[] = {
@@ -68,6 +84,10 @@ void add_game_options(command_line *line, game *play)
          .context = &play->frames},
         {"sound", NULL, "Have the bundled engine load and mix sound effects",
          .given = &play->sound},
+        {"screen", "WxH",
+         "Have the bundled engine take a 32-bit screen from malloc() and fill it, as doomgeneric "
+         "does at 640x400",
+         .read = read_screen, .context = &play->screen},
         {"engine", "EXE",
          "A doomgeneric build with the hook linked in, instead of the bundled engine",
          .text = &play->engine},
@@ -137,6 +157,9 @@ static void describe(game *play)
     if (play->sound) {
         g_string_append(text, ", with sound");
     }
+    if (play->screen != NULL) {
+        g_string_append_printf(text, ", on a %s screen", play->screen);
+    }
     if (play->frames != 0) {
         g_string_append_printf(text, ", first %" PRIu64 " frames", play->frames);
     }
@@ -151,9 +174,10 @@ bool game_resolve(game *play, failure *why)
     if (play->operands.count > 1) {
         return fail(why, "'%s' is a second WAD; add a PWAD with --file", play->operands.items[1]);
     }
-    if (play->engine != NULL && play->sound) {
-        return fail(why,
-                    "--sound is the bundled engine's; another has the sound that it is built with");
+    if (play->engine != NULL && (play->sound || play->screen != NULL)) {
+        const char *what = play->sound ? "sound" : "screen";
+        return fail(why, "--%s is the bundled engine's; another has the %s that it is built with",
+                    what, what);
     }
     if (play->engine != NULL) {
         output_protect_input(play->engine);

@@ -17,6 +17,7 @@ typedef struct game {
     uint64_t skill;     /* 1 to 5; 0 if not given */
     uint64_t frames;    /* 0 for no limit */
     double timeout;     /* 0 if not given */
+    const char *screen; /* "640x400", or NULL for none */
     bool sound;
     bool verbose;
 

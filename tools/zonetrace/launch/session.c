@@ -8,11 +8,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "common/support/cleanup.h"
 #include "common/support/memory.h"
 #include "common/support/units.h"
+#include "trace/trace.h"
 #include "zonetrace/launch/progress.h"
 
 enum { PIPE_BYTES = 1 << 20 };
@@ -24,11 +26,19 @@ static bool spawn(session *run, failure *why)
         return fail(why, "cannot make a pipe: %s", strerror(errno));
     }
     run->pipe = ends[0];
+    int answer[2]; /* a socket, as writing to it need not raise SIGPIPE */
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, answer) != 0) {
+        close(ends[1]);
+        return fail(why, "cannot make a pair of sockets: %s", strerror(errno));
+    }
+    run->briefing = answer[0];
     fcntl(run->pipe, F_SETPIPE_SZ, PIPE_BYTES); /* only for speed */
     const int console = run->options.shows_output ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)
                                                   : open("/dev/null", O_WRONLY | O_CLOEXEC);
-    const process_redirect redirects[] = {
-        {console, STDOUT_FILENO}, {console, STDERR_FILENO}, {ends[1], WIRE_DESCRIPTOR}};
+    const process_redirect redirects[] = {{console, STDOUT_FILENO},
+                                          {console, STDERR_FILENO},
+                                          {ends[1], WIRE_DESCRIPTOR},
+                                          {answer[1], WIRE_BRIEFING_DESCRIPTOR}};
     /* Wherever a port keeps its settings and saved games, it is inside the scratch folder. */
     const char *const homed[] = {"HOME=.", "XDG_DATA_HOME=.", "XDG_CONFIG_HOME=.", NULL};
     const char *const plain[] = {run->options.variable, NULL};
@@ -41,6 +51,7 @@ static bool spawn(session *run, failure *why)
     run->child.name = run->options.subject;
     close(console);
     close(ends[1]);
+    close(answer[1]);
     return started;
 }
 
@@ -95,6 +106,11 @@ static bool is_well_formed(const message *next)
                                           [WIRE_STEP] = sizeof(trace_counts),
                                           [WIRE_ACCESS] = sizeof(trace_counts),
                                           [WIRE_TOUCH] = sizeof(trace_touch),
+                                          [WIRE_C_HEAP] = sizeof(wire_heap_call),
+                                          [WIRE_POOL] = sizeof(wire_pool_part),
+                                          [WIRE_OUTSIDE_ACCESS] = sizeof(trace_counts),
+                                          [WIRE_OUTSIDE_TOUCH] = sizeof(trace_touch),
+                                          [WIRE_USAGE] = sizeof(uint32_t),
                                           [WIRE_ACTIVITY] = VARIES,
                                           [WIRE_POOL_STATS] =
                                               sizeof(wire_pool_stats[BOARD_POOLS_MAX]),
@@ -123,6 +139,27 @@ static bool read_any(session *run, message *next, failure *why)
     return is_well_formed(next) || fail(why, "%s sent a damaged message", run->child.name);
 }
 
+/* If the program is gone, the next read says why. */
+static void send_briefing(session *run)
+{
+    const image *program = &run->image;
+    const wire_briefing counts = {(uint32_t)program->statics.count,
+                                  (uint32_t)program->functions.count};
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    g_byte_array_append(bytes, (const void *)&counts, sizeof counts);
+    for (size_t i = 0; i < program->statics.count; i++) {
+        g_byte_array_append(bytes, (const void *)&program->statics.items[i].place,
+                            sizeof(wire_static));
+    }
+    g_byte_array_append(bytes, (const void *)program->functions.items,
+                        counts.function_count * (guint)sizeof(wire_function));
+    for (ssize_t done = 0, sent = 0; done < bytes->len && (sent >= 0 || errno == EINTR);
+         done += MAX(sent, 0)) {
+        sent = send(run->briefing, bytes->data + done, bytes->len - (size_t)done, MSG_NOSIGNAL);
+    }
+    shutdown(run->briefing, SHUT_WR);
+}
+
 static bool await_hello(session *run, failure *why)
 {
     message hello;
@@ -141,6 +178,12 @@ static bool await_hello(session *run, failure *why)
     run->greeted = true;
     run->counts_accesses = hello.header.tag != 0 && run->options.count_accesses;
     run->sites = sites_open(hello.payload);
+    run->image = image_read(run->sites);
+    if (run->image.statics.count + WIRE_CODE_AND_STACK_IDS > TRACE_ID_MAX) {
+        return fail(why, "%s has more static objects than the limit of %d", run->options.program,
+                    TRACE_ID_MAX);
+    }
+    send_briefing(run);
     return true;
 }
 
@@ -148,7 +191,7 @@ session *session_start(const session_options *options, failure *why)
 {
     session *run = allocate(1, sizeof *run);
     run->options = *options;
-    run->pipe = -1;
+    run->pipe = run->briefing = -1;
     run->skipped = g_string_new("");
     if (!spawn(run, why) || !await_hello(run, why)) {
         session_end(run);
@@ -221,6 +264,31 @@ bool session_read_all(session *run, message_taker *take, void *context, failure 
     return false;
 }
 
+void queue_message(GByteArray *queue, const message *next)
+{
+    g_byte_array_append(queue, (const void *)&next->header, sizeof next->header);
+    g_byte_array_append(queue, next->payload, next->header.size);
+}
+
+bool read_queue(const GByteArray *queue, message_taker *take, void *context, failure *why)
+{
+    message next;
+    for (size_t at = 0; at < queue->len; at += sizeof next.header + next.header.size) {
+        memcpy(&next.header, queue->data + at, sizeof next.header);
+        next.payload = queue->data + at + sizeof next.header;
+        if (!take(context, &next, why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool session_refuse_fork(const session *run, failure *why)
+{
+    return fail(why, "%s forks, and a trace holds one process: end the other with _exit()",
+                run->options.program);
+}
+
 void session_end(session *run)
 {
     if (run == NULL) {
@@ -231,7 +299,11 @@ void session_end(session *run)
     if (run->pipe >= 0) {
         close(run->pipe);
     }
+    if (run->briefing >= 0) {
+        close(run->briefing);
+    }
     scratch_folder_remove(run->options.scratch);
+    image_free(&run->image);
     sites_close(run->sites);
     g_string_free(run->skipped, true);
     free(run);

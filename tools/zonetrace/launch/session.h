@@ -6,7 +6,7 @@
 
 #include "common/support/process.h"
 #include "probe/protocol.h"
-#include "zonetrace/launch/sites.h"
+#include "zonetrace/launch/image.h"
 
 enum { SESSION_READ_BYTES = 128 * 1024 };
 
@@ -40,13 +40,14 @@ struct session {
     session_options options;
     process child;
     sites *sites;
+    image image;
     bool greeted, sent_end;
     bool counts_accesses; /* false if not asked for, or the program was built without them */
     GString *skipped;     /* the parts that the program gave up, such as "E2M7 E4M1" */
     failure last_words;   /* of its WIRE_ERROR, or "" */
 
     /* Private. */
-    int pipe;
+    int pipe, briefing;
     bool ended_well;
     size_t start, end;
     _Alignas(uint32_t) unsigned char bytes[SESSION_READ_BYTES];
@@ -62,6 +63,15 @@ bool session_read(session *run, message *next, failure *why);
 /* Gives `take` every such message, WIRE_END too, unless either fails. */
 typedef bool message_taker(void *context, const message *next, failure *why);
 bool session_read_all(session *run, message_taker *take, void *context, failure *why);
+
+/* Appends a copy of the message to `queue`. */
+void queue_message(GByteArray *queue, const message *next);
+
+/* Gives `take` each message of the queue, unless it fails. */
+bool read_queue(const GByteArray *queue, message_taker *take, void *context, failure *why);
+
+/* Fails, for calls whose numbers show that two processes are sending them. */
+bool session_refuse_fork(const session *run, failure *why);
 
 /* Stops the program if it still runs, and removes its scratch folder. Ignores NULL. */
 void session_end(session *run);

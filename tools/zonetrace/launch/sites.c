@@ -1,9 +1,10 @@
 #include "zonetrace/launch/sites.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/support/memory.h"
 #include "common/support/paths.h"
@@ -35,36 +36,85 @@ sites *sites_open(const char *executable)
     return table;
 }
 
-/* The innermost function, even if it has been inlined. */
-static const char *function_at(Dwfl_Module *module, Dwarf_Addr address)
+Dwfl_Module *sites_module(const sites *table)
 {
-    const char *name = NULL;
+    return table->module;
+}
+
+bool sites_is_wrapper(const sites *table, const char *function)
+{
+    static const char *const usual[] = {
+        "*[Mm]alloc",   "*[Cc]alloc",     "*[Rr]ealloc", "*_[Aa]lloc", "*[Ss]trdup",
+        "*memalign",    "libc_allocate*", "libc_resize", "_Zn[wa]j*",  "M_StringDuplicate",
+        "M_StringJoin", "luaM_*",         "luaC_newobj*"};
+    (void)table;
+    /* The compiler's copies of a function have its name and a suffix. */
+    g_autofree char *name = g_strndup(function, strcspn(function, "."));
+    bool matches = false;
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        matches = matches || fnmatch(usual[i], name, 0) == 0;
+    }
+    return matches;
+}
+
+typedef struct source_place {
+    const char *function, *file;
+    int line;
+} source_place;
+
+static void move_to_caller(source_place *place, Dwarf_Die *unit, Dwarf_Die *inlined)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Files *files = NULL;
+    Dwarf_Word file = 0;
+    Dwarf_Word line = 0;
+    dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file);
+    dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line);
+    dwarf_getsrcfiles(unit, &files, NULL);
+    *place = (source_place){NULL, dwarf_filesrc(files, file, NULL, NULL), (int)line};
+}
+
+/* The innermost function, even if it has been inlined, that is not part of an inlined wrapper. */
+static source_place place_of(const sites *table, Dwarf_Addr address)
+{
+    source_place place = {0};
+    place.file = dwfl_lineinfo(dwfl_module_getsrc(table->module, address), NULL, &place.line, NULL,
+                               NULL, NULL);
     Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = dwfl_module_addrdie(module, address, &bias);
+    Dwarf_Die *unit = dwfl_module_addrdie(table->module, address, &bias);
+    Dwarf_Die *innermost = NULL;
     Dwarf_Die *scopes = NULL;
-    const int count = unit == NULL ? 0 : dwarf_getscopes(unit, address - bias, &scopes);
-    for (int i = 0; name == NULL && i < count; i++) {
+    const int count = unit != NULL && dwarf_getscopes(unit, address - bias, &innermost) > 0
+                          ? dwarf_getscopes_die(innermost, &scopes)
+                          : 0;
+    for (int i = 0; i < count; i++) {
         const int tag = dwarf_tag(&scopes[i]);
-        if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
-            name = dwarf_diename(&scopes[i]);
+        const char *name = dwarf_diename(&scopes[i]);
+        if (tag == DW_TAG_inlined_subroutine && name != NULL && sites_is_wrapper(table, name)) {
+            move_to_caller(&place, unit, &scopes[i]);
+        } else if (place.function == NULL &&
+                   (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)) {
+            place.function = name;
         }
     }
     free(scopes);
-    return name != NULL ? name : dwfl_module_addrname(module, address);
+    free(innermost);
+    if (place.function == NULL) {
+        place.function = dwfl_module_addrname(table->module, address);
+    }
+    return place;
 }
 
-static char *describe(Dwfl_Module *module, uint32_t return_address)
+static char *describe(const sites *table, uint32_t return_address)
 {
-    const Dwarf_Addr call = return_address - 1;
-    const char *function = module == NULL ? NULL : function_at(module, call);
-    if (function == NULL) {
+    const source_place call =
+        table->module != NULL ? place_of(table, return_address - 1) : (source_place){0};
+    if (call.function == NULL) {
         return format_text("0x%" PRIx32, return_address);
     }
-    int line = 0;
-    const char *file =
-        dwfl_lineinfo(dwfl_module_getsrc(module, call), NULL, &line, NULL, NULL, NULL);
-    return file == NULL ? g_strdup(function)
-                        : format_text("%s (%s:%d)", function, path_base_name(file), line);
+    return call.file == NULL
+               ? g_strdup(call.function)
+               : format_text("%s (%s:%d)", call.function, path_base_name(call.file), call.line);
 }
 
 const char *sites_name(sites *table, uint32_t address)
@@ -74,7 +124,7 @@ const char *sites_name(sites *table, uint32_t address)
     }
     char *name = g_hash_table_lookup(table->known, GUINT_TO_POINTER(address));
     if (name == NULL) {
-        name = describe(table->module, address);
+        name = describe(table, address);
         g_hash_table_insert(table->known, GUINT_TO_POINTER(address), name);
     }
     return name;

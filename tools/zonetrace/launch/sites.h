@@ -2,6 +2,8 @@
 #ifndef ZONEKIT_LAUNCH_SITES_H
 #define ZONEKIT_LAUNCH_SITES_H
 
+#include <elfutils/libdwfl.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct sites sites;
@@ -12,6 +14,12 @@ sites *sites_open(const char *executable);
 /* "function (file.c:line)", or as much of it as is known, for the call that returns to `address`
  * in an executable that is not position-independent. "" for 0. Valid until sites_close(). */
 const char *sites_name(sites *table, uint32_t address);
+
+/* Whether the function allocates for its caller, whose line is then the call site. */
+bool sites_is_wrapper(const sites *table, const char *function);
+
+/* NULL if the executable cannot be read. */
+Dwfl_Module *sites_module(const sites *table);
 
 /* Ignores NULL. */
 void sites_close(sites *table);

@@ -1,0 +1,259 @@
+#include "probe/c_heap.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <string.h>
+
+#include "probe/briefing.h"
+#include "probe/channel.h"
+#include "probe/outside.h"
+#include "probe/stack.h"
+#include "probe/wrap.h"
+
+enum { PAGE_BYTES = 4096 };
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+void *REAL(malloc)(size_t size);
+void *REAL(memalign)(size_t alignment, size_t size);
+void *REAL(realloc)(void *block, size_t size);
+void REAL(free)(void *block);
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static const heap_source *watched;
+static uint32_t calls;
+
+static void report(zone_call_kind kind, uint32_t id, wire_heap_call call)
+{
+    call.number = ++calls;
+    probe_send_data(WIRE_C_HEAP, kind, id, &call, sizeof call);
+}
+
+static heap_block block_of(const outside_object *it)
+{
+    return (heap_block){(void *)it->start, it->size, outside_id(it)};
+}
+
+static heap_block find_outside(void *start)
+{
+    const outside_object *const it = outside_at((uintptr_t)start);
+    return it != NULL && it->part == REGION_HEAP && it->start == (uintptr_t)start ? block_of(it)
+                                                                                  : (heap_block){0};
+}
+
+static size_t whole_granules(size_t size)
+{
+    return size == 0 ? ACCESS_GRANULE
+                     : (size + ACCESS_GRANULE - 1) / ACCESS_GRANULE * ACCESS_GRANULE;
+}
+
+/* The C library or another thread may have freed a block unseen, as getline() does. */
+static void *forget_earlier_blocks(void *start, size_t size)
+{
+    for (size_t offset = 0; start != NULL && offset < whole_granules(size);
+         offset += ACCESS_GRANULE) {
+        outside_object *const it = outside_at((uintptr_t)start + offset);
+        if (it != NULL) {
+            outside_lift_block(it, true);
+            report(ZONE_CALL_FREE, outside_id(it), (wire_heap_call){.old_size = it->size});
+        }
+    }
+    return start;
+}
+
+static heap_block allocate_outside(const wire_heap_call *call)
+{
+    void *const start =
+        REAL(memalign)(call->alignment > ACCESS_GRANULE ? call->alignment : ACCESS_GRANULE,
+                       whole_granules(call->size));
+    return forget_earlier_blocks(start, call->size) == NULL
+               ? (heap_block){0}
+               : block_of(outside_add_block(start, call->size, calls + 1));
+}
+
+static void *resize_outside(heap_block block, const wire_heap_call *call)
+{
+    outside_object *const it = &outside.objects[block.id];
+    const size_t span = whole_granules(call->size);
+    void *const start = span <= malloc_usable_size(block.start)
+                            ? block.start
+                            : REAL(memalign)(ACCESS_GRANULE, span);
+    if (start == NULL) {
+        return NULL;
+    }
+    outside_lift_block(it, false);
+    if (start != block.start) {
+        memcpy(forget_earlier_blocks(start, call->size), block.start, block.size);
+        REAL(free)(block.start);
+    }
+    outside_move_block(it, start, call->size);
+    return start;
+}
+
+static void release_outside(heap_block block)
+{
+    outside_lift_block(&outside.objects[block.id], true);
+    REAL(free)(block.start);
+}
+
+const heap_source outside_heap = {find_outside, allocate_outside, resize_outside, release_outside};
+
+void c_heap_watch(const heap_source *source)
+{
+    watched = briefing_function_at((uintptr_t)REAL(malloc)) == NULL ? source : NULL;
+}
+
+static bool is_watched(void)
+{
+    return watched != NULL && is_thread_followed();
+}
+
+static void *refuse(int error)
+{
+    errno = error;
+    return NULL;
+}
+
+static void *allocate(size_t size, size_t alignment, uint32_t site)
+{
+    if (size > TRACE_SIZE_MAX) {
+        return refuse(ENOMEM);
+    }
+    const wire_heap_call call = {
+        .site = site, .size = size, .alignment = alignment > ZONE_ALIGNMENT ? alignment : 0};
+    const heap_block block = watched->allocate(&call);
+    if (block.start != NULL) {
+        report(ZONE_CALL_ALLOC, block.id, call);
+    }
+    return block.start;
+}
+
+static void release(heap_block block)
+{
+    watched->release(block);
+    report(ZONE_CALL_FREE, block.id, (wire_heap_call){.old_size = block.size});
+}
+
+static heap_block find(void *start)
+{
+    return start != NULL && is_watched() ? watched->find(start) : (heap_block){0};
+}
+
+static void *resize(void *start, size_t size, uintptr_t return_address)
+{
+    if (start == NULL && is_watched()) {
+        return allocate(size, 0, stack_skip_wrappers(return_address));
+    }
+    const heap_block block = find(start);
+    if (block.start == NULL) {
+        return REAL(realloc)(start, size);
+    }
+    if (size == 0) {
+        release(block);
+        return NULL;
+    }
+    const wire_heap_call call = {.site = return_address, .old_size = block.size, .size = size};
+    void *const resized = size <= TRACE_SIZE_MAX ? watched->resize(block, &call) : refuse(ENOMEM);
+    if (resized != NULL) {
+        report(ZONE_CALL_REALLOC, block.id, call);
+    }
+    return resized;
+}
+
+static char *duplicate(const char *text, size_t length, uint32_t site)
+{
+    char *const copy = allocate(length + 1, 0, site);
+    if (copy != NULL) {
+        memcpy(copy, text, length);
+        copy[length] = '\0';
+    }
+    return copy;
+}
+
+/* SIZE_MAX if it overflows. */
+static size_t product(size_t count, size_t size)
+{
+    size_t bytes;
+    return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes;
+}
+
+static bool serves_alignment(size_t alignment)
+{
+    return is_watched() && alignment != 0 && (alignment & (alignment - 1)) == 0;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-redundant-*) */
+WRAP(void *, malloc, size_t size)
+{
+    return is_watched() ? allocate(size, 0, ALLOCATION_SITE()) : REAL(malloc)(size);
+}
+
+WRAP(void *, calloc, size_t count, size_t size)
+{
+    if (!is_watched()) {
+        return REAL(calloc)(count, size);
+    }
+    void *const block = allocate(product(count, size), 0, ALLOCATION_SITE());
+    return block != NULL ? memset(block, 0, count * size) : NULL;
+}
+
+WRAP(void *, realloc, void *block, size_t size)
+{
+    return resize(block, size, (uintptr_t)__builtin_return_address(0));
+}
+
+WRAP(void *, reallocarray, void *block, size_t count, size_t size)
+{
+    return resize(block, product(count, size), (uintptr_t)__builtin_return_address(0));
+}
+
+WRAP(void, free, void *start)
+{
+    const heap_block block = find(start);
+    if (block.start != NULL) {
+        release(block);
+    } else {
+        REAL(free)(start);
+    }
+}
+
+WRAP(char *, strdup, const char *text)
+{
+    return is_watched() ? duplicate(text, strlen(text), ALLOCATION_SITE()) : REAL(strdup)(text);
+}
+
+WRAP(char *, strndup, const char *text, size_t most)
+{
+    return is_watched() ? duplicate(text, strnlen(text, most), ALLOCATION_SITE())
+                        : REAL(strndup)(text, most);
+}
+
+WRAP(void *, memalign, size_t alignment, size_t size)
+{
+    return serves_alignment(alignment) ? allocate(size, alignment, ALLOCATION_SITE())
+                                       : REAL(memalign)(alignment, size);
+}
+
+WRAP(void *, aligned_alloc, size_t alignment, size_t size)
+{
+    return serves_alignment(alignment) ? allocate(size, alignment, ALLOCATION_SITE())
+                                       : REAL(aligned_alloc)(alignment, size);
+}
+
+WRAP(void *, valloc, size_t size)
+{
+    return is_watched() ? allocate(size, PAGE_BYTES, ALLOCATION_SITE()) : REAL(valloc)(size);
+}
+
+WRAP(int, posix_memalign, void **result, size_t alignment, size_t size)
+{
+    if (!serves_alignment(alignment) || alignment < sizeof(void *)) {
+        return REAL(posix_memalign)(result, alignment, size);
+    }
+    void *const block = allocate(size, alignment, ALLOCATION_SITE());
+    if (block == NULL) {
+        return ENOMEM;
+    }
+    *result = block;
+    return 0;
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-redundant-*) */

@@ -1,0 +1,239 @@
+#include "probe/outside_recording.h"
+
+#include <string.h>
+
+#include "probe/briefing.h"
+#include "probe/channel.h"
+#include "probe/memory.h"
+#include "probe/outside.h"
+
+/* A static object's rate stands while what is owed is within this part of the frame's count. */
+enum { DRIFT = 4 };
+
+enum { FRAMES_BETWEEN_COMPARISONS = 16 };
+
+typedef struct history {
+    trace_counts stated;
+    int64_t owed[ACCESS_KINDS]; /* accesses that were counted, less those that were stated */
+    bool is_idle;               /* all of those are zero */
+
+    /* Static objects only. */
+    bool changed;
+    uint32_t reach;
+    unsigned char *snapshot; /* at the start, then after the first frame; NULL for a constant */
+} history;
+
+static history *histories; /* by id */
+static bool sampling;
+static uint32_t frames;
+static uint32_t lines_of_frame;
+
+static history *history_of(const outside_object *it)
+{
+    return &histories[outside_id(it)];
+}
+
+static bool is_only_a_pool(const outside_object *it)
+{
+    return it->pool_bytes != 0 && it->pool_bytes >= it->size;
+}
+
+static void extend_reach(const outside_object *it, uintptr_t end)
+{
+    history *const past = history_of(it);
+    const uint32_t reach = end - it->start < it->size ? end - it->start : it->size;
+    past->reach = reach > past->reach ? reach : past->reach;
+}
+
+static void note_usage(const outside_object *it)
+{
+    history *const past = history_of(it);
+    const uint32_t *const counts = it->counts.of;
+    if (frames > 0 &&
+        (counts[ACCESS_WRITE_8] | counts[ACCESS_WRITE_16] | counts[ACCESS_WRITE_32])) {
+        past->changed = true;
+    }
+    if (past->reach < it->size) {
+        /* The object before it may have taken the line that they share. */
+        const uintptr_t first = it->start / TRACE_LINE;
+        const uint8_t *const last = memrchr(&zonekit_touched_lines[first], 1,
+                                            (it->start + it->span - 1) / TRACE_LINE - first + 1);
+        extend_reach(it, ((last != NULL ? (uintptr_t)(last - zonekit_touched_lines) : first) + 1) *
+                             TRACE_LINE);
+    }
+}
+
+static void take_lines(outside_object *it)
+{
+    if (it->part != REGION_HEAP) {
+        note_usage(it);
+    }
+    it->counts.lines += access_take_lines((void *)it->start, it->span);
+    it->counts.lines += it->counts.lines == 0;
+}
+
+static bool has_drifted(int64_t owed, uint32_t count, uint32_t allowance)
+{
+    return (owed < 0 ? -owed : owed) > count / DRIFT * allowance;
+}
+
+/* What the last statement got wrong is made up for in the next, so totals stay right. */
+static void state_rate(const outside_object *it, history *past)
+{
+    const uint32_t allowance = it->part != REGION_HEAP;
+    trace_counts next = {.lines = it->counts.lines};
+    bool drifted = has_drifted((int64_t)next.lines - past->stated.lines, next.lines, allowance);
+    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
+        const int64_t owed = past->owed[kind] += it->counts.of[kind];
+        drifted |= has_drifted(owed - past->stated.of[kind], it->counts.of[kind], allowance);
+        next.of[kind] = owed < 0 ? 0 : owed > UINT32_MAX ? UINT32_MAX : (uint32_t)owed;
+    }
+    if (drifted && !same_counts(&next, &past->stated)) {
+        past->stated = next;
+        probe_send_data(WIRE_OUTSIDE_ACCESS, 0, outside_id(it), &next, sizeof next);
+    }
+    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
+        past->owed[kind] -= past->stated.of[kind];
+    }
+    past->is_idle = same_counts(&past->stated, &no_counts);
+}
+
+static inline void report_accesses(outside_object *it)
+{
+    const bool accessed = !same_counts(&it->counts, &no_counts);
+    if (accessed || !history_of(it)->is_idle) {
+        if (accessed) {
+            take_lines(it);
+        }
+        lines_of_frame += it->counts.lines;
+        state_rate(it, history_of(it));
+        it->counts = no_counts;
+    }
+}
+
+/* Finds the writes that are not counted: those at fixed addresses, and those of other libraries. */
+static void compare_with_snapshot(const outside_object *it)
+{
+    history *const past = history_of(it);
+    const unsigned char *const bytes = (const unsigned char *)it->start;
+    const uint32_t known = past->changed ? past->reach : 0;
+    if (past->snapshot == NULL || is_only_a_pool(it) || known == it->size ||
+        memcmp(bytes + known, past->snapshot + known, it->size - known) == 0) {
+        return;
+    }
+    uint32_t end = it->size;
+    while (end > known && bytes[end - 1] == past->snapshot[end - 1]) {
+        end--;
+    }
+    extend_reach(it, it->start + end);
+    past->changed |= frames > 0;
+    access_pause_copies();
+    memcpy(past->snapshot, bytes, end);
+    access_resume_copies();
+}
+
+static void compare_with_snapshots(void)
+{
+    for (uint32_t id = 1; id <= briefing.counts.static_count; id++) {
+        compare_with_snapshot(&outside.objects[id]);
+    }
+}
+
+static void take_snapshots(void)
+{
+    for (uint32_t id = 1; id <= briefing.counts.static_count; id++) {
+        const wire_static *const it = &briefing.statics[id - 1];
+        if (it->region == REGION_DATA) {
+            histories[id].snapshot =
+                memcpy(probe_reallocate(NULL, it->size, 1), (void *)(uintptr_t)it->start, it->size);
+        }
+    }
+}
+
+static trace_counts *counts_for(outside_object *it)
+{
+    return sampling ? ACCESS_WATCHED : &it->counts;
+}
+
+static void before_change(outside_object *it, bool ends)
+{
+    sampler_flush();
+    if (ends) {
+        report_accesses(it);
+        *history_of(it) = (history){.is_idle = true};
+    } else if (!same_counts(&it->counts, &no_counts)) {
+        take_lines(it);
+    }
+}
+
+static bool needs_sampling(void)
+{
+    return probe_counts_accesses() && sampler_is_on();
+}
+
+void outside_record(void)
+{
+    histories = probe_map((TRACE_ID_MAX + 1) * sizeof *histories);
+    take_snapshots();
+    sampling = needs_sampling();
+    outside_start(&(outside_counter){counts_for, before_change});
+}
+
+void outside_follow_sampler(void)
+{
+    if (sampling != needs_sampling()) {
+        sampling = !sampling;
+        outside_assign_counts();
+    }
+}
+
+void outside_count(uintptr_t address, size_t size, access_kind kind)
+{
+    outside_object *const it = outside_at(address);
+    if (it != NULL && it->start != 0 && is_thread_followed()) {
+        access_count(&it->counts, address, size, kind);
+        if (sampling) {
+            sampler_touch(address, size, access_writes(kind));
+        }
+    }
+}
+
+/* Of two objects in one grain, the later has it, as the earlier has its other grains. */
+sampled_block outside_find(uintptr_t address)
+{
+    const outside_object *it = outside_at(address + TRACE_GRAIN - 1);
+    it = it == outside.objects ? outside_at(address) : it;
+    if (it == NULL || it->start == 0) {
+        return (sampled_block){0};
+    }
+    if (it->span > it->size && it->part != REGION_HEAP && address >= it->start) {
+        return (sampled_block){outside_id(it), address - outside_offset(it, address), address + 1};
+    }
+    return (sampled_block){outside_id(it), it->start, it->start + it->span};
+}
+
+uint32_t outside_end_frame(void)
+{
+    for (uint32_t i = 0; probe_counts_accesses() && i < outside.present_count; i++) {
+        report_accesses(&outside.objects[outside.present[i]]);
+    }
+    if (frames % FRAMES_BETWEEN_COMPARISONS == 0) {
+        compare_with_snapshots();
+    }
+    frames++;
+    const uint32_t lines = lines_of_frame;
+    lines_of_frame = 0;
+    return lines;
+}
+
+void outside_send_usage(void)
+{
+    compare_with_snapshots();
+    for (uint32_t id = 1; id <= briefing.counts.static_count; id++) {
+        if (!same_counts(&outside.objects[id].counts, &no_counts)) {
+            note_usage(&outside.objects[id]);
+        }
+        probe_send_data(WIRE_USAGE, histories[id].changed ? USAGE_CHANGED : 0, id,
+                        &histories[id].reach, sizeof histories[id].reach);
+    }
+}

@@ -1,0 +1,179 @@
+/* The compiler leaves room for a call at the start of each of the program's functions. It is filled
+ * in here, so a program that runs by itself pays almost nothing. */
+#include "probe/stack.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unwind.h>
+
+#include "probe/briefing.h"
+#include "probe/channel.h"
+#include "probe/memory.h"
+
+enum { CALL_BYTES = 5, CALL_OPCODE = 0xe8, BRANCH_MARK_BYTES = 4, PAGE_BYTES = 4096 };
+
+/* A new peak must be this much of the depth further down, or recursion would take square time. */
+enum { PEAK_STEP = 128 };
+
+/* A frame that is larger than expected by more than this has an array of variable length. */
+enum { SPILLS_MAX = 256 };
+
+/* The deepest path through the library on a Cortex-M4, as bench/firmware/calls/report finds it. */
+enum { ALLOCATOR_BYTES = 636 };
+
+static uint32_t peak;
+static uintptr_t allocation_mark; /* 0 until the stack is watched */
+
+/* Added to the address after a function's call, this gives that of its mark: the stack pointer
+ * below which the function is at a new peak. */
+uintptr_t zonekit_mark_offset;
+
+void zonekit_enter_function(void);
+void zonekit_pass_mark(uintptr_t after_call, uintptr_t stack_pointer);
+
+/* Any register may hold an argument, or a value that the caller knows to be left alone. */
+__asm__(".text\n"
+        ".p2align 5\n"
+        "zonekit_enter_function:\n"
+        "    .cfi_startproc\n"
+        "    pushl %eax\n"
+        "    .cfi_def_cfa_offset 8\n"
+        "    movl 4(%esp), %eax\n"
+        "    addl zonekit_mark_offset, %eax\n"
+        "    cmpl (%eax), %esp\n"
+        "    jb 1f\n"
+        "    popl %eax\n"
+        "    ret\n"
+        "1:  pushl %ebp\n"
+        "    .cfi_def_cfa_offset 12\n"
+        "    .cfi_offset %ebp, -12\n"
+        "    movl %esp, %ebp\n"
+        "    .cfi_def_cfa_register %ebp\n"
+        "    subl $512, %esp\n"
+        "    andl $-16, %esp\n"
+        "    fxsave (%esp)\n"
+        "    pushl %ecx\n"
+        "    pushl %edx\n"
+        "    pushl %ebp\n"
+        "    pushl 8(%ebp)\n"
+        "    calll zonekit_pass_mark\n"
+        "    addl $8, %esp\n"
+        "    popl %edx\n"
+        "    popl %ecx\n"
+        "    fxrstor (%esp)\n"
+        "    leave\n"
+        "    popl %eax\n"
+        "    ret\n"
+        "    .cfi_endproc\n");
+
+static void set_mark(uintptr_t after_call, uintptr_t mark)
+{
+    memcpy((void *)(after_call + zonekit_mark_offset), &mark, sizeof mark);
+}
+
+static const wire_function *function_of(struct _Unwind_Context *frame)
+{
+    return briefing_function_at(_Unwind_GetIP(frame) - 1);
+}
+
+typedef struct depth_sum {
+    uint32_t bytes;
+    const wire_function *function; /* of the last frame, if it is the program's */
+    uintptr_t low_end;             /* of that frame */
+} depth_sum;
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *context)
+{
+    depth_sum *const sum = context;
+    const uintptr_t low_end = _Unwind_GetCFA(frame);
+    if (sum->function != NULL) {
+        const uint32_t here = low_end > sum->low_end ? low_end - sum->low_end : 0;
+        const uint32_t expected = sum->function->frame_bytes;
+        sum->bytes += here > expected + SPILLS_MAX ? here : expected;
+    }
+    sum->function = function_of(frame);
+    sum->low_end = low_end;
+    return _URC_NO_REASON;
+}
+
+/* Returns the mark for the next peak at this place. */
+static uintptr_t measure(uintptr_t stack_pointer, uint32_t bytes_below)
+{
+    depth_sum sum = {.bytes = bytes_below};
+    _Unwind_Backtrace(add_frame, &sum);
+    if (sum.bytes > peak) {
+        peak = sum.bytes;
+        probe_send(WIRE_STACK, 0, peak);
+    }
+    return stack_pointer - sum.bytes / PEAK_STEP;
+}
+
+void zonekit_pass_mark(uintptr_t after_call, uintptr_t stack_pointer)
+{
+    if (is_thread_followed()) {
+        set_mark(after_call, measure(stack_pointer, 0));
+    }
+}
+
+void stack_note_allocation(void)
+{
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    if (here < allocation_mark && is_thread_followed()) {
+        allocation_mark = measure(here, ALLOCATOR_BYTES);
+    }
+}
+
+/* The room follows any mark for control-flow protection. A function's cold part has none. */
+static void insert_call(const wire_function *function)
+{
+    const size_t reach = BRANCH_MARK_BYTES + CALL_BYTES;
+    unsigned char *const room =
+        memmem((void *)(uintptr_t)function->start, function->size < reach ? function->size : reach,
+               "\x90\x90\x90\x90\x90", CALL_BYTES);
+    if (room != NULL) {
+        const uintptr_t after_call = (uintptr_t)room + CALL_BYTES;
+        const uintptr_t distance = (uintptr_t)zonekit_enter_function - after_call;
+        set_mark(after_call, UINTPTR_MAX);
+        room[0] = CALL_OPCODE;
+        memcpy(room + 1, &distance, sizeof distance);
+    }
+}
+
+void stack_watch(void)
+{
+    const uint32_t count = briefing.counts.function_count;
+    if (count == 0) {
+        return;
+    }
+    const wire_function *const last = &briefing.functions[count - 1];
+    const uintptr_t start = briefing.functions[0].start / PAGE_BYTES * PAGE_BYTES;
+    const size_t size = last->start + last->size - start;
+    zonekit_mark_offset = (uintptr_t)probe_map(size + sizeof(uintptr_t)) - start;
+    if (mprotect((void *)start, size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
+        probe_abort("may not change its own code, which watching the stack takes");
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        insert_call(&briefing.functions[i]);
+    }
+    mprotect((void *)start, size, PROT_READ | PROT_EXEC);
+    allocation_mark = UINTPTR_MAX;
+}
+
+static _Unwind_Reason_Code find_caller(struct _Unwind_Context *frame, void *site)
+{
+    const wire_function *const function = function_of(frame);
+    if (function == NULL || function->is_wrapper) {
+        return _URC_NO_REASON;
+    }
+    *(uintptr_t *)site = _Unwind_GetIP(frame);
+    return _URC_END_OF_STACK;
+}
+
+uint32_t stack_skip_wrappers(uintptr_t return_address)
+{
+    const wire_function *const caller = briefing_function_at(return_address - 1);
+    if (caller == NULL || caller->is_wrapper) {
+        _Unwind_Backtrace(find_caller, &return_address);
+    }
+    return return_address;
+}

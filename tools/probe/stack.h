@@ -1,0 +1,18 @@
+/* The program's call stack: how deep it gets, and for whom an allocation is made. */
+#ifndef ZONEKIT_PROBE_STACK_H
+#define ZONEKIT_PROBE_STACK_H
+
+#include <stdint.h>
+
+/* From now on, sends WIRE_STACK at each new peak of the program's own frames. */
+void stack_watch(void);
+
+/* The program is allocating from its zone, which takes stack of its own. */
+void stack_note_allocation(void);
+
+/* The return address of the function that uses this. If that lies in a wrapper, the first one
+ * further up that does not. */
+#define ALLOCATION_SITE() stack_skip_wrappers((uintptr_t)__builtin_return_address(0))
+uint32_t stack_skip_wrappers(uintptr_t return_address);
+
+#endif

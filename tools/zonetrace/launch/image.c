@@ -1,0 +1,273 @@
+#include "zonetrace/launch/image.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+#include "common/support/paths.h"
+#include "zonetrace/launch/frames.h"
+
+#define PROBE_FLAG "-fpatchable-function-entry"
+
+/* What the probe's flags add to the code: room at a function's start, and at each counted access a
+ * call or its inline form, with the spills that it causes. The last two are averages. */
+enum { ENTRY_BYTES = 5, CALLED_COUNT_BYTES = 15, INLINE_COUNT_BYTES = 44 };
+
+/* Of 32-bit x86. */
+enum { OPCODE_CALL = 0xe8, OPCODE_PUSH = 0x68, SIB_STACK_TOP = 0x24, WIDEST_SCALAR = 8 };
+
+typedef struct reading {
+    Dwfl_Module *module;
+    sites *names;
+    image found;
+    GHashTable *files;      /* of the program's variables, by address */
+    GHashTable *frames;     /* the frame_bytes() of its functions, by address */
+    GHashTable *callbacks;  /* the addresses of the sanitizer's */
+    uint32_t counter_table; /* the address of access_counters */
+    ARRAY_OF(wire_static) other_constants;
+} reading;
+
+static bool is_own(Dwarf_Die *unit)
+{
+    Dwarf_Attribute attribute;
+    const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+    return producer != NULL && strstr(producer, PROBE_FLAG) != NULL;
+}
+
+static void list_frame(reading *state, Dwarf_Die *function)
+{
+    Dwarf_Addr base = 0;
+    Dwarf_Addr start = 0;
+    Dwarf_Addr end = 0;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;) {
+        g_hash_table_insert(state->frames, GUINT_TO_POINTER(start),
+                            GUINT_TO_POINTER(frame_bytes(function)));
+    }
+}
+
+static void list_scope(reading *state, Dwarf_Die *scope, const char *file)
+{
+    Dwarf_Die child;
+    for (int more = dwarf_child(scope, &child); more == 0; more = dwarf_siblingof(&child, &child)) {
+        const int tag = dwarf_tag(&child);
+        const Dwarf_Op *place = tag == DW_TAG_variable ? fixed_location(&child) : NULL;
+        if (place != NULL && place->atom == DW_OP_addr) {
+            g_hash_table_insert(state->files, GUINT_TO_POINTER(place->number), (void *)file);
+        }
+        if (tag == DW_TAG_subprogram) {
+            list_frame(state, &child);
+        }
+        if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
+            tag == DW_TAG_inlined_subroutine || tag == DW_TAG_namespace) {
+            list_scope(state, &child, file);
+        }
+    }
+}
+
+static Elf_Scn *section_at(const reading *state, uint32_t address, GElf_Shdr *header)
+{
+    Dwarf_Addr offset = address;
+    Dwarf_Addr bias = 0;
+    Elf_Scn *section = dwfl_module_address_section(state->module, &offset, &bias);
+    return section != NULL && gelf_getshdr(section, header) != NULL ? section : NULL;
+}
+
+/* Without the number that the compiler gives to a static variable of a function. */
+static char *plain_name(const char *symbol)
+{
+    const char *dot = strrchr(symbol, '.');
+    const bool is_numbered = dot != NULL && dot[1 + strspn(dot + 1, "0123456789")] == '\0';
+    return g_strndup(symbol, is_numbered ? (size_t)(dot - symbol) : strlen(symbol));
+}
+
+static void add_object(reading *state, const char *name, wire_static place, uint64_t section_flags)
+{
+    const char *file = g_hash_table_lookup(state->files, GUINT_TO_POINTER(place.start));
+    place.region = section_flags & SHF_WRITE ? REGION_DATA : REGION_CONSTANTS;
+    if (file != NULL || g_str_has_prefix(name, "__compound_literal")) {
+        ARRAY_PUSH(&state->found.statics,
+                   (static_object){.place = place, .name = plain_name(name), .file = file});
+    } else if (place.region == REGION_CONSTANTS && !g_str_has_prefix(name, "CSWTCH")) {
+        ARRAY_PUSH(&state->other_constants, place);
+    }
+}
+
+static void add_symbol(reading *state, int index)
+{
+    GElf_Sym symbol;
+    GElf_Addr address = 0;
+    GElf_Shdr section;
+    const char *name =
+        dwfl_module_getsym_info(state->module, index, &symbol, &address, NULL, NULL, NULL);
+    const uint32_t start = (uint32_t)address;
+    if (name == NULL || symbol.st_size == 0 || section_at(state, start, &section) == NULL) {
+        return;
+    }
+    const uint32_t size = (uint32_t)symbol.st_size;
+    const uint32_t frame =
+        GPOINTER_TO_UINT(g_hash_table_lookup(state->frames, GUINT_TO_POINTER(start)));
+    if (g_str_has_prefix(name, "__asan_")) {
+        g_hash_table_add(state->callbacks, GUINT_TO_POINTER(start));
+    } else if (strcmp(name, "access_counters") == 0) {
+        state->counter_table = start;
+    } else if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT) {
+        add_object(state, name, (wire_static){.start = start, .size = size, .span = size},
+                   section.sh_flags);
+    } else if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && frame != 0) {
+        ARRAY_PUSH(&state->found.functions,
+                   (wire_function){start, size, frame, sites_is_wrapper(state->names, name)});
+    }
+}
+
+/* For objects and functions alike, which both begin with their address. */
+static int by_start(const void *a, const void *b)
+{
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+/* The compiler gives equal things one address. */
+static void drop_aliases(image *program)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < program->statics.count; i++) {
+        static_object *items = program->statics.items;
+        if (kept == 0 ||
+            items[i].place.start - items[kept - 1].place.start >= items[kept - 1].place.size) {
+            items[kept++] = items[i];
+        } else {
+            free(items[i].name);
+        }
+    }
+    program->statics.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < program->functions.count; i++) {
+        wire_function *items = program->functions.items;
+        if (kept == 0 || items[i].start != items[kept - 1].start) {
+            items[kept++] = items[i];
+        }
+    }
+    program->functions.count = kept;
+}
+
+static int compare_with_object(const void *key, const void *item)
+{
+    const uint32_t address = *(const uint32_t *)key;
+    const wire_static *place = item;
+    return address < place->start ? -1 : address - place->start >= place->size;
+}
+
+/* Takes any four bytes for an address if the byte before them allows that. Decoding the
+ * instructions would only find fewer. */
+static void note_operand(image *program, uint8_t before, uint32_t address)
+{
+    const bool is_absolute = (before & 0xc7) == 0x05 || (before & 0xfc) == 0xa0;
+    const bool is_argument = before == OPCODE_PUSH || before == SIB_STACK_TOP;
+    static_object *it = (is_absolute || is_argument) && program->statics.count > 0
+                            ? bsearch(&address, program->statics.items, program->statics.count,
+                                      sizeof *it, compare_with_object)
+                            : NULL;
+    if (it != NULL && is_argument) {
+        it->is_passed = true;
+    } else if (it != NULL) {
+        const uint32_t reach = MIN(address - it->place.start + WIDEST_SCALAR, it->place.size);
+        it->direct_reach = MAX(it->direct_reach, reach);
+    }
+}
+
+static void scan_function(reading *state, const wire_function *function)
+{
+    GElf_Shdr section;
+    const Elf_Data *text = elf_getdata(section_at(state, function->start, &section), NULL);
+    if (text == NULL || text->d_buf == NULL ||
+        function->start - section.sh_addr + function->size > text->d_size) {
+        return;
+    }
+    const uint8_t *code = (const uint8_t *)text->d_buf + (function->start - section.sh_addr);
+    uint32_t added = ENTRY_BYTES;
+    for (uint32_t at = 1; at + sizeof(uint32_t) <= function->size; at++) {
+        uint32_t operand;
+        memcpy(&operand, code + at, sizeof operand);
+        const uint32_t target = function->start + at + (uint32_t)sizeof operand + operand;
+        if (code[at - 1] == OPCODE_CALL &&
+            g_hash_table_contains(state->callbacks, GUINT_TO_POINTER(target))) {
+            added += CALLED_COUNT_BYTES;
+        } else if (operand == state->counter_table) {
+            added += INLINE_COUNT_BYTES;
+        } else {
+            note_operand(&state->found, code[at - 1], operand);
+        }
+    }
+    state->found.code_bytes += function->size - MIN(added, function->size);
+}
+
+/* The program's files are linked before the probe's, so its strings and jump tables are what no
+ * symbol covers, up to the first constant that follows all of its own. */
+static void add_nameless_constants(reading *state)
+{
+    image *program = &state->found;
+    GElf_Shdr section;
+    ARRAY_SORT(&state->other_constants, by_start);
+    if (state->other_constants.count == 0 ||
+        section_at(state, ARRAY_LAST(&state->other_constants)->start, &section) == NULL) {
+        return;
+    }
+    const uint32_t start = (uint32_t)section.sh_addr;
+    uint32_t end = start;
+    uint32_t named = 0;
+    for (const static_object *it = program->statics.items;
+         it < program->statics.items + program->statics.count; it++) {
+        if (it->place.start - start < section.sh_size) {
+            end = it->place.start + it->place.size;
+            named += it->place.size;
+        }
+    }
+    for (size_t i = 0; i < state->other_constants.count; i++) {
+        const wire_static *other = &state->other_constants.items[i];
+        if (other->start > end && other->start > start + sizeof(uint64_t)) {
+            end = other->start;
+            break;
+        }
+    }
+    if (end - start > named) {
+        const wire_static place = {start, end - start - named, end - start, REGION_CONSTANTS};
+        ARRAY_PUSH(&program->statics, (static_object){.place = place, .is_passed = true});
+    }
+}
+
+image image_read(sites *names)
+{
+    reading state = {sites_module(names), names, .files = g_hash_table_new(NULL, NULL),
+                     .frames = g_hash_table_new(NULL, NULL),
+                     .callbacks = g_hash_table_new(NULL, NULL)};
+    Dwarf_Addr bias = 0;
+    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(state.module, unit, &bias)) != NULL;) {
+        if (is_own(unit) && dwarf_diename(unit) != NULL) {
+            list_scope(&state, unit, path_base_name(dwarf_diename(unit)));
+        }
+    }
+    for (int index = 1; index < dwfl_module_getsymtab(state.module); index++) {
+        add_symbol(&state, index);
+    }
+    ARRAY_SORT(&state.found.statics, by_start);
+    ARRAY_SORT(&state.found.functions, by_start);
+    drop_aliases(&state.found);
+    for (size_t i = 0; i < state.found.functions.count; i++) {
+        scan_function(&state, &state.found.functions.items[i]);
+    }
+    if (state.found.functions.count > 0) {
+        add_nameless_constants(&state);
+    }
+    g_hash_table_destroy(state.files);
+    g_hash_table_destroy(state.frames);
+    g_hash_table_destroy(state.callbacks);
+    free(state.other_constants.items);
+    return state.found;
+}
+
+void image_free(image *program)
+{
+    for (size_t i = 0; i < program->statics.count; i++) {
+        free(program->statics.items[i].name);
+    }
+    free(program->statics.items);
+    free(program->functions.items);
+}

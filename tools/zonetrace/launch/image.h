@@ -1,0 +1,28 @@
+/* What a recorded program's executable holds of the program's own: the files that were compiled
+ * with the probe's flags, as its debug information tells. */
+#ifndef ZONEKIT_LAUNCH_IMAGE_H
+#define ZONEKIT_LAUNCH_IMAGE_H
+
+#include "common/support/memory.h"
+#include "probe/protocol.h"
+#include "zonetrace/launch/sites.h"
+
+typedef struct static_object {
+    wire_static place;
+    char *name;            /* NULL for the constants that have no symbol */
+    const char *file;      /* or NULL */
+    uint32_t direct_reach; /* how far code reaches into it at fixed addresses; 0 if it does not */
+    bool is_passed;        /* code gives its address to a function, which may be the C library's */
+} static_object;
+
+typedef struct image {
+    ARRAY_OF(static_object) statics; /* in the order of wire_static */
+    ARRAY_OF(wire_function) functions;
+    uint32_t code_bytes; /* about as many as it has without the probe's flags */
+} image;
+
+/* Empty if the executable has been stripped. Its texts last as long as `names`. */
+image image_read(sites *names);
+void image_free(image *program);
+
+#endif
