@@ -13,11 +13,19 @@ endforeach()
 
 # Through both tools, as a user would.
 set(tools "${PROJECT_BINARY_DIR}/bin")
-foreach(name boards foresight lines mapped policy ranking stall tuning)
+foreach(name boards cuts firmware foresight lines mapped planning policy ranking stall tuning)
   add_test(NAME replay_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${tools}")
 endforeach()
 if(TARGET doom)
   add_test(NAME replay_fit COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fit.sh" "${tools}")
+
+  zonekit_host_program(replay_no_wipe SOURCES no_wipe.c LINK zonekit_game zonekit::hook-uncounted)
+  target_link_options(replay_no_wipe PRIVATE
+    -Wl,--wrap=wipe_StartScreen,--wrap=wipe_EndScreen,--wrap=wipe_ScreenWipe)
+  set_target_properties(replay_no_wipe PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  add_test(NAME replay_doom_cuts
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/doom_cuts.sh" "${tools}" $<TARGET_FILE:replay_no_wipe>)
 endif()
 foreach(case block_grows_over_cache_and_into_a_hole_below growing_strings_fit_as_in_tlsf
     temporaries_released_to_cache_leave_no_holes banks_of_one_speed_act_as_one_pool

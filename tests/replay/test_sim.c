@@ -364,7 +364,7 @@ TEST(on_a_cached_board_the_objects_rows_sum_to_the_runs_figures)
                                        {.first_frame = 300, .frame_count = 300}};
     for (size_t variant = 0; variant < 2 * COUNT_OF(scopes); variant++) {
         sim_config config = {.allocator = variant % 2 != 0 ? SIM_CLASSIC : SIM_ZONE,
-                             .mapped = variant / 2 == 2,
+                             .variant = {.mapped = variant / 2 == 2},
                              .upkeep_bytes = ZONE_DEFAULT_UPKEEP_BYTES,
                              .want_objects = true};
         sim_scope scope = scopes[variant / 2];

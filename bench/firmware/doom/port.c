@@ -1,6 +1,5 @@
 /* The bundled engine's port to QEMU's mps2-an386. It plays demo1 as `zonetrace run --demo demo1`
- * does, and ends with a line of JSON. The arguments are the engine's, such as -iwad FILE, and
- * -pools FAST SLOW, in bytes of at most 2M. The engine's own zone has only the first pool. */
+ * does, and ends with a line of JSON. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -15,28 +14,10 @@
 #include "probe/wrap.h"
 #include "zonekit/doom.h"
 
-static zone_pool_config pools[] = {{.base = (void *)0x20000000}, {.base = (void *)0x20200000}};
-
-#ifdef WITH_HINTS
-static const zone_hint hints[] = {
-#include "doom1.hints"
-};
-#define HINTS .hints = hints, .hint_count = sizeof hints / sizeof *hints
-#else
-#define HINTS .hints = NULL
-#endif
-
 static uint32_t frames;
 
 #ifdef OWN_ZONE
-#define Z_Configure(config) ((void)(config))
 #define Z_Upkeep() ((void)0)
-
-WRAP(void *, I_ZoneBase, int *size)
-{
-    *size = (int)pools[0].size;
-    return pools[0].base;
-}
 #else
 /* What every retag takes is the game's, as with the engine's own zone. */
 WRAP(void, Z_ChangeTag2, void *block, int tag, const char *file, int line)
@@ -55,24 +36,6 @@ WRAP(void, zonekit_copy_words, void *to, const void *from, zone_word bytes)
     counters_switch(before);
 }
 #endif
-
-int main(int argc, char **argv)
-{
-    myargc = argc;
-    myargv = argv;
-    const int sizes = M_CheckParmWithArgs("-pools", 2);
-    if (sizes == 0) {
-        puts("-pools FAST SLOW is missing");
-        return EXIT_FAILURE;
-    }
-    pools[0].size = strtoul(argv[sizes + 1], NULL, 10);
-    pools[1].size = strtoul(argv[sizes + 2], NULL, 10);
-    const zone_config config = {.pools = pools, .pool_count = pools[1].size > 0 ? 2 : 1, HINTS};
-    Z_Configure(&config);
-    counters_start();
-    doomgeneric_Create(argc, argv);
-    return EXIT_FAILURE; /* the game ends in DG_DrawFrame() */
-}
 
 void DG_Init(void)
 {

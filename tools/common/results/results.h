@@ -98,8 +98,9 @@ typedef struct object_result {
     double line_fills;
     uint64_t peak_pinned_bytes;      /* payload, at this row's own peak; outside the zone too */
     uint64_t bytes_at_peak;          /* pinned at the zone's peak */
-    uint64_t pinned_frames;          /* that ended while it had bytes pinned */
+    uint64_t pinned_frames;          /* that ended while its site had bytes pinned */
     bool was_read, was_written_late; /* the second: after the first frame */
+    bool is_of_level;                /* it has been pinned with a level's tag */
     bool is_outside;
     region part;         /* if so */
     uint8_t usage;       /* of a static object: USAGE_ flags */

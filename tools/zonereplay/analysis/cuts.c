@@ -13,7 +13,8 @@ enum { NAMES_IN_A_CUT = 8, BRIEF_CUTS_MAX = 3, TAIL_GRAIN = 32 };
  * search for the smallest pool if it lowers the floor by that share. */
 enum { NAMED_SHARE = 512, LEAST_NAMED = 256, SEARCHED_SHARE = 64 };
 
-/* A call site is brief if it holds memory in fewer than one of so many frames. */
+/* A call site is brief if it holds memory in fewer than one of so many frames, and is no
+ * level's. */
 enum { BRIEF_SHARE = 3 };
 
 typedef struct cutter {
@@ -53,7 +54,7 @@ static uint64_t ram_outside(const results *run)
 static bool is_brief(const cutter *self, const origin *from)
 {
     return from->part == REGIONS && *from->name != '\0' && from->own_peak > 0 &&
-           from->pinned_frames * BRIEF_SHARE < self->survey->frames;
+           !from->is_of_level && from->pinned_frames * BRIEF_SHARE < self->survey->frames;
 }
 
 /* The brief sites of one file are taken for one feature. */
@@ -80,8 +81,7 @@ static void propose_brief(const cutter *self)
         cut *made = open_cut(self, "brief", "");
         uint64_t frames = 0;
         for (const origin *from = first; from < end; from++) {
-            if (is_brief(self, from) && goes_with(from, leaders[i]) &&
-                from->own_peak >= self->least / 2) {
+            if (is_brief(self, from) && goes_with(from, leaders[i])) {
                 ARRAY_PUSH(&made->variant.supposed,
                            (supposition){SUPPOSE_LEFT_OUT, .name = from->name});
                 raise_to(&frames, from->pinned_frames);

@@ -13,6 +13,7 @@ static origin origin_of(const object_result *row, bool by_function)
     return (origin){.name = is_static ? row->name : site,
                     .file = is_static ? row->site : g_intern_string(site_file(row->site).text),
                     .part = row->part,
+                    .is_of_level = row->is_of_level,
                     .has_cached = row->cached,
                     .bytes = row->is_outside ? row->peak_pinned_bytes : row->bytes_at_peak,
                     .own_peak = row->peak_pinned_bytes,
@@ -42,6 +43,7 @@ static int most_bytes_first(const void *a, const void *b)
 
 static void add_origin(origin *sum, const origin *part)
 {
+    sum->is_of_level |= part->is_of_level;
     sum->has_cached |= part->has_cached;
     sum->bytes += part->bytes;
     sum->own_peak += part->own_peak;

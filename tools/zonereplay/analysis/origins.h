@@ -8,6 +8,7 @@ typedef struct origin {
     const char *name;  /* a site, a function or a symbol, as --leave-out takes it; "" if unknown */
     const char *file;  /* "" if unknown */
     region part;       /* REGIONS in the zone */
+    bool is_of_level;  /* some of it has had a level's tag */
     bool has_cached;   /* some of it is cached objects */
     uint64_t bytes;    /* in the zone, those pinned at its peak; outside, the most that it has */
     uint64_t own_peak; /* the sum of its objects' peaks, whenever they were */

@@ -5,9 +5,15 @@
 /* A row's bytes at the zone's peak are saved when they first change after it. */
 typedef struct row_state {
     uint64_t pinned;
-    uint64_t saved_peak;   /* the peak that `bytes_at_peak` is of */
-    uint64_t pinned_since; /* in counted frames */
+    uint64_t saved_peak; /* the peak that `bytes_at_peak` is of */
+    uint32_t site;
 } row_state;
+
+typedef struct site_state {
+    uint64_t pinned;
+    uint64_t frames; /* that have ended while it had bytes pinned, */
+    uint64_t until;  /* out of this many counted ones */
+} site_state;
 
 struct object_totals {
     double access_seconds[BOARD_MEMORIES_MAX][ACCESS_KINDS];
@@ -15,7 +21,8 @@ struct object_totals {
     double write_back_seconds[BOARD_MEMORIES_MAX];
     GHashTable *block_rows; /* by site and name; for seats, by id and size */
     ARRAY_OF(row_state) rows;
-    uint64_t peak; /* of pinned payload */
+    ARRAY_OF(site_state) sites; /* by name id */
+    uint64_t peak;              /* of pinned payload */
 };
 
 object_totals *totals_create(const board *target)
@@ -40,7 +47,9 @@ object_totals *totals_create(const board *target)
 
 static size_t add_row(simulation *sim, const trace_object *object, bool cached)
 {
-    ARRAY_PUSH(&sim->totals->rows, (row_state){.saved_peak = sim->totals->peak});
+    ARRAY_PUSH(&sim->totals->rows,
+               (row_state){.saved_peak = sim->totals->peak, .site = object->site});
+    ARRAY_EXTEND(&sim->totals->sites, (size_t)object->site + 1);
     ARRAY_PUSH(&sim->out->objects, (object_result){.site = sim_name(sim, object->site),
                                                    .name = sim_name(sim, object->name),
                                                    .cached = cached,
@@ -166,8 +175,10 @@ static void settle_row(simulation *sim, size_t index)
         state->saved_peak = sim->totals->peak;
         row->bytes_at_peak = state->pinned;
     }
-    row->pinned_frames += state->pinned > 0 ? sim->out->frames - state->pinned_since : 0;
-    state->pinned_since = sim->out->frames;
+    site_state *const site = &sim->totals->sites.items[state->site];
+    site->frames += site->pinned > 0 ? sim->out->frames - site->until : 0;
+    site->until = sim->out->frames;
+    row->pinned_frames = site->frames;
 }
 
 static void follow_peak(simulation *sim)
@@ -183,7 +194,10 @@ void totals_change_pinned(simulation *sim, uint32_t id, int64_t bytes)
     const size_t index = sim->details.items[id].row;
     row_state *const state = &sim->totals->rows.items[index];
     settle_row(sim, index);
+    sim->out->objects.items[index].is_of_level |=
+        class_of_tag(sim->slots.items[id].tag) == CLASS_LEVEL;
     state->pinned += (uint64_t)bytes;
+    sim->totals->sites.items[state->site].pinned += (uint64_t)bytes;
     if (sim->counting && bytes > 0) {
         raise_to(&sim->out->objects.items[index].peak_pinned_bytes, state->pinned);
         follow_peak(sim);
@@ -216,6 +230,7 @@ void totals_free(object_totals *totals)
     if (totals != NULL) {
         g_hash_table_destroy(totals->block_rows);
         free(totals->rows.items);
+        free(totals->sites.items);
         free(totals);
     }
 }
