@@ -38,7 +38,7 @@ static void assert_has(const char *figures)
 
 static bool make(const char *profile, const char *pools, const char *setting, failure *why)
 {
-    const board_options options = {profile, pools, {setting}, setting != NULL, false};
+    const board_options options = {profile, pools, {setting}, .setting_count = setting != NULL};
     return board_from_options(&made, &options, true, why);
 }
 
@@ -358,8 +358,7 @@ TEST(settings_give_a_board_flash_and_a_cache)
                                    "1K,1M",
                                    {"slow.cache=l1", "l1.size=1K", "l1.ways=2", "l1.line=32",
                                     "l1.fill=80", "l1.write_back=40"},
-                                   6,
-                                   false};
+                                   .setting_count = 6};
     assert_true(board_from_options(&made, &options, true, &why));
     assert_cycles(&made.pools[1], ACCESS_READ_32, 11, 81);
     assert_false(board_has_flash(&made));

@@ -9,7 +9,7 @@
 #include "common/support/memory.h"
 #include "common/support/process.h"
 
-enum { ARGUMENTS_MAX = 32 };
+enum { ARGUMENTS_MAX = 128 };
 
 char *read_file(const char *path)
 {

@@ -373,7 +373,7 @@ TEST(on_a_cached_board_the_objects_rows_sum_to_the_runs_figures)
         assert_true(board_from_options(
             &config.board,
             &(board_options){
-                ZONEKIT_SOURCE_DIR "/boards/esp32s3.ini", "200K,900K", {"cache.hit=2"}, 1, false},
+                ZONEKIT_SOURCE_DIR "/boards/esp32s3.ini", "200K,900K", {"cache.hit=2"}, .setting_count = 1},
             true, &why));
         results_free(&run);
         assert_true(sim_run(&scope, &config, 1, &run, &why) && run.fits);
