@@ -67,6 +67,9 @@ typedef struct board_pool {
     provenance size_from, caps_from, reserve_from, exclusive_from, cache_from, holds_from;
 } board_pool;
 
+/* What links the firmware. */
+typedef enum board_sdk { SDK_NONE, SDK_ESP_IDF } board_sdk;
+
 /* Plain data: copy it freely. */
 typedef struct board {
     char name[BOARD_NAME_MAX + 1]; /* such as "spresense"; "" if only pools were given */
@@ -84,6 +87,7 @@ typedef struct board {
     figure storage_rate;    /* bytes a second; never 0 */
     figure frame_budget;    /* seconds of stall that a frame can bear; 0 if absent */
     figure pointer_size;    /* bytes */
+    figure sdk;             /* a board_sdk */
     figure frame_cycles;    /* CPU cycles of a level frame without any stall; 0 if absent */
     figure display_time;    /* seconds to send a frame to the display; 0 if absent */
 } board;

@@ -26,15 +26,25 @@ static bool parse_whole(const char *text, double *number, failure *why)
 }
 
 static const char *const write_policies[] = {"write-back", "write-through"};
+static const char *const sdks[] = {[SDK_NONE] = "none", [SDK_ESP_IDF] = "esp-idf"};
 
-static bool parse_policy(const char *text, double *writes_through, failure *why)
+static bool parse_either(const char *what, const char *const words[2], const char *text, double *number, failure *why)
 {
     g_autofree char *word = g_strdup(text);
     size_t index = 0;
-    const bool known = choose_word("policy", g_strdelimit(trim(word), " ", '-'), write_policies,
-                                   COUNT_OF(write_policies), &index, why);
-    *writes_through = (double)index;
+    const bool known = choose_word(what, g_strdelimit(trim(word), " ", '-'), words, 2, &index, why);
+    *number = (double)index;
     return known;
+}
+
+static bool parse_policy(const char *text, double *writes_through, failure *why)
+{
+    return parse_either("policy", write_policies, text, writes_through, why);
+}
+
+static bool parse_sdk(const char *text, double *sdk, failure *why)
+{
+    return parse_either("SDK", sdks, text, sdk, why);
 }
 
 const figure_key board_keys[] = {
@@ -42,6 +52,7 @@ const figure_key board_keys[] = {
     {"cycles_per_instruction", offsetof(board, cycles_per_instruction), parse_number, 0, 1e3, "",
      1},
     {"pointer_size", offsetof(board, pointer_size), parse_number, 2, 8, "", 1},
+    {"sdk", offsetof(board, sdk), parse_sdk, SDK_NONE, SDK_ESP_IDF, "", 1},
     {"storage.latency", offsetof(board, storage_latency), parse_time, 0, 60, "ms", 1e-3},
     {"storage.rate", offsetof(board, storage_rate), parse_rate, 1, 1e15, "MB/s", 1e6},
     {"frame.budget", offsetof(board, frame_budget), parse_time, 0, 60, "ms", 1e-3},
@@ -92,6 +103,8 @@ short_text format_figure(const figure_key *key, double value)
     if (key->parse == parse_bytes) {
         return format_size((uint64_t)value);
     }
-    return key->parse == parse_policy ? short_format("%s", write_policies[value != 0])
-                                      : short_format("%.10g%s", value / key->scale, key->unit);
+    if (key->parse == parse_policy || key->parse == parse_sdk) {
+        return short_format("%s", (key->parse == parse_sdk ? sdks : write_policies)[value != 0]);
+    }
+    return short_format("%.10g%s", value / key->scale, key->unit);
 }

@@ -128,7 +128,7 @@ static void print_sources(FILE *out, const results *run)
         fputs("Most are missing, so it may be another program's, or be linked with -flto.\n", out);
     }
     if (match->pools != NULL) {
-        fprintf(out, "Taken for the zone's pools, by their sizes: %s.\n",
+        fprintf(out, "Taken for the zone's pools: %s.\n",
                 printable(match->pools).text);
     }
     if (match->largest_unrecorded != NULL) {

@@ -98,7 +98,7 @@ static bool replay_layouts(const planner *self, layout *layouts, size_t count, f
 /* Data that rests in the last RAM needs no quota there; constants in flash do. */
 static bool could_gain(const movable *item, size_t memory, size_t pool, const board *target)
 {
-    return !item->is_fixed && memory > pool && takes_objects(&target->pools[pool]) &&
+    return !item->is_fixed && memory > pool && pool <= item->slowest && takes_objects(&target->pools[pool]) &&
            (item->density > 0 || memory < target->pool_count);
 }
 
@@ -238,7 +238,6 @@ static bool replay_plain(const planner *self, failure *why)
     ram_plan *found = self->found;
     const stock *parts = &found->parts;
     const board *target = &found->base.board;
-    const size_t last = last_ram(target);
     layout *slow = &found->layouts[LAYOUT_ALL_SLOW];
     layout *first = &found->layouts[LAYOUT_STATICS_FIRST];
     int64_t room[BOARD_POOLS_MAX];
@@ -248,11 +247,11 @@ static bool replay_plain(const planner *self, failure *why)
     for (size_t i = 0; i < parts->movables.count; i++) {
         const movable *item = &parts->movables.items[i];
         size_t pool = item->part == REGION_CONSTANTS ? item->home : 0;
-        while (pool < last && (!takes_objects(&target->pools[pool]) ||
+        while (pool < item->slowest && (!takes_objects(&target->pools[pool]) ||
                                room[pool] < (int64_t)item->size + BOARD_POOL_SIZE_MIN)) {
             pool++;
         }
-        slow->memories[i] = (uint8_t)(item->part == REGION_CONSTANTS ? item->home : last);
+        slow->memories[i] = (uint8_t)(item->part == REGION_CONSTANTS ? item->home : item->slowest);
         first->memories[i] = (uint8_t)pool;
         if (pool < target->pool_count) {
             room[pool] -= (int64_t)item->size;

@@ -48,7 +48,7 @@ sim_config config_with(const stock *found, const uint8_t *memories, const sim_co
 
 static bool can_be_named(const char *name)
 {
-    while (g_ascii_isalnum(*name) || *name == '_' || *name == '.') {
+    while (g_ascii_isalnum(*name) || *name == '_' || *name == '.' || *name == '-') {
         name++;
     }
     return *name == '\0';
@@ -100,26 +100,32 @@ static bool follow_user(movable *item, const static_object *object, const sim_co
     return true;
 }
 
+/* ESP-IDF gives no first values to PSRAM. Where a program is loaded into RAM, they would take their
+ * room there all the same. */
+static bool can_move_first_values(const board *target, const movable *item)
+{
+    return target->sdk.value != SDK_ESP_IDF &&
+           (board_has_flash(target) || board_home(target, REGION_CODE) != item->home);
+}
+
 static void add_static(stock *found, const static_object *object, const sim_config *base)
 {
     const board *target = &base->board;
-    movable item = {object->name, object->size, .part = object->part};
-    bool is_blank = false;
-    if (!can_be_named(object->name) ||
+    movable item = {object->name, object->file, object->size, .part = object->part};
+    bool is_blank = object->usage & USAGE_ZEROED;
+    /* ESP-IDF names an object by its file. */
+    const bool is_known = target->sdk.value != SDK_ESP_IDF || (object->count == 1 && *object->file != '\0' && can_be_named(object->file));
+    if (!can_be_named(object->name) || !is_known ||
         (base->variant.image != NULL && !measure_in_image(&item, object, base, &is_blank))) {
         return;
     }
     item.home = board_home(target, item.part);
-    /* Where the program is loaded into RAM, first values would take their room there all the same.
-     */
-    const bool frees_room =
-        is_blank || board_has_flash(target) || board_home(target, REGION_CODE) != item.home;
-    const bool stays = item.home == target->pool_count || item.size < LEAST_MOVED || !frees_room;
-    item.rest = stays ? item.home : last_ram(target);
+    item.slowest = is_blank || can_move_first_values(target, &item) ? last_ram(target) : board_home(target, REGION_DATA);
+    item.rest = item.home == target->pool_count || item.size < LEAST_MOVED ? item.home : item.slowest;
     if (item.part == REGION_DATA && (object->usage & USAGE_DIRECT) && item.size <= MOST_UNSEEN) {
         item.density = DBL_MAX;
     }
-    if (item.home != NO_MEMORY && follow_user(&item, object, base)) {
+    if (item.home != NO_MEMORY && item.slowest != NO_MEMORY && follow_user(&item, object, base)) {
         ARRAY_PUSH(&found->movables, item);
     }
 }
@@ -239,9 +245,7 @@ bool take_stock(stock *found, const sim_scope *scopes, size_t scope_count, const
     find_room(found, &fixed, base);
     if (!base->variant.malloc_in_zone) {
         found->heap_bytes = with_margin(&fixed, REGION_HEAP, HEAP_MARGIN);
-        ARRAY_PUSH(&found->movables, (movable){NULL, found->heap_bytes, REGION_HEAP,
-                                               board_home(&base->board, REGION_HEAP),
-                                               .rest = last_ram(&base->board)});
+        ARRAY_PUSH(&found->movables, (movable){NULL, NULL, found->heap_bytes, REGION_HEAP, board_home(&base->board, REGION_HEAP), .rest = last_ram(&base->board), .slowest = last_ram(&base->board)});
     }
 
     /* Each is priced beside all the others and the zone, which share any cache with it. */

@@ -25,11 +25,11 @@ static bool take_sizes_as_rams(board *target, failure *why)
     return true;
 }
 
-static bool open_files(output *outputs[PLAN_FILES], const char *folder, failure *why)
+static bool open_files(output *outputs[PLAN_FILES], plan_file count, const char *folder, failure *why)
 {
     bool ok = g_mkdir_with_parents(folder, 0777) == 0 ||
               fail(why, "cannot make the folder %s: %s", folder, strerror(errno));
-    for (plan_file file = 0; ok && file < PLAN_FILES; file++) {
+    for (plan_file file = 0; ok && file < count; file++) {
         g_autofree char *path = format_text("%s/%s", folder, plan_file_name(file));
         ok = (outputs[file] = output_open(path, why)) != NULL;
     }
@@ -47,12 +47,13 @@ static bool plan_into(ram_plan *found, const request *asked, const char *folder,
         g_string_append_printf(sources, "%s%s", i > 0 ? ", " : "",
                                path_base_name(asked->traces[i]));
     }
+    const plan_file count = plan_file_count(&asked->config.board);
     const bool is_new = access(folder, F_OK) != 0;
     output *outputs[PLAN_FILES] = {NULL};
-    const bool ok = open_files(outputs, folder, why) &&
+    const bool ok = open_files(outputs, count, folder, why) &&
                     find_plan(found, scopes, asked->trace_count, &asked->config, true, why);
     const bool fits = ok && layout_fits(&found->layouts[LAYOUT_PLANNED]);
-    for (plan_file file = 0; fits && file < PLAN_FILES; file++) {
+    for (plan_file file = 0; fits && file < count; file++) {
         plan_write(output_stream(outputs[file]), file, found, sources->str);
     }
     const bool written = output_close_all(outputs, PLAN_FILES, fits, why);

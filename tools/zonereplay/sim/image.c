@@ -182,6 +182,9 @@ const image_symbol *image_find(const firmware_image *image, const char *name)
 /* `taken` has a bit for each pool that has found its array. */
 static bool takes_a_pool(const image_symbol *symbol, const board *target, unsigned *taken)
 {
+    if (fnmatch("zonekit_*_pool_start", symbol->name, 0) == 0) {
+        return true; /* of an earlier plan */
+    }
     for (size_t pool = 0; pool < target->pool_count && symbol->size >= LEAST_POOL_ARRAY; pool++) {
         if (!(*taken >> pool & 1) && symbol->size == target->pools[pool].size) {
             *taken |= 1U << pool;
@@ -227,7 +230,7 @@ void image_match(firmware_image *image, GHashTable *recorded, const supposition_
             }
         }
     }
-    match->pools = taken != 0 ? g_intern_string(pools.text) : NULL;
+    match->pools = *pools.text != '\0' ? g_intern_string(pools.text) : NULL;
 }
 
 static bool claims_by_name(const board_pool *memory, const char *section)

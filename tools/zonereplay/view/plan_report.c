@@ -137,8 +137,11 @@ void plan_print(const ram_plan *found, const char *folder)
     }
     printf(". The zone has %s.\n\n", format_number_of(found->hints.table.count, "hint").text);
     report_assumptions(stdout, best->runs);
-    printf("Wrote %s, %s and %s in %s.\n", plan_file_name(PLAN_HEADER),
-           plan_file_name(PLAN_FRAGMENT), plan_file_name(PLAN_HINTS), printable(folder).text);
+    printf("Wrote in %s:", printable(folder).text);
+    for (plan_file file = 0; file < plan_file_count(&found->base.board); file++) {
+        printf(" %s", plan_file_name(file));
+    }
+    putchar('\n');
 }
 
 static json_t *layout_json(const ram_plan *found, layout_kind kind)
