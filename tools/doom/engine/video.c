@@ -21,8 +21,8 @@ boolean screenvisible;
 boolean screensaver_mode;
 int usegamma;
 
-/* The row being sent, in RGB565. Visible to other files, so that writes to it are kept. */
-uint16_t display_row[SCREENWIDTH];
+/* Stands for the register through which a display takes pixels, in RGB565. */
+static volatile uint16_t display_port;
 
 static uint16_t colours[PALETTE_COLOURS];
 
@@ -57,13 +57,11 @@ void I_SetPalette(byte *palette)
     }
 }
 
-static void send_rows(void)
+static void send_pixels(void)
 {
-    const pixel_t *pixel = I_VideoBuffer;
-    for (int y = 0; y < SCREENHEIGHT; y++) {
-        for (int x = 0; x < SCREENWIDTH; x++) {
-            display_row[x] = colours[*pixel++];
-        }
+    const pixel_t *const pixels = I_VideoBuffer;
+    for (int i = 0; i < SCREEN_PIXELS; i++) {
+        display_port = colours[pixels[i]];
     }
 }
 
@@ -90,7 +88,7 @@ void I_FinishUpdate(void)
     if (DG_ScreenBuffer != NULL) {
         fill_screen();
     } else {
-        send_rows();
+        send_pixels();
     }
     DG_DrawFrame();
 }
