@@ -120,6 +120,43 @@ TEST(senseless_samples_touches_and_mappings_are_refused)
     }
 }
 
+TEST(what_lies_outside_the_zone_round_trips)
+{
+    static const char events[] = "name 1 \"table\"\n"
+                                 "name 2 \"tables.c\"\n"
+                                 "outside 1 4000 1 site=2 name=1\n"
+                                 "outside 2 100 3 site=2 align=64\n"
+                                 "resize 2 300\n"
+                                 "access 1 5 0 0 0 0 0 2\n"
+                                 "free-tags 1 15\n"
+                                 "free 2\n"
+                                 "alloc 2 8 1\n"
+                                 "frame 1\n"
+                                 "usage 1 96 3\n"
+                                 "end\n";
+    failure why;
+    g_autofree char *input = format_text("zonekit-trace 2\n%s", events);
+    g_autofree char *text = convert(input, &why);
+    assert_mentions(text, events);
+}
+
+TEST(senseless_events_outside_the_zone_are_refused)
+{
+    static const char *const cases[][2] = {{"outside 1 8 2", "id 1"},
+                                           {"outside 3 8 5", "the region is 5"},
+                                           {"outside 3 8 2 load=4", "load"},
+                                           {"retag 1 2", "block 1 lies outside the zone"},
+                                           {"use 1 8", "id 1"},
+                                           {"usage 2 8 0", "block 2 lies in the zone"},
+                                           {"usage 1 8 4", "the sum of the flags is 4"},
+                                           {"free 1\nusage 1 8 0", "already been freed"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        g_autofree char *input =
+            format_text("zonekit-trace 2\noutside 1 8 2\nalloc 2 8 1\n%s\nend\n", cases[i][0]);
+        assert_import_refused(input, cases[i][1]);
+    }
+}
+
 TEST(senseless_text_is_refused_with_its_line)
 {
     static const char *const cases[][2] = {
@@ -241,6 +278,8 @@ int main(void)
         cmocka_unit_test(text_cut_anywhere_is_refused_or_incomplete),
         cmocka_unit_test(a_trace_has_lines_if_it_says_so_or_gives_any),
         cmocka_unit_test(senseless_samples_touches_and_mappings_are_refused),
+        cmocka_unit_test(what_lies_outside_the_zone_round_trips),
+        cmocka_unit_test(senseless_events_outside_the_zone_are_refused),
         cmocka_unit_test(senseless_text_is_refused_with_its_line),
         cmocka_unit_test(rebuilds_cannot_multiply_without_bound),
         cmocka_unit_test(a_rep_file_becomes_static_blocks),

@@ -16,6 +16,10 @@ zonekit_host_program(known_misses SOURCES known_misses.c LINK zonekit::recordabl
 add_test(NAME record_misses COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/record_misses.sh"
   "${PROJECT_BINARY_DIR}/bin" $<TARGET_FILE:known_misses>)
 
+# A program whose static objects, C heap and stack are known.
+zonekit_host_program(known_outside SOURCES outside.c LINK zonekit::recordable)
+add_test(NAME record_outside COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/record_outside.sh" "${PROJECT_BINARY_DIR}")
+
 # The same loops for Valgrind, and under the caches of a live run, compiled as an engine is.
 zonekit_host_program(loops_plain SOURCES loops.c)
 target_compile_options(loops_plain PRIVATE -m32 -O2)
@@ -29,5 +33,5 @@ target_link_options(loops_counted PRIVATE ${link_flags})
 add_test(NAME record_against_cachegrind COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cachegrind.sh"
   $<TARGET_FILE:loops_counted> $<TARGET_FILE:loops_plain>)
 
-set_target_properties(known_misses loops_plain loops_counted PROPERTIES
+set_target_properties(known_misses known_outside loops_plain loops_counted PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -16,7 +16,7 @@ enum { PAGE_BYTES = 4096 };
 void *REAL(malloc)(size_t size);
 void *REAL(memalign)(size_t alignment, size_t size);
 void *REAL(realloc)(void *block, size_t size);
-void REAL(free)(void *block);
+void REAL(free)(void *start);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static const heap_source *watched;

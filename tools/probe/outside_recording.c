@@ -72,20 +72,20 @@ static void take_lines(outside_object *it)
     it->counts.lines += it->counts.lines == 0;
 }
 
-static bool has_drifted(int64_t owed, uint32_t count, uint32_t allowance)
+static bool has_drifted(int64_t owed, uint32_t count, bool is_static)
 {
-    return (owed < 0 ? -owed : owed) > count / DRIFT * allowance;
+    return (owed < 0 ? -owed : owed) > (is_static ? count / DRIFT : 0);
 }
 
 /* What the last statement got wrong is made up for in the next, so totals stay right. */
 static void state_rate(const outside_object *it, history *past)
 {
-    const uint32_t allowance = it->part != REGION_HEAP;
+    const bool is_static = it->part != REGION_HEAP;
     trace_counts next = {.lines = it->counts.lines};
-    bool drifted = has_drifted((int64_t)next.lines - past->stated.lines, next.lines, allowance);
+    bool drifted = has_drifted((int64_t)next.lines - past->stated.lines, next.lines, is_static);
     for (int kind = 0; kind < ACCESS_KINDS; kind++) {
         const int64_t owed = past->owed[kind] += it->counts.of[kind];
-        drifted |= has_drifted(owed - past->stated.of[kind], it->counts.of[kind], allowance);
+        drifted |= has_drifted(owed - past->stated.of[kind], it->counts.of[kind], is_static);
         next.of[kind] = owed < 0 ? 0 : owed > UINT32_MAX ? UINT32_MAX : (uint32_t)owed;
     }
     if (drifted && !same_counts(&next, &past->stated)) {

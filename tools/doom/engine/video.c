@@ -38,6 +38,9 @@ void video_allocate_screen(void)
     char *rest = NULL;
     buffer_width = strtoul(myargv[option + 1], &rest, 10);
     buffer_height = *rest == 'x' ? strtoul(rest + 1, NULL, 10) : 0;
+    if (buffer_width < SCREENWIDTH || buffer_height < SCREENHEIGHT) {
+        I_Error("The game does not fit on a screen of %s", myargv[option + 1]);
+    }
     DG_ScreenBuffer = malloc(buffer_width * buffer_height * sizeof *DG_ScreenBuffer);
     if (DG_ScreenBuffer == NULL) {
         I_Error("There is no memory for a screen of %s", myargv[option + 1]);

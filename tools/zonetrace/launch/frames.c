@@ -2,7 +2,7 @@
 
 #include <dwarf.h>
 
-#include "common/support/memory.h"
+#include "zonetrace/launch/scopes.h"
 
 /* As Arm's calling convention has it: r4 to r11 and the return address, aligned to 8. */
 enum { SAVED_REGISTER_BYTES = 9 * 4, FRAME_ALIGNMENT = 8 };
@@ -27,34 +27,20 @@ static bool size_of_aggregate(Dwarf_Die *variable, Dwarf_Word *size)
            dwarf_aggregate_size(&type, size) == 0;
 }
 
-static void list_slots(Dwarf_Die *scope, slot_list *slots)
+static slot_list list_slots(const Dwarf_Die *function)
 {
-    Dwarf_Die child;
-    for (int more = dwarf_child(scope, &child); more == 0; more = dwarf_siblingof(&child, &child)) {
-        const int tag = dwarf_tag(&child);
-        Dwarf_Op *place = tag == DW_TAG_variable ? fixed_location(&child) : NULL;
+    slot_list slots = {0};
+    const die_list inside = list_scope(function);
+    for (Dwarf_Die *it = inside.items; it < inside.items + inside.count; it++) {
+        const Dwarf_Op *place = fixed_location(it);
         Dwarf_Word size = 0;
-        if (place != NULL && place->atom != DW_OP_addr && size_of_aggregate(&child, &size)) {
+        if (place != NULL && place->atom != DW_OP_addr && size_of_aggregate(it, &size)) {
             const int64_t start = (int64_t)place->number;
-            ARRAY_PUSH(slots, (slot){start, start + (int64_t)size});
-        } else if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) {
-            list_slots(&child, slots);
+            ARRAY_PUSH(&slots, (slot){start, start + (int64_t)size});
         }
     }
-}
-
-Dwarf_Op *fixed_location(Dwarf_Die *variable)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Op *place = NULL;
-    size_t length = 0;
-    return dwarf_getlocation(dwarf_attr(variable, DW_AT_location, &attribute), &place, &length) ==
-                       0 &&
-                   length == 1 &&
-                   (place->atom == DW_OP_addr || place->atom == DW_OP_fbreg ||
-                    (place->atom >= DW_OP_breg0 && place->atom <= DW_OP_breg31))
-               ? place
-               : NULL;
+    free(inside.items);
+    return slots;
 }
 
 static int by_start(const void *a, const void *b)
@@ -65,8 +51,7 @@ static int by_start(const void *a, const void *b)
 /* Variables that never live at the same time share their bytes. */
 uint32_t frame_bytes(Dwarf_Die *function)
 {
-    slot_list slots = {0};
-    list_slots(function, &slots);
+    slot_list slots = list_slots(function);
     ARRAY_SORT(&slots, by_start);
     int64_t bytes = SAVED_REGISTER_BYTES;
     int64_t covered = INT64_MIN;

@@ -9,7 +9,4 @@
 /* Its local arrays and structures, those of the functions inlined in it, and saved registers. */
 uint32_t frame_bytes(Dwarf_Die *function);
 
-/* Where a variable lies, if that is one place in memory all its life; otherwise NULL. */
-Dwarf_Op *fixed_location(Dwarf_Die *variable);
-
 #endif

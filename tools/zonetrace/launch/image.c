@@ -5,6 +5,7 @@
 
 #include "common/support/paths.h"
 #include "zonetrace/launch/frames.h"
+#include "zonetrace/launch/scopes.h"
 
 #define PROBE_FLAG "-fpatchable-function-entry"
 
@@ -44,23 +45,18 @@ static void list_frame(reading *state, Dwarf_Die *function)
     }
 }
 
-static void list_scope(reading *state, Dwarf_Die *scope, const char *file)
+static void list_unit(reading *state, const Dwarf_Die *unit, const char *file)
 {
-    Dwarf_Die child;
-    for (int more = dwarf_child(scope, &child); more == 0; more = dwarf_siblingof(&child, &child)) {
-        const int tag = dwarf_tag(&child);
-        const Dwarf_Op *place = tag == DW_TAG_variable ? fixed_location(&child) : NULL;
+    const die_list inside = list_scope(unit);
+    for (Dwarf_Die *it = inside.items; it < inside.items + inside.count; it++) {
+        const Dwarf_Op *place = fixed_location(it);
         if (place != NULL && place->atom == DW_OP_addr) {
             g_hash_table_insert(state->files, GUINT_TO_POINTER(place->number), (void *)file);
-        }
-        if (tag == DW_TAG_subprogram) {
-            list_frame(state, &child);
-        }
-        if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
-            tag == DW_TAG_inlined_subroutine || tag == DW_TAG_namespace) {
-            list_scope(state, &child, file);
+        } else if (dwarf_tag(it) == DW_TAG_subprogram) {
+            list_frame(state, it);
         }
     }
+    free(inside.items);
 }
 
 static Elf_Scn *section_at(const reading *state, uint32_t address, GElf_Shdr *header)
@@ -175,7 +171,7 @@ static void note_operand(image *program, uint8_t before, uint32_t address)
 
 static void scan_function(reading *state, const wire_function *function)
 {
-    GElf_Shdr section;
+    GElf_Shdr section = {0};
     const Elf_Data *text = elf_getdata(section_at(state, function->start, &section), NULL);
     if (text == NULL || text->d_buf == NULL ||
         function->start - section.sh_addr + function->size > text->d_size) {
@@ -241,7 +237,7 @@ image image_read(sites *names)
     Dwarf_Addr bias = 0;
     for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(state.module, unit, &bias)) != NULL;) {
         if (is_own(unit) && dwarf_diename(unit) != NULL) {
-            list_scope(&state, unit, path_base_name(dwarf_diename(unit)));
+            list_unit(&state, unit, path_base_name(dwarf_diename(unit)));
         }
     }
     for (int index = 1; index < dwfl_module_getsymtab(state.module); index++) {
