@@ -35,12 +35,23 @@ function(append_files variable)
   set(${variable} "${${variable}}" PARENT_SCOPE)
 endfunction()
 
+# Only some of these parts are compiled, so each has its own copy of the headers that they share.
+function(append_optional variable macro path)
+  get_property(seen GLOBAL PROPERTY seen)
+  expand("${path}" contents)
+  set_property(GLOBAL PROPERTY seen "${seen}")
+  set(${variable} "${${variable}}\n#ifdef ${macro}\n${contents}#endif /* ${macro} */\n" PARENT_SCOPE)
+endfunction()
+
 file(READ "${ROOT}/LICENSE" licence)
 set(header "/* zonekit ${VERSION}, generated from its include/ and lib/ folders.
 
-Compile zonekit.c with -DZONEKIT_DOOM to replace DOOM's z_zone.c, and with
+Compile zonekit.c with -DZONEKIT_DOOM to replace doomgeneric's z_zone.c, and with
 -DZONEKIT_MALLOC to replace the C library's allocator. -DZONE_NO_CACHE builds
 only the heap, without cache or tiers.
+
+The z_zone.c of another family of DOOM defines ZONEKIT_IMPLEMENT_LINUXDOOM,
+ZONEKIT_IMPLEMENT_PRBOOM or ZONEKIT_IMPLEMENT_GBADOOM, and includes zonekit.h.
 
 ${licence}*/\n")
 set(source "${header}#include \"zonekit.h\"
@@ -53,6 +64,10 @@ set(source "${header}#include \"zonekit.h\"
 
 file(GLOB public RELATIVE "${ROOT}" "${ROOT}/include/zonekit/*.h")
 append_files(header ${public})
+foreach(family linuxdoom prboom gbadoom)
+  string(TOUPPER "ZONEKIT_IMPLEMENT_${family}" macro)
+  append_optional(header ${macro} include/zonekit/dropin/${family}.h)
+endforeach()
 
 file(GLOB private RELATIVE "${ROOT}" "${ROOT}/lib/*/*.h")
 file(GLOB core RELATIVE "${ROOT}" "${ROOT}/lib/*/*.c")
@@ -62,9 +77,7 @@ list(REMOVE_ITEM core ${DOOM} ${MALLOC})
 # Headers go first, so that none lands inside a source's #ifdef.
 append_files(source ${private} ${core})
 foreach(adapter DOOM MALLOC)
-  string(APPEND source "\n#ifdef ZONEKIT_${adapter}\n")
-  append_files(source ${${adapter}})
-  string(APPEND source "#endif /* ZONEKIT_${adapter} */\n")
+  append_optional(source ZONEKIT_${adapter} ${${adapter}})
 endforeach()
 
 file(WRITE "${OUTPUT}/zonekit.h" "${header}")

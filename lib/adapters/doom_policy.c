@@ -42,7 +42,8 @@ static const uint16_t leaves[KINDS][2] = {
 enum {
     FLAT_BYTES = 64 * 64,
     COLORMAP_BYTES = 34 * 256,
-    TRANSLATION_BYTES = 3 * 256, /* some engines add 255, to align them */
+    TRANSLATION_BYTES = 3 * 256,
+    ALIGNING_BYTES = 255, /* which some engines add to those two */
     SMALLEST_STATUS_BAR_SCREEN = 160 * 16,
     SMALLEST_FRAME_BUFFER = 128 * 64,
     LARGEST_STATUS_BAR_SCREEN = 640 * 64,
@@ -60,6 +61,10 @@ enum { WAS_LUMP = 4, WAS_TABLE = 8, WAS_REPEAT = 16, SIZE_UNIT = 32 };
 
 /* With -warp or -loadgame, a level is set up before the frame buffer is allocated. */
 enum { PLAYING_WITH_SCREEN_DUE = STAGES + PLAYING };
+
+/* Added to a later stage for linuxdoom, which is known by its copy of the colormap. It has no frame
+ * buffer in the zone, and keeps a level's blockmap as a lump. */
+enum { IN_LINUXDOOM = 2 * STAGES };
 
 static doom_kind kind_of_lump(size_t size, const zone_outlook *outlook)
 {
@@ -85,7 +90,12 @@ static doom_kind kind_when_opening(const zone_request *request, zone_outlook *ou
         outlook->notes = size == COLORMAP_BYTES ? SETTING_UP : WAS_LUMP;
         return size == COLORMAP_BYTES ? HOTTEST : COLD_LUMP;
     }
-    if ((last & WAS_REPEAT) && (size == TRANSLATION_BYTES || size == TRANSLATION_BYTES + 255)) {
+    if (size == COLORMAP_BYTES + ALIGNING_BYTES) {
+        outlook->notes = IN_LINUXDOOM + SETTING_UP;
+        return HOTTEST;
+    }
+    if ((last & WAS_REPEAT) &&
+        (size == TRANSLATION_BYTES || size == TRANSLATION_BYTES + ALIGNING_BYTES)) {
         outlook->notes = SETTING_UP;
         return START_UP_DATA;
     }
@@ -102,7 +112,7 @@ static doom_kind kind_when_setting_up(const zone_request *request, zone_outlook 
     if (request->owner != NULL) {
         return request->size <= LARGEST_GLYPH ? GLYPH : START_UP_DATA;
     }
-    if (request->size < SMALLEST_STATUS_BAR_SCREEN) {
+    if (request->size < SMALLEST_STATUS_BAR_SCREEN || outlook->notes > IN_LINUXDOOM) {
         return START_UP_DATA;
     }
     const bool is_frame_buffer =
@@ -111,18 +121,25 @@ static doom_kind kind_when_setting_up(const zone_request *request, zone_outlook 
     return is_frame_buffer ? HOTTEST : STATUS_BAR_SCREEN;
 }
 
+static doom_kind kind_of_level_data(const zone_request *request, zone_outlook *outlook)
+{
+    const zone_word last = outlook->notes;
+    const bool is_linuxdoom = last % STAGES != OPENING && last > IN_LINUXDOOM;
+    const bool is_screen_due = last == SCREEN_DUE || last == PLAYING_WITH_SCREEN_DUE;
+    const size_t turn = outlook->level_requests + is_linuxdoom;
+    outlook->notes = is_linuxdoom    ? IN_LINUXDOOM + PLAYING
+                     : is_screen_due ? PLAYING_WITH_SCREEN_DUE
+                                     : PLAYING;
+    return request->owner != NULL ? COLD_LUMP : turn < THINKER ? (doom_kind)turn : THINKER;
+}
+
 static doom_kind kind_of(const zone_request *request, zone_outlook *outlook)
 {
     if (request->tag >= ZONE_TAG_PURGE_LEVEL) {
         return request->size == FLAT_BYTES ? HOTTEST : COLD_LUMP;
     }
     if (request->tag >= ZONE_TAG_LEVEL) {
-        const bool is_screen_due =
-            outlook->notes == SCREEN_DUE || outlook->notes == PLAYING_WITH_SCREEN_DUE;
-        outlook->notes = is_screen_due ? PLAYING_WITH_SCREEN_DUE : PLAYING;
-        return request->owner != NULL              ? COLD_LUMP
-               : outlook->level_requests < THINKER ? (doom_kind)outlook->level_requests
-                                                   : THINKER;
+        return kind_of_level_data(request, outlook);
     }
     if (outlook->notes % STAGES == OPENING) {
         return kind_when_opening(request, outlook);
