@@ -4,6 +4,7 @@
  * Link lib/adapters/malloc.c as an object file, and malloc(), calloc(), realloc(),
  * free(), memalign() and their relatives take ZONE_TAG_STATIC blocks from one heap,
  * aligned for max_align_t. The C library's own calls, and C++'s `new`, follow.
+ * The heap's hints choose each block's pool, by the bytes requested.
  * newlib's malloc_stats() and mstats() do not link with it: use mallinfo().
  *
  * Each of them may then purge or move cache, and so may any function that calls them,

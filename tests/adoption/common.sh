@@ -22,8 +22,16 @@ publish() {
 
 # build_consumer FOLDER CMAKE_OPTION...
 build_consumer() {
-    cmake -S "$consumer" -B "$1" "${@:2}"
+    cmake -S "$consumer" -B "$1" "-DENGINES=$root/tests/lib/families" "${@:2}"
     cmake --build "$1"
     "$1/native"
     "$1/port"
+    "$1/family"
+}
+
+# build_family FAMILY HEADER FLAG...: the flags find HEADER, which holds the drop-in, and the library.
+build_family() {
+    gcc -std=c99 -Wall -Wextra -Werror "-DFAMILY_ENGINE=\"$root/tests/lib/families/$1_engine.h\"" \
+        "-DFAMILY_DROPIN=<$2>" "$consumer/family_zone.c" "${@:3}" -o family
+    ./family
 }

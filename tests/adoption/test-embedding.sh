@@ -35,6 +35,12 @@ gcc -std=c99 "${strict[@]}" -O2 -DZONEKIT_DOOM -DZONEKIT_MALLOC -c zonekit.c
 g++ -DSINGLE_FILE -I. "$consumer/port.cpp" zonekit.o -o port
 ./port
 
+echo "== Each other family, from the one header"
+gcc -std=c99 -O1 -c zonekit.c
+for family in linuxdoom prboom gbadoom; do
+    build_family "$family" zonekit.h "-DZONEKIT_IMPLEMENT_${family^^}" -I. zonekit.o
+done
+
 echo "== The sources that library.json names"
 manifest() {
     jq -r "$1" "$root/library.json"
@@ -54,5 +60,6 @@ cd "$work"
 ar rc platformio.a platformio/*.o
 gcc "-I$root/include" "$consumer/native.c" platformio.a -o native
 ./native
+build_family prboom zonekit/dropin/prboom.h "-I$root/include" platformio.a
 symbols=$(nm --defined-only platformio.a)
 [[ $symbols == *" T Z_Malloc"* && $symbols != *" T malloc"* ]]

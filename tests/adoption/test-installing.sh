@@ -64,13 +64,15 @@ check_page() {
 
 # use_library PREFIX
 use_library() {
-    local flags
+    local flags words
     cd "$(mktemp -d -p "$work")"
     build_consumer build "-DCMAKE_PREFIX_PATH=$1"
     flags=$(PKG_CONFIG_LIBDIR=$(dirname "$(find "$1" -name zonekit.pc)") \
         pkg-config --cflags --libs zonekit)
-    xargs gcc "$consumer/native.c" -o native <<< "$flags"
+    mapfile -t words < <(xargs printf '%s\n' <<< "$flags")
+    gcc "$consumer/native.c" "${words[@]}" -o native
     ./native
+    build_family linuxdoom zonekit/dropin/linuxdoom.h "${words[@]}"
 }
 
 echo "== Installed"

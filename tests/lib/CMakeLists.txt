@@ -6,6 +6,7 @@ set(valgrind "${ZONEKIT_VALGRIND}" --quiet --error-exitcode=99)
 file(GLOB core_tests CONFIGURE_DEPENDS core/test_*.c)
 set(host_tests host/test_doom.c host/test_doom_policy.c host/test_large.c host/test_on_call.c
   host/test_workloads.c)
+file(GLOB family_tests CONFIGURE_DEPENDS families/test_*.c)
 # These damage the heap on purpose, which Valgrind and ASan would rightly report.
 set(damage_tests host/test_misuse.c host/test_damage.c)
 file(GLOB support CONFIGURE_DEPENDS core/fixture.c core/model*.c)
@@ -58,19 +59,22 @@ function(add_planted_bugs variant checker)
 endfunction()
 
 # Optimising the test programs themselves would only slow the build.
-set_source_files_properties(${core_tests} ${host_tests} ${damage_tests} planted/planted.c
+set_source_files_properties(${core_tests} ${host_tests} ${damage_tests} ${family_tests} planted/planted.c
   PROPERTIES COMPILE_OPTIONS -O0)
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 foreach(bits 64 32)
-  add_suite(plain${bits} FLAGS -m${bits} SOURCES ${core_tests} ${host_tests} ${damage_tests})
+  add_suite(plain${bits} FLAGS -m${bits} SOURCES ${core_tests} ${host_tests} ${damage_tests}
+    ${family_tests})
   add_suite(asan${bits} FLAGS -m${bits} -O1 ${sanitizers} -DZONE_ASAN -DMODEL_STEPS=24000
-    SOURCES ${core_tests} host/test_doom.c)
+    SOURCES ${core_tests} host/test_doom.c ${family_tests})
   add_suite(valgrind${bits} FLAGS -m${bits} -DZONE_VALGRIND -DMODEL_STEPS=3000
     SOURCES ${core_tests} host/test_doom.c UNDER ${valgrind})
   add_planted_bugs(asan${bits} asan)
   add_planted_bugs(valgrind${bits} valgrind ${valgrind})
 endforeach()
+
+add_lib_test(lib_wrong_family "${CMAKE_CURRENT_SOURCE_DIR}/families/wrong-family.sh")
 
 # As firmware builds it: for size, and with the checks for the target.
 add_suite(small32 FLAGS -m32 -Os -DMODEL_STEPS=24000 SOURCES ${core_tests} ${damage_tests})

@@ -14,9 +14,7 @@
 
 #include "zonekit/dropin/boom.h"
 
-DROPIN_REQUIRE(PU_STATIC == 1 && PU_LEVEL == 2 && PU_LEVSPEC == 3 && PU_CACHE == 4 &&
-                   PU_PURGELEVEL - PU_LEVSPEC == 1,
-               the_tags_of_z_zone_h_are_not_those_of_gbadoom);
+DROPIN_REQUIRE_TAGS(gbadoom, 2, 4, 4);
 
 /* GBADoom reads lumps in ROM and caches nothing, so no code is known to bear a move. It does not
  * allocate in the order that zone_doom_policy goes by. */

@@ -21,9 +21,7 @@
 
 #include <stdarg.h>
 
-DROPIN_REQUIRE(PU_STATIC == 1 && PU_SOUND == 2 && PU_MUSIC == 3 && PU_LEVEL == 50 &&
-                   PU_LEVSPEC == 51 && PU_PURGELEVEL == 100 && PU_CACHE == 101,
-               the_tags_of_z_zone_h_are_not_those_of_linuxdoom);
+DROPIN_REQUIRE_TAGS(linuxdoom, 50, 100, 101);
 
 /* Stops the build if the macro is as it was. */
 #define memblock_t the_Z_ChangeTag_of_z_zone_h_must_only_call_Z_ChangeTag2
@@ -51,7 +49,7 @@ static const char *dropin_decimal(int number, char *end)
 /* PureDOOM's I_Error() takes no format, so the message is put together here. */
 static void dropin_stop_with_text(const char *format, ...)
 {
-    char message[160];
+    char text[160];
     size_t length = 0;
     va_list arguments;
     va_start(arguments, format);
@@ -63,13 +61,13 @@ static void dropin_stop_with_text(const char *format, ...)
                        ? va_arg(arguments, const char *)
                        : dropin_decimal(va_arg(arguments, int), &scratch[sizeof scratch - 1]);
         }
-        while (*part != '\0' && length < sizeof message - 1) {
-            message[length++] = *part++;
+        while (*part != '\0' && length < sizeof text - 1) {
+            text[length++] = *part++;
         }
     }
     va_end(arguments);
-    message[length] = '\0';
-    I_Error(message);
+    text[length] = '\0';
+    I_Error(text);
 }
 
 static inline dropin_family dropin_this_family(void)

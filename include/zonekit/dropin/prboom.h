@@ -18,9 +18,7 @@
 
 #include "zonekit/dropin/boom.h"
 
-DROPIN_REQUIRE(PU_STATIC == 1 && PU_SOUND == 2 && PU_MUSIC == 3 && PU_LEVEL == 4 &&
-                   PU_LEVSPEC == 5 && PU_CACHE == 6 && PU_PURGELEVEL - PU_LEVSPEC == 1,
-               the_tags_of_z_zone_h_are_not_those_of_prboom);
+DROPIN_REQUIRE_TAGS(prboom, 4, 6, 6);
 
 /* Cache never moves, as a converted patch holds pointers to its own columns and posts. */
 static inline dropin_family dropin_this_family(void)

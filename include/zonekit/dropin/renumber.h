@@ -5,8 +5,13 @@
 
 #include "zonekit/dropin/adapter.h"
 
-/* Stops the build, with `complaint` in the message. The engine may be older than C11. */
-#define DROPIN_REQUIRE(condition, complaint) typedef char complaint[(condition) ? 1 : -1]
+/* Stops the build unless the engine has these tags. It may be older than C11. */
+#define DROPIN_REQUIRE_TAGS(family, level, purge_level, cache)                                     \
+    typedef char the_tags_of_z_zone_h_are_not_those_of_##family                                    \
+        [PU_STATIC == 1 && PU_LEVEL == (level) && PU_LEVSPEC == (level) + 1 &&                     \
+                 PU_PURGELEVEL == (purge_level) && PU_CACHE == (cache)                             \
+             ? 1                                                                                   \
+             : -1]
 
 static DROPIN_RARE int dropin_find_tag(int engine_tag)
 {

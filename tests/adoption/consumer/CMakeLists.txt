@@ -20,3 +20,8 @@ target_link_libraries(native PRIVATE zonekit::zonekit)
 
 add_executable(port port.cpp)
 target_link_libraries(port PRIVATE zonekit::zonekit zonekit::malloc)
+
+add_executable(family family_zone.c)
+target_compile_definitions(family PRIVATE "FAMILY_ENGINE=\"${ENGINES}/gbadoom_engine.h\""
+  "FAMILY_DROPIN=<zonekit/dropin/gbadoom.h>")
+target_link_libraries(family PRIVATE zonekit::zonekit)

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the library's tests on an instrumented plain and debug build, lists each outcome of a
-# condition in lib/ that neither reached, and fails if the share reached is too low.
+# condition in lib/ or a drop-in that neither reached, and fails if the share reached is too low.
 # Usage: check.sh LEAST_PERCENT
 set -euo pipefail
 least=$1
@@ -28,10 +28,12 @@ measure() {
     "${clang[@]}" -O1 -c "$root"/tests/lib/core/{fixture,model*}.c
     ar rc library.a fixture.o model*.o
 
-    for source in "$root"/tests/lib/{core,emit,host,libc}/test_*.c; do
+    for source in "$root"/tests/lib/{core,emit,families,host,libc}/test_*.c; do
         [[ $source != */emit/* || $* == *ZONE_TRACE* ]] || continue
         program=./$(basename "$source" .c)
         local adapter=()
+        # These compile a drop-in, which is a header.
+        [[ $source != */families/* ]] || adapter=(-fcoverage-mapping)
         [[ $source != */libc/* ]] || adapter=(adapters-malloc.o)
         "${clang[@]}" "$source" "${adapter[@]}" library.a -lcmocka -o "$program"
         LLVM_PROFILE_FILE=$program.profraw "$program" > log 2>&1 || { cat log && failed=1; }

@@ -2,7 +2,7 @@
 # times true, times false, ...]; one inside a macro counts at each place that expands it.
 [ .[].data[].files[]
   | (.filename | ltrimstr($root)) as $file
-  | select($file | startswith("lib/"))
+  | select($file | startswith("lib/") or startswith("include/zonekit/dropin/"))
   | ((.branches[] | {at: .[0:4], counts: .[4:6]}),
      (.expansions[] | .source_region[0:2] as $use | .branches[] | {at: ($use + .[0:4]), counts: .[4:6]}))
   | {file: $file, at, outcome: "true", count: .counts[0]},

@@ -1,7 +1,8 @@
 /* The drop-in for z_zone.c, with this file as the engine. */
 #include "../core/fixture.h"
 #include "engine.h"
-#include "zonekit/doom.h"
+#include "fatal.h"
+#include "test_port.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +10,6 @@
 
 enum { ZONE_BASE_BYTES = 50001 };
 
-static char message[512];
-static jmp_buf *on_fatal_error;
 static int zone_base_calls;
 static int zone_base_size = ZONE_BASE_BYTES;
 
@@ -20,56 +19,6 @@ unsigned char *I_ZoneBase(int *size)
     fixture_reset();
     *size = zone_base_size;
     return fixture_add_pool(ZONE_BASE_BYTES, 4)->base;
-}
-
-void I_Error(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized) */
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    if (!on_fatal_error) {
-        fail_msg("I_Error: %s", message);
-        abort();
-    }
-    longjmp(*on_fatal_error, 1);
-}
-
-static void assert_contains(const char *text, const char *part)
-{
-    if (!strstr(text, part)) {
-        fail_msg("\"%s\" is not in \"%s\"", part, text);
-    }
-}
-
-#define ASSERT_FATAL(call, text)                                                                   \
-    do {                                                                                           \
-        static jmp_buf back;                                                                       \
-        message[0] = '\0';                                                                         \
-        on_fatal_error = &back;                                                                    \
-        if (setjmp(back) == 0) {                                                                   \
-            (void)(call);                                                                          \
-        }                                                                                          \
-        on_fatal_error = NULL;                                                                     \
-        assert_contains(message, text);                                                            \
-    } while (0)
-
-static void start_engine(size_t pool_count, size_t pool_size)
-{
-    fixture_reset();
-    for (size_t i = 0; i < pool_count; i++) {
-        fixture_add_pool(pool_size, 0);
-    }
-    zone_config passing = fixture.config;
-    Z_Configure(&passing);
-    memset(&passing, 0xFF, sizeof passing);
-    Z_Init();
-}
-
-static int tag_of(void *block)
-{
-    return info_of(Z_Heap(), block).tag;
 }
 
 /* First, as it needs a process that has not called Z_Configure(). */
@@ -87,6 +36,26 @@ TEST(without_port_code_it_runs_on_i_zonebase)
     assert_int_equal(others, 0);
     Z_Upkeep();
     Z_CheckHeap();
+}
+
+/* Second, as it needs an engine that has not yet shown itself to be of this family. */
+TEST(the_tags_of_other_families_stop_the_start)
+{
+    static void *owner;
+    const char *const advice = "this engine's own drop-in";
+    start_engine(1, 8192);
+    ASSERT_FATAL(Z_Malloc(100, 101, &owner), advice); /* linuxdoom's cache */
+    ASSERT_FATAL(Z_Malloc(100, 6, &owner), advice);   /* PrBoom's */
+    ASSERT_FATAL(Z_Malloc(100, 4, &owner), advice);   /* GBADoom's */
+    ASSERT_FATAL(Z_FreeTags(4, 5), advice);           /* the end of a level in PrBoom */
+    ASSERT_FATAL(Z_FreeTags(2, 3), advice);           /* and in GBADoom */
+    Z_FreeTags(PU_SOUND, PU_SOUND);
+    Z_FreeTags(PU_LEVEL, PU_PURGELEVEL - 1);
+
+    Z_Malloc(100, PU_LEVSPEC, NULL);
+    Z_Malloc(100, PU_LEVSPEC, &owner);
+    Z_FreeTags(PU_SOUND, PU_MUSIC);
+    assert_non_null(owner);
 }
 
 TEST(configured_pools_replace_i_zonebase)
@@ -454,6 +423,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_port_code_it_runs_on_i_zonebase),
+        cmocka_unit_test(the_tags_of_other_families_stop_the_start),
         cmocka_unit_test(configured_pools_replace_i_zonebase),
         cmocka_unit_test(a_second_z_init_keeps_what_was_allocated_early),
         cmocka_unit_test(a_port_may_have_a_policy_of_its_own),

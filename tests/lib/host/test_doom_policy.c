@@ -307,6 +307,25 @@ TEST(an_engine_with_another_order_loses_no_data_and_no_memory)
     }
 }
 
+/* It copies the colormap, keeps its sounds but no screen in the zone, and has a blockmap lump. */
+TEST(linuxdoom_gets_fast_ram_for_its_colormap_and_nodes_but_not_its_sounds)
+{
+    start_heap((size_t)200 * 1024, (size_t)2048 * 1024, 0);
+    allocate(12000, ZONE_TAG_STATIC);
+    assert_int_equal(tier_of(allocate(COLORMAP_BYTES + 255, ZONE_TAG_STATIC)), FAST);
+    for (size_t sound = 0; sound < 4; sound++) {
+        assert_int_equal(tier_of(allocate(9000 + sound, ZONE_TAG_STATIC)), SLOW);
+    }
+    for (int level = 0; level < 2; level++) {
+        zone_free_tags(game.heap, ZONE_TAG_LEVEL, ZONE_TAG_PURGE_LEVEL - 1);
+        load(4000, ZONE_TAG_LEVEL);
+        for (int array = LINKS; array < ARRAYS; array++) {
+            const bool is_hot = array == VERTEXES || array == SUBSECTORS || array == NODES;
+            assert_int_equal(tier_of(allocate(2000, ZONE_TAG_LEVEL)), is_hot ? FAST : SLOW);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,6 +341,7 @@ int main(void)
         cmocka_unit_test(a_full_screen_picture_gets_fast_ram_but_a_map_s_lump_of_its_size_does_not),
         cmocka_unit_test(a_flat_that_is_used_once_is_promoted_and_a_patch_is_not),
         cmocka_unit_test(an_engine_with_another_order_loses_no_data_and_no_memory),
+        cmocka_unit_test(linuxdoom_gets_fast_ram_for_its_colormap_and_nodes_but_not_its_sounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

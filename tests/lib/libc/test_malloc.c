@@ -20,6 +20,7 @@ static unsigned char memory[2][POOL_BYTES];
 /* Volatile, so that the compiler neither drops a call nor knows its result or a size. */
 static void *volatile block;
 static volatile bool heap_is_withheld;
+static zone_heap *volatile hinted_heap; /* if set, in place of the usual one */
 static volatile size_t too_much = (size_t)2 * POOL_BYTES;
 static volatile size_t half_of_all = SIZE_MAX / 2 + 1;
 static volatile size_t odd_alignment = 24;
@@ -33,7 +34,7 @@ zone_heap *zone_malloc_heap(void)
     if (heap == NULL) {
         heap = zone_init(&config);
     }
-    return heap_is_withheld ? NULL : heap;
+    return heap_is_withheld ? NULL : hinted_heap != NULL ? hinted_heap : heap;
 }
 
 static size_t pinned_blocks(void)
@@ -188,6 +189,88 @@ TEST(without_a_heap_allocations_fail)
     heap_is_withheld = false;
 }
 
+enum { FAST, SLOW };
+enum { SMALL_COLD = 24, SMALL_HOT = 28, COLD = 600, HOT = 700, SERIES = 800 };
+
+static void use_hints(void)
+{
+    static unsigned char small_memory[2][16384];
+    static const zone_pool_config pools[] = {{.base = small_memory[FAST], .size = 16384},
+                                             {.base = small_memory[SLOW], .size = 16384}};
+    static const zone_hint hints[] = {
+        {SMALL_COLD, ZONE_TAG_STATIC, 0, ZONE_HEAT_COLD, 0},
+        {SMALL_HOT, ZONE_TAG_STATIC, 0, ZONE_HEAT_HOT, 0},
+        {COLD, ZONE_TAG_STATIC, 0, ZONE_HEAT_COLD, 0},
+        {HOT, ZONE_TAG_STATIC, 0, ZONE_HEAT_HOT, 0},
+        {SERIES, ZONE_TAG_STATIC, 0, ZONE_HEAT_COLD, 0},
+        {SERIES, ZONE_TAG_STATIC, 0, ZONE_HEAT_HOT, 0},
+        {SERIES, ZONE_TAG_STATIC, 0, ZONE_HEAT_COLD, 0},
+        {SERIES, ZONE_TAG_STATIC, 0, ZONE_HEAT_HOT, 0},
+        {SERIES, ZONE_TAG_STATIC, 0, ZONE_HEAT_COLD, 0},
+    };
+    static const zone_config config = {
+        .pools = pools, .pool_count = 2, .hints = hints, .hint_count = COUNT_OF(hints)};
+    hinted_heap = zone_init(&config);
+}
+
+/* Keeps the block, since the hinted heap is dropped whole. */
+static size_t pool_holding(void *pointer)
+{
+    zone_block_info info;
+    block = pointer;
+    assert_suits_any_type(pointer);
+    assert_true(zone_block_get_info(hinted_heap, pointer, &info));
+    return info.pool;
+}
+
+TEST(every_call_follows_the_hint_for_its_size)
+{
+    static const size_t sizes[] = {SMALL_COLD, SMALL_HOT, COLD, HOT};
+    use_hints();
+    for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
+        const size_t size = sizes[i % COUNT_OF(sizes)];
+        const size_t pool = i % 2 == 0 ? SLOW : FAST;
+        void *aligned = NULL;
+        assert_int_equal(pool_holding(malloc(size)), pool);
+        assert_int_equal(pool_holding(calloc(size / 4, 4)), pool);
+        assert_int_equal(pool_holding(memalign(64, size)), pool);
+        assert_int_equal(pool_holding(aligned_alloc(4, size)), pool);
+        assert_int_equal(posix_memalign(&aligned, 128, size), 0);
+        assert_int_equal(pool_holding(aligned), pool);
+        assert_int_equal(pool_holding(realloc(NULL, size)), pool);
+        free(block); /* a small one is then at hand, in the wrong pool for the next */
+    }
+    hinted_heap = NULL;
+}
+
+/* The second block keeps the first from growing where it is. */
+static size_t pool_after_growing(size_t from, size_t to)
+{
+    void *volatile first = malloc(from);
+    (void)pool_holding(malloc(from));
+    return pool_holding(realloc(first, to));
+}
+
+TEST(a_block_that_realloc_moves_follows_the_hint_for_its_new_size)
+{
+    use_hints();
+    assert_int_equal(pool_after_growing(SMALL_COLD, HOT), FAST);
+    assert_int_equal(pool_after_growing(SMALL_HOT, COLD), SLOW);
+    hinted_heap = NULL;
+}
+
+TEST(each_call_takes_one_turn_of_a_series)
+{
+    use_hints();
+    assert_int_equal(pool_holding(malloc(SERIES)), SLOW);
+    assert_int_equal(pool_holding(calloc(SERIES, 1)), FAST);
+    assert_int_equal(pool_holding(memalign(64, SERIES)), SLOW);
+    assert_int_equal(pool_after_growing(SMALL_COLD, SERIES), FAST);
+    assert_int_equal(pool_holding(malloc(SERIES)), SLOW);
+    assert_int_equal(pool_holding(malloc(SERIES)), SLOW);
+    hinted_heap = NULL;
+}
+
 #ifdef _NEWLIB_VERSION
 TEST(older_names_link_and_use_the_zone)
 {
@@ -241,6 +324,9 @@ int main(void)
         cmocka_unit_test(the_c_library_allocates_from_the_zone_too),
         cmocka_unit_test(malloc_purges_cache),
         cmocka_unit_test(without_a_heap_allocations_fail),
+        cmocka_unit_test(every_call_follows_the_hint_for_its_size),
+        cmocka_unit_test(a_block_that_realloc_moves_follows_the_hint_for_its_new_size),
+        cmocka_unit_test(each_call_takes_one_turn_of_a_series),
 #ifdef _NEWLIB_VERSION
         cmocka_unit_test(older_names_link_and_use_the_zone),
         cmocka_unit_test(mallinfo_follows_the_zone),
