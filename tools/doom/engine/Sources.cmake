@@ -17,7 +17,7 @@ foreach(name IN ITEMS d_event d_iwad d_loop d_mode deh_io deh_main deh_mapping d
 endforeach()
 set(ZONEKIT_ENGINE_ZONE_SOURCE "${chocolate}/z_zone.c")
 
-set(ZONEKIT_ENGINE_PLATFORM_SOURCES input.c network.c sound.c start.c timer.c video.c)
+set(ZONEKIT_ENGINE_PLATFORM_SOURCES input.c mixer.c network.c sound.c start.c timer.c video.c)
 list(TRANSFORM ZONEKIT_ENGINE_PLATFORM_SOURCES PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
 set(ZONEKIT_ENGINE_HASH_SOURCE "${CMAKE_CURRENT_LIST_DIR}/state_hash.c")
 set(ZONEKIT_ENGINE_INCLUDE_DIRS "${CMAKE_CURRENT_LIST_DIR}/shim" "${chocolate}" "${chocolate}/doom")
