@@ -10,7 +10,7 @@
 
 enum {
     TRACE_VERSION = 2,
-    TRACE_FLAGS = 5,
+    TRACE_FLAGS = 6,
     TRACE_POINTER_SIZE_MAX = 8,
     TRACE_TEXT_MAX = 255,
     TRACE_ALL_TEXT_MAX = 16 << 20,
@@ -39,6 +39,7 @@ typedef struct trace_header {
             bool doom_policy;  /* it asked for zone_doom_policy; see also trace_is_doom() */
             bool never_move;   /* as in zone_config */
             bool has_lines;    /* false: the cost of memory behind a cache is only a range */
+            bool malloc_only;  /* the blocks are malloc()'s, and frames need not be a game's */
         };
         bool flags[TRACE_FLAGS]; /* the same: the order of their bits, and of their words in text */
     };

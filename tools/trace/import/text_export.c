@@ -9,7 +9,7 @@ const char *const text_form_words[WORD_COUNT] = {
     "define",      "use",        "repeat",      "load",         "access",   "sample",
     "touch",       "outside",    "usage",       "level",        "frame",    "step",
     "end",         "program",    "description", "pointer-size", "accesses", "incomplete",
-    "doom-policy", "never-move", "lines"};
+    "doom-policy", "never-move", "lines",       "malloc-only"};
 
 const char *const text_form_fields[TRACE_FRAME + 1] = {
     [TRACE_NAME] = "i",    [TRACE_ALLOC] = "ist",    [TRACE_RESIZE] = "iv", [TRACE_RETAG] = "it",
