@@ -18,7 +18,8 @@ def change($words):
       elif $words[0] == "touch" then .touches += 1
       elif $words[0] == "resize" then .size = $numbers[0]
       elif $words[0] == "free" then charge | .rate = [0, 0] | .freed = true
-      else .reach = $numbers[0] | .changed = $numbers[1] % 2 == 1 | .direct = $numbers[1] >= 2
+      else .reach = $numbers[0] | .changed = $numbers[1] % 2 == 1 | .direct = $numbers[1] % 4 >= 2
+          | .zeroed = $numbers[1] >= 4
       end;
 
 reduce (inputs | split(" ")) as $words ({names: {}, at: {}, blocks: []};

@@ -44,7 +44,7 @@ static APART uint32_t recurse(size_t depth) /* NOLINT(misc-no-recursion) */
 static APART void play(uint32_t frame, volatile uint32_t *block)
 {
     static volatile uint8_t inner[50];
-    for (uint32_t i = 0; i < 50 + frame; i++) { /* a rate that drifts */
+    for (uint32_t i = 0; i < 50 + frame; i++) {
         counted[hide(i)] = table[hide(299)];
     }
     half_used[hide(frame * 10)] = filled_at_start[hide(frame)];

@@ -35,14 +35,15 @@ record
 cp known.ztrace first.ztrace
 
 echo "Each static object has its size, accesses and usage"
-# 50 + frame of each in 40 frames. A rate is restated only once it has drifted by a quarter.
+# 50 + frame of each in 40 frames.
 object counted '.region == "data" and .site == "outside.c" and .size == 400 and .reads == 0
-    and (.writes - 2780 | fabs) < 23 and .statements < 30 and .changed and (.direct | not)
+    and .writes == 2780 and .zeroed and .changed and (.direct | not)
     and .reach >= 356 and .reach < 356 + 32 and .touches > 0'
-object table '.region == "constants" and .size == 300 and (.reads - 2780 | fabs) < 23
+object table '.region == "constants" and .size == 300 and .reads == 2780 and (.zeroed | not)
     and .reach == 300 and .lines == 1 and (.changed | not)'
 object half_used '.size == 2000 and .writes == 40 and .reach >= 782 and .reach < 782 + 32'
 object filled_at_start '.writes == 64 and .reads == 40 and (.changed | not) and .reach == 256'
+object pool '.region == "data" and (.zeroed | not)'
 object inner '.size == 50 and .reads == 40 and .writes == 40 and .changed'
 object scalar '.size == 4 and .direct and .changed and .reach == 4'
 object written_by_libc '.writes == 0 and .changed and .direct and .reach >= 8'

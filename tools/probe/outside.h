@@ -6,8 +6,8 @@
 #include "probe/owners.h"
 
 typedef struct outside_object {
-    trace_counts counts;
-    uintptr_t start; /* 0 if the id is not one of these */
+    frame_accesses accesses; /* in a recording */
+    uintptr_t start;         /* 0 if the id is not one of these */
     uint32_t size;
     uint32_t span;  /* from `start`, in which its bytes lie */
     uint32_t place; /* an offset of its own among all such objects, as a linker might give it */

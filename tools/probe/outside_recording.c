@@ -7,17 +7,10 @@
 #include "probe/memory.h"
 #include "probe/outside.h"
 
-/* A static object's rate stands while what is owed is within this part of the frame's count. */
-enum { DRIFT = 4 };
-
 enum { FRAMES_BETWEEN_COMPARISONS = 16 };
 
+/* Of a static object. */
 typedef struct history {
-    trace_counts stated;
-    int64_t owed[ACCESS_KINDS]; /* accesses that were counted, less those that were stated */
-    bool is_idle;               /* all of those are zero */
-
-    /* Static objects only. */
     bool changed;
     uint32_t reach;
     unsigned char *snapshot; /* at the start, then after the first frame; NULL for a constant */
@@ -31,6 +24,11 @@ static uint32_t lines_of_frame;
 static history *history_of(const outside_object *it)
 {
     return &histories[outside_id(it)];
+}
+
+static bool is_accessed(const outside_object *it)
+{
+    return !same_counts(&it->accesses.counted, &no_counts);
 }
 
 static bool is_only_a_pool(const outside_object *it)
@@ -48,7 +46,7 @@ static void extend_reach(const outside_object *it, uintptr_t end)
 static void note_usage(const outside_object *it)
 {
     history *const past = history_of(it);
-    const uint32_t *const counts = it->counts.of;
+    const uint32_t *const counts = it->accesses.counted.of;
     if (frames > 0 &&
         (counts[ACCESS_WRITE_8] | counts[ACCESS_WRITE_16] | counts[ACCESS_WRITE_32])) {
         past->changed = true;
@@ -68,46 +66,19 @@ static void take_lines(outside_object *it)
     if (it->part != REGION_HEAP) {
         note_usage(it);
     }
-    it->counts.lines += access_take_lines((void *)it->start, it->span);
-    it->counts.lines += it->counts.lines == 0;
-}
-
-static bool has_drifted(int64_t owed, uint32_t count, bool is_static)
-{
-    return (owed < 0 ? -owed : owed) > (is_static ? count / DRIFT : 0);
-}
-
-/* What the last statement got wrong is made up for in the next, so totals stay right. */
-static void state_rate(const outside_object *it, history *past)
-{
-    const bool is_static = it->part != REGION_HEAP;
-    trace_counts next = {.lines = it->counts.lines};
-    bool drifted = has_drifted((int64_t)next.lines - past->stated.lines, next.lines, is_static);
-    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
-        const int64_t owed = past->owed[kind] += it->counts.of[kind];
-        drifted |= has_drifted(owed - past->stated.of[kind], it->counts.of[kind], is_static);
-        next.of[kind] = owed < 0 ? 0 : owed > UINT32_MAX ? UINT32_MAX : (uint32_t)owed;
-    }
-    if (drifted && !same_counts(&next, &past->stated)) {
-        past->stated = next;
-        probe_send_data(WIRE_OUTSIDE_ACCESS, 0, outside_id(it), &next, sizeof next);
-    }
-    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
-        past->owed[kind] -= past->stated.of[kind];
-    }
-    past->is_idle = same_counts(&past->stated, &no_counts);
+    it->accesses.counted.lines += access_take_lines((void *)it->start, it->span);
+    it->accesses.counted.lines += it->accesses.counted.lines == 0;
 }
 
 static inline void report_accesses(outside_object *it)
 {
-    const bool accessed = !same_counts(&it->counts, &no_counts);
-    if (accessed || !history_of(it)->is_idle) {
-        if (accessed) {
-            take_lines(it);
-        }
-        lines_of_frame += it->counts.lines;
-        state_rate(it, history_of(it));
-        it->counts = no_counts;
+    if (is_accessed(it)) {
+        take_lines(it);
+        lines_of_frame += it->accesses.counted.lines;
+    }
+    if (accesses_end_frame(&it->accesses)) {
+        probe_send_data(WIRE_OUTSIDE_ACCESS, 0, outside_id(it), &it->accesses.stated,
+                        sizeof(trace_counts));
     }
 }
 
@@ -152,7 +123,7 @@ static void take_snapshots(void)
 
 static trace_counts *counts_for(outside_object *it)
 {
-    return sampling ? ACCESS_WATCHED : &it->counts;
+    return sampling ? ACCESS_WATCHED : &it->accesses.counted;
 }
 
 static void before_change(outside_object *it, bool ends)
@@ -160,8 +131,7 @@ static void before_change(outside_object *it, bool ends)
     sampler_flush();
     if (ends) {
         report_accesses(it);
-        *history_of(it) = (history){.is_idle = true};
-    } else if (!same_counts(&it->counts, &no_counts)) {
+    } else if (is_accessed(it)) {
         take_lines(it);
     }
 }
@@ -173,7 +143,7 @@ static bool needs_sampling(void)
 
 void outside_record(void)
 {
-    histories = probe_map((TRACE_ID_MAX + 1) * sizeof *histories);
+    histories = probe_map((briefing.counts.static_count + 1) * sizeof *histories);
     take_snapshots();
     sampling = needs_sampling();
     outside_start(&(outside_counter){counts_for, before_change});
@@ -191,7 +161,7 @@ void outside_count(uintptr_t address, size_t size, access_kind kind)
 {
     outside_object *const it = outside_at(address);
     if (it != NULL && it->start != 0 && is_thread_followed()) {
-        access_count(&it->counts, address, size, kind);
+        access_count(&it->accesses.counted, address, size, kind);
         if (sampling) {
             sampler_touch(address, size, access_writes(kind));
         }
@@ -230,7 +200,7 @@ void outside_send_usage(void)
 {
     compare_with_snapshots();
     for (uint32_t id = 1; id <= briefing.counts.static_count; id++) {
-        if (!same_counts(&outside.objects[id].counts, &no_counts)) {
+        if (is_accessed(&outside.objects[id])) {
             note_usage(&outside.objects[id]);
         }
         probe_send_data(WIRE_USAGE, histories[id].changed ? USAGE_CHANGED : 0, id,

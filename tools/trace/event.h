@@ -70,7 +70,8 @@ typedef struct trace_object {
 enum {
     USAGE_CHANGED = 1, /* its bytes changed after the first frame, by whatever means */
     USAGE_DIRECT = 2,  /* code also reaches it at fixed addresses, which is not counted */
-    USAGE_FLAGS = 3
+    USAGE_ZEROED = 4,  /* it has no first values, and so takes no room in the executable */
+    USAGE_FLAGS = 7
 };
 
 typedef enum trace_kind {

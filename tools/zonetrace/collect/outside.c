@@ -124,7 +124,8 @@ static bool take_usage(outside_collector *self, wire_header header, uint32_t see
     const bool is_unknown =
         !self->run->counts_accesses || it->name == NULL || (it->is_passed && seen == 0);
     const uint32_t reach = is_unknown ? it->place.size : MAX(seen, it->direct_reach);
-    const uint8_t flags = header.tag | (it->direct_reach > 0 || it->is_passed ? USAGE_DIRECT : 0);
+    const uint8_t flags = header.tag | (it->direct_reach > 0 || it->is_passed ? USAGE_DIRECT : 0) |
+                          (it->is_zeroed ? USAGE_ZEROED : 0);
     const uint32_t size = less_pools(self, header.id, it->place.size);
     return give(self, (trace_event){TRACE_USAGE, flags, header.id, .value = MIN(reach, size)}, why);
 }

@@ -75,13 +75,17 @@ static char *plain_name(const char *symbol)
     return g_strndup(symbol, is_numbered ? (size_t)(dot - symbol) : strlen(symbol));
 }
 
-static void add_object(reading *state, const char *name, wire_static place, uint64_t section_flags)
+static void add_object(reading *state, const char *name, wire_static place,
+                       const GElf_Shdr *section)
 {
     const char *file = g_hash_table_lookup(state->files, GUINT_TO_POINTER(place.start));
-    place.region = section_flags & SHF_WRITE ? REGION_DATA : REGION_CONSTANTS;
+    place.region = section->sh_flags & SHF_WRITE ? REGION_DATA : REGION_CONSTANTS;
     if (file != NULL || g_str_has_prefix(name, "__compound_literal")) {
         ARRAY_PUSH(&state->found.statics,
-                   (static_object){.place = place, .name = plain_name(name), .file = file});
+                   (static_object){.place = place,
+                                   .name = plain_name(name),
+                                   .file = file,
+                                   .is_zeroed = section->sh_type == SHT_NOBITS});
     } else if (place.region == REGION_CONSTANTS && !g_str_has_prefix(name, "CSWTCH")) {
         ARRAY_PUSH(&state->other_constants, place);
     }
@@ -107,7 +111,7 @@ static void add_symbol(reading *state, int index)
         state->counter_table = start;
     } else if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT) {
         add_object(state, name, (wire_static){.start = start, .size = size, .span = size},
-                   section.sh_flags);
+                   &section);
     } else if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && frame != 0) {
         ARRAY_PUSH(&state->found.functions,
                    (wire_function){start, size, frame, sites_is_wrapper(state->names, name)});

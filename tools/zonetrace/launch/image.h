@@ -12,6 +12,7 @@ typedef struct static_object {
     char *name;            /* NULL for the constants that have no symbol */
     const char *file;      /* or NULL */
     uint32_t direct_reach; /* how far code reaches into it at fixed addresses; 0 if it does not */
+    bool is_zeroed;        /* it has no first values */
     bool is_passed;        /* code gives its address to a function, which may be the C library's */
 } static_object;
 
