@@ -64,7 +64,7 @@ refuses() {
     contains "$err" "$1"
     one_line "$err"
 }
-refuses "no call site, lump or symbol 'colt'; did you mean 'cold'?" --pools 1M --leave-out colt
+refuses "no call site, object or symbol 'colt'; did you mean 'cold'?" --pools 1M --leave-out colt
 refuses "'hot' is written after start-up" --pools 1M --place hot=flash
 refuses "did you mean 'slow'?" --board chip.ini --place hot=slwo
 refuses 'has no memory-mapped flash' --board spresense --place cold=flash

@@ -188,6 +188,10 @@ bool board_has_caches(const board *target);
 /* Leaves each cached memory with only its range, for a trace that says nothing of lines. */
 void board_forget_caches(board *target);
 
+/* Drops the figures that are of a game: storage, and those of a frame that the user has not given.
+ */
+void board_forget_game(board *target);
+
 /* The cache of a memory that has one, with that memory's costs. */
 typedef struct miss_costs {
     double hit, fill, write_back;

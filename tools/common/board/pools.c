@@ -29,6 +29,16 @@ void board_default(board *target)
     }
 }
 
+void board_forget_game(board *target)
+{
+    figure *const of_frames[] = {&target->frame_budget, &target->frame_cycles,
+                                 &target->display_time};
+    for (size_t i = 0; i < COUNT_OF(of_frames); i++) {
+        *of_frames[i] = of_frames[i]->from.basis == BASIS_GIVEN ? *of_frames[i] : (figure){0};
+    }
+    target->storage_latency.from = target->storage_rate.from = (provenance){0};
+}
+
 void board_assume_flash(board *target)
 {
     for (size_t kind = 0; kind < ACCESS_KINDS && target->flash.cache == 0; kind++) {

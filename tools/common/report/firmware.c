@@ -24,19 +24,6 @@ static const board_pool *unchecked_ram(const results *run)
     return NULL;
 }
 
-printable_text report_overflows(const board *target, const outside_use *outside)
-{
-    printable_text text = {""};
-    for (size_t pool = 0; pool < target->pool_count; pool++) {
-        if (firmware_overflows(target, outside, pool)) {
-            append_text(&text, "%sRAM '%s' is %s too small", *text.text != '\0' ? " and " : "",
-                        target->pools[pool].name,
-                        format_memory((uint64_t)-firmware_left(target, outside, pool)).text);
-        }
-    }
-    return printable(text.text);
-}
-
 printable_text report_coverage(const results *run)
 {
     const outside_use *outside = &run->outside;
@@ -59,7 +46,7 @@ printable_text report_coverage(const results *run)
     } else {
         append_text(&text, " Outside the zone: %s of static data, ",
                     format_memory(outside->asked[REGION_DATA].peak).text);
-        if (!run->run.malloc_in_zone) {
+        if (report_has_heap(run)) {
             append_text(&text, "%s of C heap, ",
                         format_memory(outside->asked[REGION_HEAP].peak).text);
         }
@@ -128,8 +115,7 @@ static void print_sources(FILE *out, const results *run)
         fputs("Most are missing, so it may be another program's, or be linked with -flto.\n", out);
     }
     if (match->pools != NULL) {
-        fprintf(out, "Taken for the zone's pools: %s.\n",
-                printable(match->pools).text);
+        fprintf(out, "Taken for the zone's pools: %s.\n", printable(match->pools).text);
     }
     if (match->largest_unrecorded != NULL) {
         fprintf(out,

@@ -162,6 +162,7 @@ json_t *report_setup_json(const run_description *run, const board *target)
     json_put(out, "mapped", json_boolean(run->mapped));
     json_put(out, "hints", json_text(run->hints));
     json_put(out, "upkeep_bytes", json_count(run->upkeep_bytes));
+    json_put(out, "malloc_only", json_boolean(run->malloc_only));
     json_put(out, "malloc_in_zone", json_boolean(run->malloc_in_zone));
     put_suppositions(out, &run->supposed);
     json_put(out, "board", json_text(*target->name != '\0' ? target->name : NULL));

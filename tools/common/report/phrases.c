@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "common/report/report.h"
+#include "common/results/firmware.h"
 
 short_text format_seconds_range(double low, double high)
 {
@@ -76,6 +77,19 @@ static cause_wording wording_of(zone_status cause)
 const char *report_cause_word(zone_status cause)
 {
     return wording_of(cause).word;
+}
+
+printable_text report_overflows(const board *target, const outside_use *outside)
+{
+    printable_text text = {""};
+    for (size_t pool = 0; pool < target->pool_count; pool++) {
+        if (firmware_overflows(target, outside, pool)) {
+            append_text(&text, "%sRAM '%s' is %s too small", *text.text != '\0' ? " and " : "",
+                        target->pools[pool].name,
+                        format_memory((uint64_t)-firmware_left(target, outside, pool)).text);
+        }
+    }
+    return printable(text.text);
 }
 
 printable_text report_verdict(const results *run)

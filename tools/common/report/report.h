@@ -46,6 +46,12 @@ void report_allocator(FILE *out, const run_description *run);
 enum { REPORT_LABEL_WIDTH = 11 };
 void report_label(FILE *out, const char *label);
 
+/* Whether the program has a C heap apart from its zone. */
+static inline bool report_has_heap(const results *run)
+{
+    return !run->run.malloc_in_zone && !run->run.malloc_only;
+}
+
 /* What the verdict covers, and what lies outside the zone. */
 printable_text report_coverage(const results *run);
 

@@ -57,7 +57,7 @@ void report_allocator(FILE *out, const run_description *run)
     if (run->upkeep_bytes > 0) {
         fprintf(out, ", with zone_upkeep(%s) after each frame",
                 format_size(run->upkeep_bytes).text);
-    } else if (strcmp(run->allocator, "zone") == 0) {
+    } else if (strcmp(run->allocator, "zone") == 0 && !run->malloc_only) {
         fputs(", without zone_upkeep()", out);
     }
     if (run->hints != NULL) {
@@ -159,6 +159,12 @@ static void print_traffic(FILE *out, const results *run)
     report_label(out, "Pinned");
     fprintf(out, "%s bytes at the peak%s\n", format_count(run->peak_pinned_bytes).text,
             run->fits ? "; no allocator can fit in less" : ", up to the failure");
+    if (run->run.malloc_only) {
+        report_label(out, "Resizes");
+        fprintf(out, "%s moved their block (%s)\n", format_count(total->moves).text,
+                format_traffic(total->moved_bytes).text);
+        return;
+    }
     report_label(out, "Cache");
     fprintf(out, "%s (%s), %s, %s, %s (%s)\n", format_number_of(total->loads, "load").text,
             format_traffic(total->load_bytes).text,
@@ -193,8 +199,9 @@ static void print_memories(FILE *out, const results *run)
 {
     if (run->run.has_accesses && report_outside_accesses(run, 0) > 0) {
         report_label(out, "Outside");
-        fprintf(out, "%s more accesses to static data and the C heap, %s in slow RAM or flash\n",
+        fprintf(out, "%s more accesses to static data%s, %s in slow RAM or flash\n",
                 format_count(report_outside_accesses(run, 0)).text,
+                report_has_heap(run) ? " and the C heap" : "",
                 format_count(report_outside_accesses(run, 1)).text);
     }
     if (run->mapped_accesses > 0) {
@@ -223,6 +230,9 @@ static void print_parts(FILE *out, const results *run)
     const stall_range *cost = &run->stall;
     const bool known = run->run.has_accesses;
     for (stall_cause cause = 0; cause < STALL_CAUSES; cause++) {
+        if (run->run.malloc_only && (cause == STALL_STORAGE || cause == STALL_REBUILDS)) {
+            continue;
+        }
         fprintf(out, "%s%s %s", cause > 0 ? " + " : "", report_part_label(run, cause),
                 known || !stall_needs_accesses(cause)
                     ? format_seconds_range(cost->low.of[cause], cost->high.of[cause]).text

@@ -28,6 +28,9 @@ void results_init(results *out, const board *target, const run_description *run)
     if (run->lacks_lines) {
         board_forget_caches(&out->board);
     }
+    if (run->malloc_only) {
+        board_forget_game(&out->board);
+    }
     out->run.source = keep_text(run->source);
     out->run.description = keep_text(run->description);
     out->run.allocator = keep_text(run->allocator);

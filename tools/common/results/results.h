@@ -135,6 +135,7 @@ typedef struct run_description {
     bool mapped;               /* lumps are used in place, in flash */
     bool incomplete;           /* the capture lost its end */
     bool malloc_in_zone;       /* the C heap shares the zone, as with the adapter */
+    bool malloc_only;          /* the program knows no zone: it has no cache, upkeep or display */
     bool never_move;
     bool live;
 } run_description;

@@ -91,14 +91,14 @@ static bool replay_layouts(const planner *self, layout *layouts, size_t count, f
             }
         }
     }
-    self->found->tried += playable;
     return true;
 }
 
 /* Data that rests in the last RAM needs no quota there; constants in flash do. */
 static bool could_gain(const movable *item, size_t memory, size_t pool, const board *target)
 {
-    return !item->is_fixed && memory > pool && pool <= item->slowest && takes_objects(&target->pools[pool]) &&
+    return !item->is_fixed && memory > pool && pool <= item->slowest &&
+           takes_objects(&target->pools[pool]) &&
            (item->density > 0 || memory < target->pool_count);
 }
 
@@ -248,7 +248,7 @@ static bool replay_plain(const planner *self, failure *why)
         const movable *item = &parts->movables.items[i];
         size_t pool = item->part == REGION_CONSTANTS ? item->home : 0;
         while (pool < item->slowest && (!takes_objects(&target->pools[pool]) ||
-                               room[pool] < (int64_t)item->size + BOARD_POOL_SIZE_MIN)) {
+                                        room[pool] < (int64_t)item->size + BOARD_POOL_SIZE_MIN)) {
             pool++;
         }
         slow->memories[i] = (uint8_t)(item->part == REGION_CONSTANTS ? item->home : item->slowest);

@@ -26,7 +26,6 @@ typedef struct ram_plan {
     stock parts;
     layout layouts[LAYOUT_KINDS];
     tuning hints;
-    size_t tried;
 } ram_plan;
 
 static inline bool layout_fits(const layout *it)

@@ -25,11 +25,13 @@ int deadlines_command(int argc, char **argv)
 
     failure why;
     g_auto(results) run = {0};
-    const bool ok = request_resolve(&asked, &why) &&
-                    (asked.config.board.frame_budget.value > 0 ||
-                     fail(&why, "the board has no frame budget; give --deadline, such as 3.7ms")) &&
-                    find_late_frames(&late, &asked.scope, &asked.config, &run, &why) &&
-                    limits_apply_to(&stated, &run, &why);
+    const bool ok =
+        request_resolve(&asked, &why) &&
+        find_late_frames(&late, &asked.scope, &asked.config, &run, &why) &&
+        (run.board.frame_budget.value > 0 ||
+         fail(&why,
+              "the board has no frame budget for this program; give --deadline, such as 3.7ms")) &&
+        limits_apply_to(&stated, &run, &why);
     if (ok && !asked.json) {
         late_frames_print(&late, &run);
     }

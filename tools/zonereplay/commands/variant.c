@@ -95,7 +95,7 @@ static bool resolve_name(supposition *item, GHashTable *names, failure *why)
     }
     const char *nearest = found == NULL ? nearest_word(item->name, all, count) : NULL;
     if (found == NULL) {
-        return fail(why, "--%s: the trace has no call site, lump or symbol '%s'%s%s%s", option,
+        return fail(why, "--%s: the trace has no call site, object or symbol '%s'%s%s%s", option,
                     item->name, nearest != NULL ? "; did you mean '" : "",
                     nearest != NULL ? nearest : "", nearest != NULL ? "'?" : "");
     }

@@ -26,7 +26,7 @@ void sim_describe_allocator(const sim_config *config, run_description *run)
     const bool is_zone = config->allocator == SIM_ZONE;
     run->allocator = sim_allocator_name(config->allocator);
     run->hints = is_zone ? config->hints_path : NULL;
-    run->upkeep_bytes = is_zone ? config->upkeep_bytes : 0;
+    run->upkeep_bytes = is_zone && !run->malloc_only ? config->upkeep_bytes : 0;
     if (config->allocator == SIM_CLASSIC) {
         run->policy = NULL;
         run->never_move = false;
@@ -83,6 +83,7 @@ simulation *simulation_create(const sim_scope *scope, const sim_config *config,
                            .has_accesses = header->has_accesses && !config->skip_accesses,
                            .mapped = config->variant.mapped,
                            .incomplete = header->incomplete,
+                           .malloc_only = header->malloc_only,
                            .never_move = header->never_move};
     run.lacks_lines = board_has_caches(&config->board) && !(run.has_accesses && header->has_lines);
     sim_describe_allocator(config, &run);

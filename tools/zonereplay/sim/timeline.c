@@ -126,8 +126,8 @@ void timeline_end_frame(simulation *sim, bool playing)
 {
     const sim_scope *scope = sim->scope;
     lines_end_frame(sim);
-    if (sim->config->upkeep_bytes > 0) {
-        heap_upkeep(&sim->heap, (size_t)sim->config->upkeep_bytes);
+    if (sim->out->run.upkeep_bytes > 0) {
+        heap_upkeep(&sim->heap, (size_t)sim->out->run.upkeep_bytes);
     }
     if (sim->counting) {
         count_frame(sim, playing);

@@ -50,7 +50,7 @@ printable_text caption_outcome(const results *run)
 
 const char *caption_flash(const results *run)
 {
-    return report_uses_flash(run) ? ", with lumps in flash" : "";
+    return run->run.mapped || run->mapped_accesses > 0 ? ", with lumps in flash" : "";
 }
 
 printable_text caption_pool(const board *target, size_t pool)

@@ -141,7 +141,10 @@ static void print_costs(const explanation *found)
            board_has_ranges(&run->board) ? ", at the low end of the range" : "");
     table grid = {.layout = "lrl"};
     for (cost_kind kind = 0; kind < COST_KINDS; kind++) {
-        if (kind == COST_FLASH && !report_uses_flash(run)) {
+        const bool is_of_cache =
+            kind == COST_REREADS || kind == COST_FIRST_READS || kind == COST_REBUILDS;
+        if ((kind == COST_FLASH && !report_uses_flash(run)) ||
+            (is_of_cache && run->run.malloc_only)) {
             continue;
         }
         table_cell(&grid, "%s", cost_kind_text(kind));
