@@ -1,4 +1,14 @@
 cmake_minimum_required(VERSION 3.21)
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/LibraryFiles.cmake")
+
+# As a component of ESP-IDF, and not as a folder that one of its components has added.
+if(ESP_PLATFORM AND COMPONENT_DIR STREQUAL CMAKE_CURRENT_LIST_DIR)
+  zonekit_read_kconfig(sources definitions)
+  idf_component_register(SRCS ${sources} INCLUDE_DIRS include)
+  target_compile_definitions(${COMPONENT_LIB} PRIVATE ${definitions})
+  return()
+endif()
+
 project(zonekit VERSION 0.1.0 DESCRIPTION "A zone allocator over fast and slow pools" LANGUAGES C)
 
 # A project that only pulls in the library needs none of the tools' dependencies.

@@ -1,9 +1,13 @@
 # Writes the library as zonekit.h and zonekit.c.
 # Usage: cmake -DROOT=checkout -DOUTPUT=folder -DVERSION=x.y.z -P Amalgamate.cmake
 cmake_minimum_required(VERSION 3.21)
+include("${CMAKE_CURRENT_LIST_DIR}/LibraryFiles.cmake")
 
 # Gives `path` with each header of ours in place of its first #include, and nothing for later ones.
 function(expand path result)
+  if(IS_ABSOLUTE "${path}")
+    file(RELATIVE_PATH path "${ROOT}" "${path}")
+  endif()
   get_property(seen GLOBAL PROPERTY seen)
   if(path IN_LIST seen)
     set(${result} "" PARENT_SCOPE)
@@ -70,15 +74,11 @@ foreach(family linuxdoom prboom gbadoom)
 endforeach()
 
 file(GLOB private RELATIVE "${ROOT}" "${ROOT}/lib/*/*.h")
-file(GLOB core RELATIVE "${ROOT}" "${ROOT}/lib/*/*.c")
-set(DOOM lib/adapters/z_zone.c)
-set(MALLOC lib/adapters/malloc.c)
-list(REMOVE_ITEM core ${DOOM} ${MALLOC})
+zonekit_library_files()
 # Headers go first, so that none lands inside a source's #ifdef.
 append_files(source ${private} ${core})
-foreach(adapter DOOM MALLOC)
-  append_optional(source ZONEKIT_${adapter} ${${adapter}})
-endforeach()
+append_optional(source ZONEKIT_DOOM "${doomgeneric}")
+append_optional(source ZONEKIT_MALLOC "${malloc}")
 
 file(WRITE "${OUTPUT}/zonekit.h" "${header}")
 file(WRITE "${OUTPUT}/zonekit.c" "${source}")

@@ -1,10 +1,8 @@
 # The allocator, and the list of sources for builds that compile it with flags of their own.
 
-file(GLOB core CONFIGURE_DEPENDS heap/*.c cache/*.c tier/*.c debug/*.c calls/*.c
-  adapters/doom_policy.c adapters/emit.c)
+zonekit_library_files(CONFIGURE_DEPENDS)
 set(ZONEKIT_CORE_SOURCES "${core}" CACHE INTERNAL "The allocator's sources")
-set(ZONEKIT_DOOM_SOURCES "${CMAKE_CURRENT_SOURCE_DIR}/adapters/z_zone.c"
-  CACHE INTERNAL "The DOOM drop-in")
+set(ZONEKIT_DOOM_SOURCES "${doomgeneric}" CACHE INTERNAL "doomgeneric's drop-in")
 
 function(zonekit_library name)
   add_library(${name} STATIC ${ARGN})
@@ -15,7 +13,7 @@ function(zonekit_library name)
   endif()
 endfunction()
 
-# The drop-in is a member of the archive, so only a program that calls Z_* links it.
+# doomgeneric's drop-in is a member of the archive, so only a program that calls Z_* links it.
 zonekit_library(zonekit ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES})
 add_library(zonekit::zonekit ALIAS zonekit)
 
@@ -42,6 +40,6 @@ endif()
 add_library(zonekit_malloc INTERFACE)
 add_library(zonekit::malloc ALIAS zonekit_malloc)
 set_target_properties(zonekit_malloc PROPERTIES EXPORT_NAME malloc)
-target_sources(zonekit_malloc INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/adapters/malloc.c>"
+target_sources(zonekit_malloc INTERFACE "$<BUILD_INTERFACE:${malloc}>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/zonekit/src/malloc.c>")
 target_link_libraries(zonekit_malloc INTERFACE zonekit)

@@ -16,6 +16,8 @@ add_test(NAME adoption_guide COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/porting/check-
 
 add_test(NAME adoption_embedding COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test-embedding.sh"
   "${PROJECT_BINARY_DIR}/release" "${PROJECT_VERSION}")
+add_test(NAME adoption_packages COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test-packages.sh"
+  "${PROJECT_VERSION}")
 if(EXISTS "${ZONEKIT_GAME_DIR}/chocolate-doom")
   add_test(NAME adoption_installing COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test-installing.sh"
     "${ZONEKIT_GAME_DIR}")

@@ -1,0 +1,32 @@
+# Which of the library's files a build compiles, for this project's own and for the packages.
+
+# Sets `core`, `doomgeneric` and `malloc`. The arguments are options of file(GLOB).
+function(zonekit_library_files)
+  get_filename_component(lib "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../lib" ABSOLUTE)
+  file(GLOB files ${ARGN} "${lib}/*/*.c")
+  set(doomgeneric "${lib}/adapters/z_zone.c")
+  set(malloc "${lib}/adapters/malloc.c")
+  list(REMOVE_ITEM files "${doomgeneric}" "${malloc}")
+  set(core "${files}" PARENT_SCOPE)
+  set(doomgeneric "${doomgeneric}" PARENT_SCOPE)
+  set(malloc "${malloc}" PARENT_SCOPE)
+endfunction()
+
+# Sets the two variables to the sources and definitions that the CONFIG_ZONEKIT_* options ask for.
+function(zonekit_read_kconfig sources_variable definitions_variable)
+  zonekit_library_files()
+  set(definitions "")
+  foreach(option NO_CACHE TRACE DEBUG DEBUG_PURGE)
+    if(CONFIG_ZONEKIT_${option})
+      list(APPEND definitions ZONE_${option})
+    endif()
+  endforeach()
+  if(CONFIG_ZONEKIT_DROPIN_DOOMGENERIC)
+    list(APPEND core "${doomgeneric}")
+  endif()
+  if(CONFIG_ZONEKIT_MALLOC)
+    list(APPEND core "${malloc}")
+  endif()
+  set(${sources_variable} "${core}" PARENT_SCOPE)
+  set(${definitions_variable} "${definitions}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,25 @@
+# Takes zonekit as ESP-IDF or Zephyr does, with stand-ins for the few commands of theirs that it uses.
+cmake_minimum_required(VERSION 3.21)
+project(packages C)
+
+function(idf_component_register)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SRCS;INCLUDE_DIRS")
+  add_library(package STATIC ${arg_SRCS})
+  target_include_directories(package PUBLIC ${arg_INCLUDE_DIRS})
+  set(COMPONENT_LIB package PARENT_SCOPE)
+endfunction()
+
+function(zephyr_library_named name)
+  add_library(package STATIC)
+endfunction()
+function(zephyr_include_directories)
+  include_directories(${ARGN})
+endfunction()
+function(zephyr_library_sources first)
+  target_sources(package PRIVATE ${ARGV})
+endfunction()
+function(zephyr_library_compile_definitions first)
+  target_compile_definitions(package PRIVATE ${ARGV})
+endfunction()
+
+add_subdirectory("${FOLDER}" package)

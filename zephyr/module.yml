@@ -1,0 +1,4 @@
+name: zonekit
+build:
+  cmake: zephyr
+  kconfig: zephyr/Kconfig
