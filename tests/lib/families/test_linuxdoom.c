@@ -42,6 +42,11 @@ TEST(messages_are_whole_without_a_format)
     ASSERT_FATAL(Z_ChangeTag(block, PU_CACHE), zone_status_text(ZONE_NEEDS_OWNER));
     ASSERT_FATAL(Z_ChangeTag(block, ZONE_TAG_CACHE), "has no tag 8");
     assert_null(strchr(message, '%'));
+
+    char long_text[400] = "";
+    memset(long_text, 'x', sizeof long_text - 1);
+    ASSERT_FATAL(dropin_stop_with_text("%s", long_text), "xxx");
+    assert_true(strlen(message) < sizeof long_text - 1);
 }
 
 TEST(dumps_show_the_engines_tags)
