@@ -12,7 +12,8 @@
 #include "game.h"
 #include "memory.h"
 
-static pixel screen[SCREEN_HEIGHT][SCREEN_WIDTH];
+/* The console's screen is in video RAM. A whole one here would be recorded as static data. */
+static pixel row[SCREEN_WIDTH];
 static FILE *film;
 static uint32_t frames;
 
@@ -27,11 +28,13 @@ void platform_wait_for_vertical_blank(void)
 
 void platform_show(const pixel *frame)
 {
-    memcpy(screen, frame, sizeof screen);
-    frames++;
-    if (film && fwrite(screen, sizeof screen, 1, film) != 1) {
-        platform_fail("cannot write a frame");
+    for (size_t y = 0; y < SCREEN_HEIGHT; y++) {
+        memcpy(row, frame + y * SCREEN_WIDTH, sizeof row);
+        if (film && fwrite(row, sizeof row, 1, film) != 1) {
+            platform_fail("cannot write a frame");
+        }
     }
+    frames++;
 }
 
 void platform_fail(const char *cause)

@@ -26,9 +26,9 @@ check() {
     local loop=$(((2 * 16777216 * 10 / ${rate%B/s} + 5) / 10 - ${2%%/*}))
     equal "$loop" "${first_loop:=$loop}"
 
-    expect 0 "$build/bin/zonereplay" "$root/traces/doom1.ztrace" --board board.ini \
-        --pools 16K,2M,96K
-    contains "$out" "Fits"
+    expect 1 "$build/bin/zonereplay" "$root/traces/doom1.ztrace" --board board.ini \
+        --pools 16K,2M,96K --json
+    holds '.fits and (.firmware.fits | not) and (.firmware.rams | map(.size / 1024)) == [32, 256, 96]'
 }
 
 check 0x0000 5/5/8 # as at power-on: 4 waits for the first half-word, and 2 for the second

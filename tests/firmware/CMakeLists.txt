@@ -59,6 +59,7 @@ endforeach()
 firmware_test(gba "${PROJECT_SOURCE_DIR}/bench/firmware/gba/report" "${PROJECT_BINARY_DIR}")
 if(TARGET doom)
   firmware_test(doom "${PROJECT_SOURCE_DIR}/bench/firmware/doom/report" "${PROJECT_BINARY_DIR}")
+  firmware_test(doom_planned "${PROJECT_SOURCE_DIR}/bench/firmware/doom/report-plan" "${PROJECT_BINARY_DIR}")
   # This one fails on recursion in the library.
   firmware_test(calls "${PROJECT_SOURCE_DIR}/bench/firmware/calls/report" "${PROJECT_BINARY_DIR}" zone)
 endif()

@@ -5,11 +5,8 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../assertions.sh"
 PATH=$1:$PATH
 short=("$root/traces/doom1.ztrace" --frames 0-400)
-
-# lacks FILE TEXT
-lacks() {
-    ! grep -qF -- "$2" "$1" || fail "'$2' in $1: $(grep -F -- "$2" "$1" | head -c 600)"
-}
+# With room in SRAM for all of the engine's static objects, which are not the subject here.
+esp32s3=(-b esp32s3 --set sram.ram=1M --set sram.holds=constants)
 
 # refuses CAUSE ARGUMENT...
 refuses() {
@@ -25,22 +22,24 @@ profile() {
 cache=("[cache l1]" "size = 16K" "ways = 2" "line = 32" "fill = 50" "write_back = 50")
 
 echo "== A pool larger than its RAM replays, and every report says so"
-over=(-b teensy41 -p "256K,8M" "${short[@]}")
-for command in "" explain compare deadlines "sweep --from 256K --to 8M --points 2"; do
+teensy=(-b teensy41 --set dtcm.ram=1M --set "dtcm.holds=heap")
+over=("${teensy[@]}" -p "256K,8M" "${short[@]}")
+for command in "" explain compare deadlines "sweep --from 512K --to 8M --points 2"; do
+    [[ $command == sweep* ]] && status=0 || status=1
     # shellcheck disable=SC2086 # lists of words
-    expect 0 zonereplay $command "${over[@]}"
+    expect $status zonereplay $command "${over[@]}"
     equal "$(grep -c "pool 'ocram' at 8M is larger than its RAM of 512K" "$out")" 1
     # shellcheck disable=SC2086
-    expect 0 zonereplay $command "${over[@]}" --json
+    expect $status zonereplay $command "${over[@]}" --json
     holds '(.runs[-1] // .).over_ram == [{name: "ocram", size: 8388608, ram: 524288}]'
 done
-expect 0 zonereplay fit -b teensy41 -p '16K,?' "${short[@]}"
+expect 1 zonereplay fit "${teensy[@]}" -p '16K,?' "${short[@]}"
 contains "$out" "is larger than its RAM of 512K"
-expect 0 zonereplay fit -b teensy41 -p '16K,?' "${short[@]}" --json
+expect 1 zonereplay fit "${teensy[@]}" -p '16K,?' "${short[@]}" --json
 holds '.over_ram[0].size == .min_bytes'
-expect 0 zonereplay "${over[@]}" --map last
+expect 1 zonereplay "${over[@]}" --map last
 contains "$out" "8M, larger than its RAM of 512K"
-expect 0 zonereplay -b teensy41 "${short[@]}" --json
+expect 0 zonereplay "${teensy[@]}" "${short[@]}" --json
 holds '.over_ram == []'
 profile "ram = 1M"
 refuses "pool 'sram' has a size of 2M, more than its ram of 1M" -b my.ini
@@ -53,25 +52,25 @@ follow_advice() {
     while read -r command; do
         mapfile -t arguments < <(jq -r '.[]' <<< "$command")
         expect 0 zonereplay "${arguments[@]}" --json
-        holds '.over_ram == []'
+        holds '.over_ram == [] and .firmware.fits'
     done < commands
 }
-expect 0 zonereplay explain -b rp2350 "${short[@]}" --json
-holds 'any(.advice[]; .action | contains("making it 520K"))'
+expect 0 zonereplay explain -b rp2350 -p 128K,8M "${short[@]}" --json
+holds 'any(.advice[]; .action | test("pool .sram., .* the rest of its RAM"))'
 follow_advice
 expect 1 zonereplay explain -b spresense -p 16K,300K --set gnss.ram=300K "${short[@]}" --json
 holds 'any(.advice[]; .kind == "grow") and all(.advice[]; .kind != "more_ram")'
 follow_advice
 expect 1 zonereplay explain -b gba "${short[@]}" --json
-holds '[.advice[].kind] == ["more_ram"]'
-matches "$out" "RAM is too small: pool 'ewram' would need [0-9]+K, and its RAM has 256K"
+holds '.advice[-1].kind == "more_ram" and all(.advice[]; .kind != "grow")'
+matches "$out" "RAM is too small: .*'ewram' would need [0-9.]+K, and has 256K"
 follow_advice
 
 echo "== Mistakes about caches"
 refuses "pool 'psram' has no cache, so it needs 'cycles'" -b esp32s3 --set psram.cache=none
 refuses "the flash has no cache, so it needs 'cycles'" -b esp32s3 --set flash.cache=none --mapped
 for order in "cache=none cycles=9" "cycles=9 cache=none"; do
-    expect 0 zonereplay -b esp32s3 --set "psram.${order% *}" --set "psram.${order#* }" "${short[@]}" --json
+    expect 0 zonereplay "${esp32s3[@]}" --set "psram.${order% *}" --set "psram.${order#* }" "${short[@]}" --json
     holds '.line_fills == 0'
 done
 profile "cache = None"
@@ -97,11 +96,11 @@ for section in flash board storage frame display; do
 done
 
 echo "== Cycles take a pool from behind its cache"
-expect 0 zonereplay -b esp32s3 --set psram.read=30 "${short[@]}"
+expect 0 zonereplay "${esp32s3[@]}" --set psram.read=30 "${short[@]}"
 contains "$out" "'psram' was given cycles, so it is no longer behind its cache"
 contains "$out" "its writes keep a range"
 lacks "$out" "line fills"
-expect 0 zonereplay -b esp32s3 -p 256K,8M:9x "${short[@]}" --json
+expect 0 zonereplay "${esp32s3[@]}" -p 256K,8M:9x "${short[@]}" --json
 holds '.left_cache == [{name: "psram", keeps_range: false}]'
 
 echo "== A pool named flash"
@@ -113,7 +112,7 @@ profile "[pool flash]" "size = 1M" "cycles = 4" "[flash]" "cycles = 9"
 refuses "a pool named 'flash' hides" -b my.ini
 
 echo "== Flash is named wherever its time is shown"
-mapped=(-b esp32s3 --mapped "${short[@]}")
+mapped=("${esp32s3[@]}" --mapped "${short[@]}")
 expect 0 zonereplay "${mapped[@]}" --html page.html --plot plot.svg --heap-map map.svg --colour heat \
     --chrome-trace chrome.json
 for file in "$out" page.html plot.svg chrome.json; do
@@ -130,7 +129,10 @@ contains "$out" "main causes: slow RAM and flash in"
 matches "$out" "slow RAM and flash [0-9.]+ ms"
 expect 0 zonereplay deadlines "${mapped[@]}" --deadline 1ms --json
 holds '.late_spells[0].cause == "slow RAM"'
-expect 0 zonereplay -b esp32s3 "${short[@]}"
+expect 1 zonereplay -b esp32s3 "${short[@]}" --plot plot.svg
+contains "$out" "slow RAM and flash"
+lacks plot.svg "with lumps in flash"
+expect 0 zonereplay "${esp32s3[@]}" "${short[@]}"
 lacks "$out" "and flash"
 
 echo "== The page has a series for each part of the stall"

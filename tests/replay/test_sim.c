@@ -370,11 +370,12 @@ TEST(on_a_cached_board_the_objects_rows_sum_to_the_runs_figures)
         sim_scope scope = scopes[variant / 2];
         failure why;
         scope.trace = ZONEKIT_SOURCE_DIR "/traces/doom1.ztrace";
-        assert_true(board_from_options(
-            &config.board,
-            &(board_options){
-                ZONEKIT_SOURCE_DIR "/boards/esp32s3.ini", "200K,900K", {"cache.hit=2"}, .setting_count = 1},
-            true, &why));
+        assert_true(board_from_options(&config.board,
+                                       &(board_options){ZONEKIT_SOURCE_DIR "/boards/esp32s3.ini",
+                                                        "200K,900K",
+                                                        {"cache.hit=2"},
+                                                        .setting_count = 1},
+                                       true, &why));
         results_free(&run);
         assert_true(sim_run(&scope, &config, 1, &run, &why) && run.fits);
         object_result sum = {0};
@@ -390,7 +391,8 @@ TEST(on_a_cached_board_the_objects_rows_sum_to_the_runs_figures)
         assert_true(fabs(sum.line_fills - fills) < 2);
         assert_true(fabs(sum.stall.slow_tier - run.stall.low.slow_tier) <
                     (135 + 101 + 260) / 240e6);
-        assert_int_equal(sum.slow_accesses, run.slow_accesses + run.mapped_accesses);
+        assert_int_equal(sum.slow_accesses, run.slow_accesses + run.mapped_accesses +
+                                                run.total.memories[2].outside_accesses);
         assert_close(sum.stall.moves, run.stall.low.moves);
     }
 }

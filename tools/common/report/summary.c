@@ -206,7 +206,7 @@ static void print_memories(FILE *out, const results *run)
     }
     if (run->mapped_accesses > 0) {
         report_label(out, "Flash");
-        fprintf(out, "%s more accesses (%s of all), which take %s of the stall\n",
+        fprintf(out, "%s more accesses to lumps (%s of all); flash takes %s of the stall\n",
                 format_count(run->mapped_accesses).text,
                 format_share((double)run->mapped_accesses,
                              (double)(run->accesses + run->mapped_accesses))

@@ -44,7 +44,7 @@ static void layout_free(layout *it, size_t scope_count)
     *it = (layout){0};
 }
 
-/* Gives each pool from `first_pool` on what its RAM has left. */
+/* Gives each pool from `first_pool` on what its RAM has left. An exclusive one keeps its size. */
 static void complete(layout *it, const ram_plan *found, size_t first_pool)
 {
     const stock *parts = &found->parts;
@@ -57,8 +57,8 @@ static void complete(layout *it, const ram_plan *found, size_t first_pool)
     it->config = config_with(parts, it->memories, &found->base);
     for (size_t index = 0; index < found->base.board.pool_count; index++) {
         board_pool *pool = &it->config.board.pools[index];
-        const int64_t bytes =
-            index < first_pool && !pool->exclusive ? 0 : room[index] / POOL_GRAIN * POOL_GRAIN;
+        const int64_t rest = index < first_pool ? 0 : room[index] / POOL_GRAIN * POOL_GRAIN;
+        const int64_t bytes = pool->exclusive ? MIN(pool->size, room[index]) : rest;
         has_room &= room[index] >= BOARD_POOL_SIZE_MIN;
         pool->size = (uint32_t)MAX(bytes, BOARD_POOL_SIZE_MIN);
         pool->size_from = (provenance){BASIS_DERIVED, "the plan"};

@@ -112,7 +112,8 @@ static json_t *plan_arguments(const explanation *found, const board_options *typ
     sim_config config = entry->config;
     for (size_t index = 0; typed->pools != NULL && index < config.board.pool_count; index++) {
         board_pool *pool = &config.board.pools[index];
-        pool->size = pool->ram.value > 0 ? (uint32_t)pool->ram.value : pool->size;
+        pool->size =
+            pool->ram.value > 0 && !pool->exclusive ? (uint32_t)pool->ram.value : pool->size;
     }
     add_trace_and_pools(arguments, found, typed, &config);
     add_scope(arguments, found->scope);

@@ -112,6 +112,31 @@ static void print_lack(const ram_plan *found)
          "options.");
 }
 
+static void print_option(const char *option, printable_text value)
+{
+    g_autofree char *word = command_word(value.text);
+    printf(" %s %s", option, word);
+}
+
+static void print_check(const ram_plan *found, const char *folder)
+{
+    const board *target = &found->layouts[LAYOUT_PLANNED].config.board;
+    const size_t heap = board_home(target, REGION_HEAP);
+    fputs("Once the firmware links, replay it with --elf and:\n ", stdout);
+    for (const board_pool *pool = target->pools; pool < target->pools + target->pool_count;
+         pool++) {
+        print_option("--set",
+                     printable_format("%s.size=%s", pool->name, format_size(pool->size).text));
+    }
+    if (heap != board_home(&found->base.board, REGION_HEAP)) {
+        print_option("--set", printable_format("%s.holds=heap", target->pools[heap].name));
+    }
+    if (found->hints.table.count > 0) {
+        print_option("--hints", printable_format("%s/%s", folder, plan_file_name(PLAN_HINTS)));
+    }
+    putchar('\n');
+}
+
 void plan_print(const ram_plan *found, const char *folder)
 {
     const layout *best = &found->layouts[LAYOUT_PLANNED];
@@ -142,6 +167,7 @@ void plan_print(const ram_plan *found, const char *folder)
         printf(" %s", plan_file_name(file));
     }
     putchar('\n');
+    print_check(found, folder);
 }
 
 static json_t *layout_json(const ram_plan *found, layout_kind kind)
