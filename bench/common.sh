@@ -44,13 +44,13 @@ in_k() {
     figure %.0fK "$1 / 1024"
 }
 
-# trace WAD SCENARIO: prints the path of a recording. A trace does not depend on the library, so
+# trace WAD SCENARIO [OPTION]: prints the path of a recording. A trace does not depend on the library, so
 # it is made again only when the recorder has changed.
 trace() {
-    local file=$work/$1-$2.ztrace
+    local file=$work/$1-$2${3:-}.ztrace
     if [[ ! -f $file || -n $(find tools/{doom,probe,trace,zonetrace} -type f -newer "$file") ]]; then
         build zonetrace doom
-        "$zonetrace" record "$1.wad" --scenario "$2" -o "$file" > /dev/null
+        "$zonetrace" record "$1.wad" --scenario "$2" "${@:3}" -o "$file" > /dev/null
     fi
     echo "$file"
 }

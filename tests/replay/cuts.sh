@@ -58,6 +58,6 @@ contains "$err" "could be 'SKIN' or 'skin'"
 
 echo "A board without flash is told what flash would save, but is not advised to use it"
 expect 1 zonereplay explain game.ztrace --board spresense --pools 100K,48K
-contains "$out" 'in memory-mapped flash, which this board lacks'
+contains "$out" 'in memory-mapped flash. This board has no memory-mapped flash'
 expect 1 zonereplay explain game.ztrace --board spresense --pools 100K,48K --json
 holds 'any(.advice[]; .kind == "cut") and ([.advice[].commands[][]] | any(test("mapped|=flash")) | not)'

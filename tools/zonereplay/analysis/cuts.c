@@ -28,7 +28,7 @@ typedef struct cutter {
 /* Gives the bytes that the rule would save of this origin, and what it supposes. */
 typedef uint64_t cut_rule(const cutter *self, const origin *from, supposition *supposed);
 
-static cut *open_cut(const cutter *self, const char *kind, const char *action)
+static cut *open_cut(const cutter *self, cut_kind kind, const char *action)
 {
     cut made = {kind, printable(action), .variant = self->config->variant};
     made.variant.supposed = suppositions_copy(&made.variant.supposed);
@@ -78,7 +78,7 @@ static void propose_brief(const cutter *self)
         count += is_new;
     }
     for (size_t i = 0; i < count; i++) {
-        cut *made = open_cut(self, "brief", "");
+        cut *made = open_cut(self, CUT_BRIEF, "");
         uint64_t frames = 0;
         for (const origin *from = first; from < end; from++) {
             if (is_brief(self, from) && goes_with(from, leaders[i])) {
@@ -102,7 +102,8 @@ static void propose_mapping(const cutter *self)
         loads |= row->cached && row->loads > 0;
     }
     if (loads) {
-        cut *made = open_cut(self, "mapped", "Use what is loaded in place, in memory-mapped flash");
+        cut *made =
+            open_cut(self, CUT_MAPPED, "Use what is loaded in place, in memory-mapped flash");
         made->variant.mapped = made->needs_flash = true;
     }
 }
@@ -160,8 +161,7 @@ static int greatest_first(const void *a, const void *b)
                                          : strcmp(left->supposed.name, right->supposed.name);
 }
 
-static void propose_by_rule(const cutter *self, cut_rule *rule, const char *kind,
-                            const char *action)
+static void propose_by_rule(const cutter *self, cut_rule *rule, cut_kind kind, const char *action)
 {
     ARRAY_OF(candidate) found = {0};
     for (size_t i = 0; i < self->origins.count; i++) {
@@ -185,7 +185,7 @@ static void propose_all(const cutter *self)
 {
     const board *target = &self->config->board;
     const size_t singles = self->list->entries.count;
-    cut *all = open_cut(self, "all", "All of these");
+    cut *all = open_cut(self, CUT_ALL, "All of these");
     size_t joined = 0;
     for (const cut *part = self->list->entries.items; part < all; part++) {
         if (part->needs_flash && !board_allows_flash(target)) {
@@ -262,8 +262,8 @@ static uint64_t saving_of(const cut *it)
 
 static int best_cut_first(const void *a, const void *b)
 {
-    const bool left_is_all = strcmp(((const cut *)a)->kind, "all") == 0;
-    const bool right_is_all = strcmp(((const cut *)b)->kind, "all") == 0;
+    const bool left_is_all = ((const cut *)a)->kind == CUT_ALL;
+    const bool right_is_all = ((const cut *)b)->kind == CUT_ALL;
     return left_is_all != right_is_all ? COMPARE(left_is_all, right_is_all)
                                        : COMPARE(saving_of(b), saving_of(a));
 }
@@ -290,10 +290,10 @@ bool find_cuts(cut_list *list, const sim_scope *scope, const sim_config *config,
     propose_brief(&self);
     propose_mapping(&self);
     if (survey->run.has_accesses) {
-        propose_by_rule(&self, constant_rule, "constant",
+        propose_by_rule(&self, constant_rule, CUT_CONSTANT,
                         "Make constants in flash of data that is never written after start-up");
-        propose_by_rule(&self, tail_rule, "tail", "Shorten arrays whose tail is never touched");
-        propose_by_rule(&self, unread_rule, "unread",
+        propose_by_rule(&self, tail_rule, CUT_TAIL, "Shorten arrays whose tail is never touched");
+        propose_by_rule(&self, unread_rule, CUT_UNREAD,
                         "Do without data that the program's own code never reads");
     }
     bool ok = replay_floors(&self, scope, 0, why);

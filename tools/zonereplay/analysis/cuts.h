@@ -5,8 +5,18 @@
 #include "common/support/printable.h"
 #include "zonereplay/sim/sim.h"
 
+typedef enum cut_kind {
+    CUT_BRIEF,
+    CUT_MAPPED,
+    CUT_CONSTANT,
+    CUT_TAIL,
+    CUT_UNREAD,
+    CUT_ALL,
+    CUT_KINDS
+} cut_kind;
+
 typedef struct cut {
-    const char *kind; /* "brief", "mapped", "constant", "tail", "unread" or "all" */
+    cut_kind kind;
     printable_text action;
     sim_variant variant; /* the run's, and then what the cut supposes */
     bool needs_flash;
@@ -17,7 +27,7 @@ typedef struct cut {
 } cut;
 
 typedef struct cut_list {
-    ARRAY_OF(cut) entries; /* greatest saving first, and last any "all" */
+    ARRAY_OF(cut) entries; /* greatest saving first, and last any CUT_ALL */
     uint64_t pool_bytes;   /* the smallest single pool without any; 0 if it was not searched for */
 } cut_list;
 

@@ -262,6 +262,27 @@ static bool replay_plain(const planner *self, failure *why)
     return replay_layouts(self, slow, 2, why);
 }
 
+bool plan_can_name_pools(const board *target, failure *why)
+{
+    if (target->sdk.value == SDK_ESP_IDF &&
+        (target->pool_count > 2 || board_home(target, REGION_DATA) != 0)) {
+        return fail(why, "ESP-IDF has SRAM and then PSRAM; for other pools, give --set sdk=none");
+    }
+    for (const board_pool *pool = target->pools; pool < target->pools + target->pool_count;
+         pool++) {
+        bool is_taken = strcmp(pool_identifier(pool).text, LOAD_REGION) == 0;
+        for (const board_pool *other = target->pools; other < pool; other++) {
+            is_taken |= strcmp(pool_identifier(pool).text, pool_identifier(other).text) == 0;
+        }
+        if (is_taken) {
+            return fail(why,
+                        "pool '%s' would be zonekit_%s to the linker, which is taken; rename it",
+                        pool->name, pool_identifier(pool).text);
+        }
+    }
+    return true;
+}
+
 bool find_plan(ram_plan *found, const sim_scope *scopes, size_t scope_count, const sim_config *base,
                bool with_plain, failure *why)
 {

@@ -33,6 +33,12 @@ static inline bool layout_fits(const layout *it)
     return it->runs != NULL && it->failures == 0;
 }
 
+/* In a plan's files, the region for first values has this in place of a pool's identifier. */
+#define LOAD_REGION "load"
+
+/* Fails unless those files can name each pool. */
+bool plan_can_name_pools(const board *target, failure *why);
+
 /* A pool whose RAM has no size is taken to be all of it. The two plain layouts are replayed only
  * `with_plain`. `found` starts zeroed, and is to be freed on failure too. */
 bool find_plan(ram_plan *found, const sim_scope *scopes, size_t scope_count, const sim_config *base,

@@ -97,10 +97,13 @@ static json_t *foresight_json(const results *limit)
 static json_t *advice_json(const explanation *found, const board_options *typed,
                            const advice *entry)
 {
+    static const char *const kinds[ADVICE_KINDS] = {"allocator", "hints",   "upkeep", "grow",
+                                                    "shrink",    "split",   "plan",   "cut",
+                                                    "leave_out", "more_ram"};
     const results *outcome = &entry->outcome;
     const double seconds = stall_total(&outcome->stall.low);
     json_t *out = json_object();
-    json_put(out, "kind", json_text(entry->kind));
+    json_put(out, "kind", json_text(kinds[entry->kind]));
     json_put(out, "action", json_text(entry->action.text));
     json_put(out, "needs_hardware", json_boolean(entry->needs >= EFFORT_RAM));
     json_put(out, "extra_bytes", json_count(entry->extra_bytes));

@@ -142,10 +142,10 @@ void cuts_print(const explanation *found)
         const cut *it = &list->entries.items[i];
         printf("  %zu. %s%s.\n", i + 1, it->action.text,
                it->needs_flash && !board_allows_flash(&found->config->board)
-                   ? ", which this board lacks"
+                   ? ". This board has no memory-mapped flash"
                    : "");
         print_saving(list, it);
-        if (strcmp(it->kind, "all") != 0) {
+        if (it->kind != CUT_ALL) {
             json_t *options = cut_options(found, it);
             print_options(options);
             json_decref(options);
@@ -155,11 +155,13 @@ void cuts_print(const explanation *found)
 
 json_t *cuts_json(const explanation *found)
 {
+    static const char *const kinds[CUT_KINDS] = {"brief", "mapped", "constant",
+                                                 "tail",  "unread", "all"};
     const cut_list *list = &found->cuts;
     json_t *out = json_array();
     for (const cut *it = list->entries.items; it < list->entries.items + list->entries.count;
          it++) {
-        json_t *entry = json_pack("{s:s, s:o, s:b}", "kind", it->kind, "action",
+        json_t *entry = json_pack("{s:s, s:o, s:b}", "kind", kinds[it->kind], "action",
                                   json_text(it->action.text), "needs_flash", it->needs_flash);
         json_put(entry, "options", cut_options(found, it));
         json_put(entry, "zone_saving_bytes", json_count(it->zone_saving));

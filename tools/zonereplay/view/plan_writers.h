@@ -7,8 +7,6 @@
 /* A replay's pools start on a line of any usual cache. */
 enum { POOL_ALIGNMENT = 64 };
 
-#define LOAD_REGION "load"
-
 static inline const layout *planned(const ram_plan *found)
 {
     return &found->layouts[LAYOUT_PLANNED];
