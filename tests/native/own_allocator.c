@@ -3,10 +3,17 @@
 
 enum { FRAMES = 2, BLOCK_WORDS = 16 };
 
+static _Alignas(ZONE_ALIGNMENT) uint32_t heap[FRAMES][BLOCK_WORDS];
+static bool is_recorded;
+
+static PROBE_CONSTRUCTOR void start(void)
+{
+    is_recorded = probe_start_recording();
+}
+
 int main(void)
 {
-    static _Alignas(ZONE_ALIGNMENT) uint32_t heap[FRAMES][BLOCK_WORDS];
-    if (!probe_start_recording()) {
+    if (!is_recorded) {
         return 1;
     }
     probe_watch_heap((uintptr_t)heap, sizeof heap);

@@ -26,7 +26,8 @@ set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame p
   probe_greet probe_hold probe_interject probe_map probe_note_settings probe_reallocate probe_send
   probe_send_call probe_send_data probe_send_text probe_send_use probe_show_life
   probe_start_recording probe_watch_heap
-  probe_discard probe_receive
+  probe_discard probe_judge_frames probe_receive probe_send_accesses probe_send_frame
+  access_tell_every crash_watch engine_pools_taken native native_add_mapped
   access_take_lines briefing briefing_function_at briefing_receive c_heap_watch
   caching_start caching_watch caching_watch_outside
   outside outside_add_block outside_assign_counts outside_count outside_end_frame outside_find
@@ -48,7 +49,7 @@ endfunction()
 # An archive of the general probe and these sources. It is optimised in every build type, as a
 # program calls access.c billions of times, and its loops must not become calls of memset().
 function(zonekit_probe_archive target file_name)
-  zonekit_host_library(${target} SOURCES access.c blocks.c briefing.c c_heap.c channel.c memory.c
+  zonekit_host_library(${target} SOURCES access.c blocks.c briefing.c c_heap.c channel.c crash.c memory.c
     outside.c outside_recording.c owners.c sampler.c stack.c ${ARGN})
   target_compile_definitions(${target} PRIVATE ${prefixed_names})
   target_compile_options(${target} PRIVATE -m32 -O2 -fno-pie -fno-lto
@@ -57,14 +58,15 @@ function(zonekit_probe_archive target file_name)
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 endfunction()
 
-# zonekit_export_probe(name ARCHIVE target DESCRIPTION text FLAGS ... WRAP ...
+# zonekit_export_probe(name ARCHIVE target DESCRIPTION text FLAGS ... WRAP ... [LINK flag...]
 #   [PATH_FLAG flag built installed])
 # Declares the target zonekit::NAME and the pkg-config module zonekit-NAME. PATH_FLAG is a compiler
 # flag that takes a path: one in the build tree, or one under the prefix.
 function(zonekit_export_probe name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ARCHIVE;DESCRIPTION" "FLAGS;WRAP;PATH_FLAG")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ARCHIVE;DESCRIPTION" "FLAGS;WRAP;LINK;PATH_FLAG")
   set(target zonekit-${name})
   zonekit_wrap_flags(link_flags ${arg_WRAP} ${bulk_copies} ${c_heap_calls})
+  list(APPEND link_flags ${arg_LINK})
   add_library(${target} INTERFACE)
   add_library(zonekit::${name} ALIAS ${target})
   target_compile_options(${target} INTERFACE ${arg_FLAGS})
@@ -101,8 +103,10 @@ function(zonekit_export_probe name)
     DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endfunction()
 
-# For a program on the native API: the library, with the probe under it.
-zonekit_probe_archive(zonekit_native_probe zonekit-recordable native.c ${ZONEKIT_CORE_SOURCES})
+# For a program on the native API, on a drop-in or on malloc() alone: the library, with the probe
+# under it.
+zonekit_probe_archive(zonekit_native_probe zonekit-recordable families.c malloc_only.c native.c
+  ${ZONEKIT_CORE_SOURCES})
 target_compile_definitions(zonekit_native_probe PRIVATE ZONE_TRACE)
 target_include_directories(zonekit_native_probe INTERFACE
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
@@ -110,7 +114,10 @@ zonekit_export_probe(recordable ARCHIVE zonekit_native_probe
   DESCRIPTION "The zonekit library, for a 32-bit host build that zonetrace record --program can record"
   FLAGS ${program_flags} ${counting_flags}
   PATH_FLAG -I "${PROJECT_SOURCE_DIR}/include" "${CMAKE_INSTALL_INCLUDEDIR}"
-  WRAP zone_init zone_add_pool zone_alloc zone_alloc_request zone_alloc_aligned zone_upkeep)
+  WRAP zone_init zone_add_pool zone_alloc zone_alloc_request zone_alloc_aligned zone_upkeep
+    P_SetupLevel R_CachePatchNum R_CacheTextureCompositePatchNum R_GetColumn W_CacheLumpName
+    W_CacheLumpNum W_LockLumpNum W_ReadLump
+  LINK -Wl,--undefined=zonekit_start_malloc_only)
 
 include(doom/Probe.cmake)
 include(doom/Engines.cmake)

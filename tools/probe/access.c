@@ -13,6 +13,11 @@ _Alignas(uint32_t) uint8_t zonekit_touched_lines[UINTPTR_MAX / TRACE_LINE + 1];
 static access_watcher *tell_watcher;
 static unsigned pauses;
 
+static struct {
+    uint32_t left, period;
+    void (*tell)(void);
+} ticker;
+
 void access_assign(const void *start, size_t size, trace_counts *counts)
 {
     const uintptr_t end = ((uintptr_t)start + size + ACCESS_GRANULE - 1) / ACCESS_GRANULE;
@@ -60,6 +65,20 @@ void access_watch(access_watcher *watcher)
     tell_watcher = watcher;
 }
 
+void access_tell_every(uint32_t accesses, void (*tell)(void))
+{
+    ticker.left = ticker.period = accesses;
+    ticker.tell = tell;
+}
+
+static __attribute__((noinline)) void end_period(void)
+{
+    ticker.left = ticker.period;
+    if (ticker.tell != NULL) {
+        ticker.tell();
+    }
+}
+
 /* Always inlined: the return address must be that of the function which the program called. */
 static inline __attribute__((always_inline)) void count(uintptr_t address, size_t size,
                                                         access_kind kind)
@@ -101,6 +120,9 @@ __attribute__((regparm(3))) void zonekit_access_watched(access_kind kind, uintpt
     void name(uintptr_t address)                                                                   \
     {                                                                                              \
         count(address, size, kind);                                                                \
+        if (--ticker.left == 0) {                                                                  \
+            end_period();                                                                          \
+        }                                                                                          \
     }
 
 CALLBACK(__asan_load1_noabort, 1, ACCESS_READ_8)

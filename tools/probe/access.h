@@ -52,4 +52,8 @@ void access_resume_copies(void);
 typedef void access_watcher(uintptr_t address, size_t size, access_kind kind, const void *site);
 void access_watch(access_watcher *watcher);
 
+/* Calls `tell` each time that the program has made so many more accesses, wherever they go. It does
+ * not hear of bulk copies, nor of what access_inline.h counts. */
+void access_tell_every(uint32_t accesses, void (*tell)(void));
+
 #endif

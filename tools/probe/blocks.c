@@ -1,11 +1,14 @@
 #include "probe/blocks.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "probe/access.h"
 #include "probe/briefing.h"
 #include "probe/c_heap.h"
 #include "probe/channel.h"
+#include "probe/crash.h"
 #include "probe/memory.h"
 #include "probe/outside.h"
 #include "probe/outside_recording.h"
@@ -23,8 +26,8 @@ typedef struct unit {
 static struct {
     bool timed;
     bool exiting;
-    bool doom_policy;
-    bool never_move;
+    uint32_t settings;
+    bool (*is_play)(void);
     bool filling; /* the latest call allocated a block with an owner */
     uint32_t calls;
     uint32_t frame;
@@ -129,46 +132,34 @@ void probe_watch_heap(uintptr_t base, size_t size)
     outside_leave_out(base, size);
 }
 
-/* What the sampler holds must go out before a block ends or moves, and apart from a block's
- * filling. */
-static void flush_touches(const zone_call *call)
+void probe_send_accesses(void)
+{
+    sampler_flush();
+    send_tallies();
+}
+
+/* Accesses must go out before a block ends or moves, and apart from a block's filling. Another use
+ * of a cached object, which is most calls, changes nothing for them. */
+static void flush_accesses(const zone_call *call)
 {
     if (call->kind != ZONE_CALL_CHANGE_TAG || probe.filling) {
-        sampler_flush();
+        probe_send_accesses();
+    } else if (call->request.owner == NULL) {
+        send_tallies();
     }
     probe.filling = call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL;
 }
 
-static void follow_frames(const zone_call *call)
+void probe_note_settings(uint32_t settings)
 {
-    if (call->kind == ZONE_CALL_UPKEEP) {
-        probe.frame++;
-        sampler_next_frame(probe.frame_lines);
-        probe.frame_lines = 0;
-    } else if (call->kind == ZONE_CALL_FREE_TAGS &&
-               frees_level(call->request.tag, call->high_tag)) {
-        sampler_note_load();
-    }
-    outside_follow_sampler();
+    probe.settings = settings;
 }
 
-void probe_note_settings(bool doom_policy, bool never_move)
-{
-    probe.doom_policy = doom_policy;
-    probe.never_move = never_move;
-}
-
-void probe_send_call(const zone_call *call, uintptr_t site)
+static void send_call(const zone_call *call, uintptr_t site)
 {
     const zone_request *const request = &call->request;
-    const bool allocates = call->kind == ZONE_CALL_ALLOC || call->kind == ZONE_CALL_REALLOC;
     if (probe.calls == 0) { /* no sooner, or a forked process without calls would send them too */
-        probe_send(WIRE_SETTINGS, probe.doom_policy, probe.never_move);
-    }
-    flush_touches(call);
-    send_tallies(); /* first, as this call may free their block or end the frame */
-    if (call->kind == ZONE_CALL_UPKEEP) {
-        outside_end_frame();
+        probe_send(WIRE_SETTINGS, 0, probe.settings);
     }
     const wire_call sent = {probe.calls++,
                             call->kind,
@@ -183,28 +174,79 @@ void probe_send_call(const zone_call *call, uintptr_t site)
                             request->placement,
                             request->pool};
     probe_send_data(WIRE_CALL, 0, (uintptr_t)call->block, &sent, sizeof sent);
-    follow_frames(call);
     if (probe.exiting) { /* a destructor is calling, and nothing else would flush */
         probe_flush();
     } else if (probe.timed) {
         probe_show_life();
     }
-    if (allocates && is_in_heap((uintptr_t)call->block)) {
-        watch_block(call->block, request->size);
-    }
 }
 
-static void finish(void)
+static void send_end(void)
 {
-    sampler_flush();
-    send_tallies();
-    outside_end_frame();
     outside_send_usage();
     if (probe.calls == 0) { /* it may be a helper, forked before the heap was first used */
         probe_discard();
     }
     probe_end();
     probe.exiting = true;
+}
+
+void probe_judge_frames(bool (*is_play)(void))
+{
+    probe.is_play = is_play;
+}
+
+void probe_send_frame(void)
+{
+    const bool is_malloc_only = (probe.settings & WIRE_MALLOC_ONLY) != 0;
+    if (!is_thread_followed() || (probe.size == 0 && !is_malloc_only)) {
+        return; /* the trace's header waits for the heap */
+    }
+    const zone_call call = {.kind = ZONE_CALL_UPKEEP,
+                            .request.tag = probe.is_play != NULL && !probe.is_play()};
+    flush_accesses(&call);
+    const uint32_t outside_lines = outside_end_frame();
+    send_call(&call, 0);
+    sampler_next_frame(is_malloc_only ? outside_lines : probe.frame_lines);
+    outside_follow_sampler();
+    probe.frame_lines = 0;
+    if (++probe.frame == briefing.head.frame_limit && !probe.exiting) {
+        send_end();
+        fflush(NULL);
+        _exit(EXIT_SUCCESS);
+    }
+}
+
+void probe_send_call(const zone_call *call, uintptr_t site)
+{
+    const bool allocates = call->kind == ZONE_CALL_ALLOC || call->kind == ZONE_CALL_REALLOC;
+    if (call->kind == ZONE_CALL_UPKEEP) {
+        if (!briefing.head.names_frames) {
+            follow_this_thread();
+            probe_send_frame();
+        }
+        return;
+    }
+    flush_accesses(call);
+    send_call(call, site);
+    if (call->kind == ZONE_CALL_FREE_TAGS && frees_level(call->request.tag, call->high_tag)) {
+        sampler_note_load();
+        outside_follow_sampler();
+    }
+    if (allocates && is_in_heap((uintptr_t)call->block)) {
+        watch_block(call->block, call->request.size);
+    }
+}
+
+static void finish(void)
+{
+    if ((probe.settings & WIRE_MALLOC_ONLY) != 0) {
+        probe_send_frame();
+    } else {
+        probe_send_accesses();
+        outside_end_frame();
+    }
+    send_end();
 }
 
 bool probe_start_recording(void)
@@ -217,11 +259,12 @@ bool probe_start_recording(void)
     unsetenv(WIRE_PROGRAM_VARIABLE); /* programs that it starts are not recorded */
     probe_greet(true, EXIT_FAILURE);
     briefing_receive();
+    crash_watch();
     access_watch(count_access);
     sampler_start(find_block);
     outside_record();
     c_heap_watch(&outside_heap);
-    stack_watch();
+    stack_watch(probe_send_frame);
     atexit(finish);
     return true;
 }

@@ -2,18 +2,33 @@
 #ifndef ZONEKIT_PROBE_BLOCKS_H
 #define ZONEKIT_PROBE_BLOCKS_H
 
-#include "zonekit/zone.h"
+#include "probe/protocol.h"
 
-/* Call it from a constructor. False if the program runs by itself: then call nothing else here. */
+/* Marks the function that calls probe_start_recording(). It runs before the program's own, and
+ * before the one that takes a program for a user of malloc() alone. */
+#define PROBE_CONSTRUCTOR __attribute__((constructor(101)))
+
+/* False if the program runs by itself, or is already being recorded: then call nothing else here.
+ */
 bool probe_start_recording(void);
 
 /* Accesses are counted for blocks in this one range, each at a multiple of ZONE_ALIGNMENT. */
 void probe_watch_heap(uintptr_t base, size_t size);
 
-/* Optional, before the first call: has a replay use zone_doom_policy, or move no block. */
-void probe_note_settings(bool doom_policy, bool never_move);
+/* Optional, before the first call: any of WIRE_DOOM_POLICY, WIRE_NEVER_MOVE and WIRE_MALLOC_ONLY.
+ */
+void probe_note_settings(uint32_t settings);
 
 /* Reports a call once it is done. `site` is the return address of an allocation, or 0. */
 void probe_send_call(const zone_call *call, uintptr_t site);
+
+/* Ends a frame, as ZONE_CALL_UPKEEP does unless the user has named a function for that. */
+void probe_send_frame(void);
+
+/* Optional: `is_play` is asked as each frame ends. */
+void probe_judge_frames(bool (*is_play)(void));
+
+/* Sends the accesses so far, before a message that must follow them. */
+void probe_send_accesses(void);
 
 #endif

@@ -16,9 +16,9 @@ static const void *receive_array(size_t count, size_t item_size)
 
 void briefing_receive(void)
 {
-    probe_receive(&briefing.counts, sizeof briefing.counts);
-    briefing.statics = receive_array(briefing.counts.static_count, sizeof(wire_static));
-    briefing.functions = receive_array(briefing.counts.function_count, sizeof(wire_function));
+    probe_receive(&briefing.head, sizeof briefing.head);
+    briefing.statics = receive_array(briefing.head.static_count, sizeof(wire_static));
+    briefing.functions = receive_array(briefing.head.function_count, sizeof(wire_function));
     follow_this_thread();
 }
 
@@ -31,6 +31,6 @@ static int compare_with_function(const void *key, const void *item)
 
 const wire_function *briefing_function_at(uintptr_t address)
 {
-    return bsearch(&address, briefing.functions, briefing.counts.function_count,
+    return bsearch(&address, briefing.functions, briefing.head.function_count,
                    sizeof(wire_function), compare_with_function);
 }

@@ -5,7 +5,7 @@
 #include "probe/protocol.h"
 
 typedef struct program_briefing {
-    wire_briefing counts;
+    wire_briefing head;
     const wire_static *statics;
     const wire_function *functions;
     const void *thread;

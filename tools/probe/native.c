@@ -3,6 +3,10 @@
  * While it is recorded, the program gets pools so large that nothing is purged or moved: each
  * later use of a cached object then shows as a use, and the trace holds for any budget.
  * Run by itself, the program is unchanged. */
+#include "probe/native.h"
+
+#include <string.h>
+
 #include "probe/blocks.h"
 #include "probe/channel.h"
 #include "probe/memory.h"
@@ -11,11 +15,14 @@
 #include "probe/wrap.h"
 #include "zonekit/doom.h"
 
-enum { HEAP_BYTES = 512 << 20 };
+/* The copies of mapped lumps follow the pools. */
+enum { HEAP_BYTES = 512 << 20, MAPPED_BYTES = 128 << 20 };
+
+native_state native;
 
 static struct {
-    bool recorded;
     uintptr_t base;
+    size_t mapped_bytes;
     uintptr_t site;
     zone_config config;
     void (*programs_on_call)(void *context, const zone_call *call);
@@ -27,6 +34,10 @@ static void on_call(void *context, const zone_call *call)
     if (call->kind == ZONE_CALL_ALLOC || call->kind == ZONE_CALL_REALLOC) {
         stack_note_allocation();
     }
+    if (call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL) {
+        native.latest_owner = call->request.owner;
+    }
+    native.calls++;
     probe_send_call(call, probe.site);
     probe.site = 0;
     if (probe.programs_on_call != NULL) {
@@ -40,25 +51,27 @@ static void on_evict(void *context, const zone_block_info *from, const zone_bloc
     probe_abort("outgrew the %d MiB that a recording shares among its pools", HEAP_BYTES >> 20);
 }
 
-static __attribute__((constructor(101))) void start(void)
+static PROBE_CONSTRUCTOR void start(void)
 {
-    probe.recorded = probe_start_recording();
+    native.recorded = probe_start_recording();
 }
 
 WRAP(zone_heap *, zone_init, const zone_config *config)
 {
-    if (!probe.recorded || config->pool_count == 0) {
+    if (!native.recorded || config->pool_count == 0) {
         return REAL(zone_init)(config);
     }
-    if (probe.base != 0) {
+    if (native.has_heap) {
         probe_abort("calls zone_init() twice, and a trace holds one heap");
     }
     if (config->policy != NULL && config->policy != &zone_doom_policy) {
         probe_abort("has " TRACE_OWN_POLICY_ADVICE);
     }
-    probe_note_settings(config->policy != NULL, config->never_move);
-    probe.base = (uintptr_t)probe_map(HEAP_BYTES);
-    probe_watch_heap(probe.base, HEAP_BYTES);
+    probe_note_settings((config->policy != NULL ? WIRE_DOOM_POLICY : 0U) |
+                        (config->never_move ? WIRE_NEVER_MOVE : 0U));
+    native.has_heap = true;
+    probe.base = (uintptr_t)probe_map(HEAP_BYTES + MAPPED_BYTES);
+    probe_watch_heap(probe.base, HEAP_BYTES + MAPPED_BYTES);
     zone_pool_config *const pools = probe_map(config->pool_count * sizeof *pools);
     const size_t share = HEAP_BYTES / config->pool_count;
     for (size_t i = 0; i < config->pool_count; i++) {
@@ -69,7 +82,9 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     }
     probe.config = *config;
     probe.config.pools = pools;
-    probe.config.policy = NULL; /* it may purge although there is room */
+    /* DOOM's other habits may purge although there is room. */
+    static const zone_policy keeps_freed = {.habits = ZONE_READS_FREED};
+    probe.config.policy = config->policy != NULL ? &keeps_freed : NULL;
     probe.config.never_move = true;
     probe.config.on_call = on_call;
     probe.config.on_evict = on_evict;
@@ -77,9 +92,23 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     return REAL(zone_init)(&probe.config);
 }
 
+void *native_add_mapped(const void *bytes, size_t size, void **owner)
+{
+    const size_t span = (size / ACCESS_GRANULE + 1) * ACCESS_GRANULE;
+    if (span > MAPPED_BYTES - probe.mapped_bytes) {
+        probe_abort("uses more than %d MiB of lumps in place", MAPPED_BYTES >> 20);
+    }
+    *owner = memcpy((void *)(probe.base + HEAP_BYTES + probe.mapped_bytes), bytes, size);
+    probe.mapped_bytes += span;
+    const zone_request request = {.size = size, .tag = ZONE_TAG_STATIC, .owner = owner};
+    probe_send_call(&(zone_call){.kind = ZONE_CALL_ALLOC, .block = *owner, .request = request},
+                    ALLOCATION_SITE());
+    return *owner;
+}
+
 WRAP(zone_status, zone_add_pool, zone_heap *heap, const zone_pool_config *pool)
 {
-    if (probe.recorded) {
+    if (native.recorded) {
         probe_abort("calls zone_add_pool(), and a replay has all its pools from the start: "
                     "give them to zone_init() for the recording");
     }
@@ -88,10 +117,10 @@ WRAP(zone_status, zone_add_pool, zone_heap *heap, const zone_pool_config *pool)
 
 WRAP(size_t, zone_upkeep, zone_heap *heap, size_t byte_budget)
 {
-    return REAL(zone_upkeep)(heap, probe.recorded ? 0 : byte_budget);
+    return REAL(zone_upkeep)(heap, native.recorded ? 0 : byte_budget);
 }
 
-#define NOTE_SITE() (probe.site = probe.recorded ? ALLOCATION_SITE() : 0)
+#define NOTE_SITE() (probe.site = native.recorded ? ALLOCATION_SITE() : 0)
 
 WRAP(void *, zone_alloc, zone_heap *heap, size_t size, int tag, void **owner)
 {

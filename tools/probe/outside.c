@@ -58,7 +58,7 @@ static outside_object *add(uint32_t id, outside_object object)
 
 void outside_start(const outside_counter *counter)
 {
-    const uint32_t count = briefing.counts.static_count;
+    const uint32_t count = briefing.head.static_count;
     counting = *counter;
     owners_start(count + WIRE_CODE_AND_STACK_IDS);
     outside.objects = probe_map((TRACE_ID_MAX + 1) * sizeof *outside.objects);

@@ -105,14 +105,14 @@ static void compare_with_snapshot(const outside_object *it)
 
 static void compare_with_snapshots(void)
 {
-    for (uint32_t id = 1; id <= briefing.counts.static_count; id++) {
+    for (uint32_t id = 1; id <= briefing.head.static_count; id++) {
         compare_with_snapshot(&outside.objects[id]);
     }
 }
 
 static void take_snapshots(void)
 {
-    for (uint32_t id = 1; id <= briefing.counts.static_count; id++) {
+    for (uint32_t id = 1; id <= briefing.head.static_count; id++) {
         const wire_static *const it = &briefing.statics[id - 1];
         if (it->region == REGION_DATA) {
             histories[id].snapshot =
@@ -143,7 +143,7 @@ static bool needs_sampling(void)
 
 void outside_record(void)
 {
-    histories = probe_map((briefing.counts.static_count + 1) * sizeof *histories);
+    histories = probe_map((briefing.head.static_count + 1) * sizeof *histories);
     take_snapshots();
     sampling = needs_sampling();
     outside_start(&(outside_counter){counts_for, before_change});
@@ -199,7 +199,7 @@ uint32_t outside_end_frame(void)
 void outside_send_usage(void)
 {
     compare_with_snapshots();
-    for (uint32_t id = 1; id <= briefing.counts.static_count; id++) {
+    for (uint32_t id = 1; id <= briefing.head.static_count; id++) {
         if (is_accessed(&outside.objects[id])) {
             note_usage(&outside.objects[id]);
         }

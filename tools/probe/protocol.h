@@ -29,13 +29,19 @@ typedef enum wire_kind {
     WIRE_HELLO,    /* id: WIRE_VERSION; tag: 1 if accesses are counted; text: the executable */
     WIRE_PROGRESS, /* id: out of WIRE_PROGRESS_FULL */
     WIRE_ERROR,    /* text: why the program is about to stop */
+    WIRE_CRASH,    /* id: a site, one byte into the instruction at which a signal is ending it */
     WIRE_SKIPPED,  /* text: a map that was given up; id: the signal that ended it, or 0 */
     WIRE_END,      /* the program or scenario is complete, or a live run's allocation has failed */
 
+    /* After every WIRE_POOL, and before the zone's first call. id: WIRE_DOOM_POLICY and so on. */
+    WIRE_SETTINGS,
+
     /* Recording calls of the native API. id: the block's address. */
-    WIRE_SETTINGS,     /* before the first call. tag: 1 for zone_doom_policy; id: never_move */
     WIRE_CALL,         /* wire_call */
     WIRE_BLOCK_ACCESS, /* wire_block_access, since the last for this block */
+    WIRE_BLOCK_USE,    /* of a cached object, without a call */
+    WIRE_FILL_BEGIN, /* an engine has not found something cached. tag: wire_fill; text: its name */
+    WIRE_FILL_END,   /* it has made that, by the calls in between. Fills nest */
 
     /* Any recording: as their namesakes in trace/event.h. A block's id is as in other messages. */
     WIRE_SAMPLE,
@@ -49,7 +55,7 @@ typedef enum wire_kind {
     WIRE_OUTSIDE_TOUCH,  /* trace_touch */
     WIRE_USAGE,          /* tag: USAGE_CHANGED or 0; a number: how far it was seen to be used */
 
-    /* An engine, in every mode. */
+    /* An engine, in every mode. A recorded program may send WIRE_LEVEL and WIRE_LOAD too. */
     WIRE_LEVEL, /* text: the level, or "" */
     WIRE_FRAME, /* tag: 1 inside a level */
 
@@ -77,6 +83,15 @@ typedef enum wire_kind {
     WIRE_KINDS
 } wire_kind;
 
+enum { WIRE_DOOM_POLICY = 1, WIRE_NEVER_MOVE = 2, WIRE_MALLOC_ONLY = 4 };
+
+typedef enum wire_fill {
+    FILL_LOADED,
+    FILL_MAPPED,
+    FILL_BUILT,
+    FILL_BUILT_SILENTLY /* and later used by WIRE_BLOCK_USE */
+} wire_fill;
+
 /* `size` bytes follow, a multiple of four. Text ends with a zero byte. */
 typedef struct wire_header {
     uint8_t kind;
@@ -85,10 +100,20 @@ typedef struct wire_header {
     uint32_t id;
 } wire_header;
 
+/* An engine's array of things that have names. `variable` points to it, or is 0 if there is none.
+ */
+typedef struct wire_names {
+    uint32_t variable, stride, name_offset;
+    uint32_t holds_pointers; /* to the things, and not the things themselves */
+} wire_names;
+
 /* zonetrace answers WIRE_HELLO with what it has read in the executable: this, the static objects,
  * and the functions. The objects have the ids from 1. The code and the stack have the next two. */
 typedef struct wire_briefing {
     uint32_t static_count, function_count;
+    uint32_t names_frames; /* some function ends a frame, and zone_upkeep() does not */
+    uint32_t frame_limit;  /* 0 for none */
+    wire_names lumps, textures;
 } wire_briefing;
 
 enum { WIRE_CODE_AND_STACK_IDS = 2 };
@@ -103,7 +128,8 @@ typedef struct wire_static {
 typedef struct wire_function {
     uint32_t start, size;
     uint32_t frame_bytes; /* on a target */
-    uint32_t is_wrapper;  /* it allocates for its caller */
+    uint32_t ends_frame;
+    uint32_t is_wrapper; /* it allocates for its caller */
 } wire_function;
 
 typedef struct wire_heap_call {
@@ -118,7 +144,8 @@ typedef struct wire_pool_part {
     uint32_t size;
 } wire_pool_part;
 
-/* A zone_call. Here and below, a site is a return address in the executable, or 0. */
+/* A zone_call. ZONE_CALL_UPKEEP has the tag 1 if its frame shows no play. Here and below, a site is
+ * a return address in the executable, or 0. */
 typedef struct wire_call {
     uint32_t number; /* of earlier calls, which a forked copy of the program repeats */
     uint32_t kind, previous, site, high_tag;
@@ -193,6 +220,7 @@ typedef struct wire_heap {
     uint32_t hint_count;
     uint32_t mapped; /* 1 to map the WADs, as if they lay in flash */
     uint32_t malloc_in_zone;
+    uint32_t has_spare_pools; /* the engine's own zone need not take them all */
     memory_layout layout;
     wire_pool pools[BOARD_POOLS_MAX];
 } wire_heap;

@@ -21,6 +21,7 @@ enum { SPILLS_MAX = 256 };
 /* The deepest path through the library on a Cortex-M4, as bench/firmware/calls/report finds it. */
 enum { ALLOCATOR_BYTES = 636 };
 
+static void (*tell_of_frame)(void);
 static uint32_t peak;
 static uintptr_t allocation_mark; /* 0 until the stack is watched */
 
@@ -110,8 +111,14 @@ static uintptr_t measure(uintptr_t stack_pointer, uint32_t bytes_below)
 
 void zonekit_pass_mark(uintptr_t after_call, uintptr_t stack_pointer)
 {
-    if (is_thread_followed()) {
-        set_mark(after_call, measure(stack_pointer, 0));
+    if (!is_thread_followed()) {
+        return;
+    }
+    const uintptr_t mark = measure(stack_pointer, 0);
+    if (tell_of_frame != NULL && briefing_function_at(after_call - 1)->ends_frame) {
+        tell_of_frame(); /* its mark stays, so every call comes here */
+    } else {
+        set_mark(after_call, mark);
     }
 }
 
@@ -139,9 +146,10 @@ static void insert_call(const wire_function *function)
     }
 }
 
-void stack_watch(void)
+void stack_watch(void (*end_frame)(void))
 {
-    const uint32_t count = briefing.counts.function_count;
+    tell_of_frame = end_frame;
+    const uint32_t count = briefing.head.function_count;
     if (count == 0) {
         return;
     }

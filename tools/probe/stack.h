@@ -4,8 +4,9 @@
 
 #include <stdint.h>
 
-/* From now on, sends WIRE_STACK at each new peak of the program's own frames. */
-void stack_watch(void);
+/* From now on, sends WIRE_STACK at each new peak of the program's own frames. Calls
+ * `end_frame`, unless it is NULL, on entry to a function that ends a frame. */
+void stack_watch(void (*end_frame)(void));
 
 /* The program is allocating from its zone, which takes stack of its own. */
 void stack_note_allocation(void);

@@ -62,7 +62,8 @@ bool trace_is_doom(const char *path, bool *is_doom, failure *why)
 {
     trace_reader *reader = trace_reader_open(path, why);
     *is_doom = reader != NULL && is_headed_as_doom(trace_reader_header(reader));
-    const bool read = reader != NULL && (*is_doom || starts_as_doom(reader, is_doom, why));
+    const bool read = reader != NULL && (*is_doom || trace_reader_header(reader)->malloc_only ||
+                                         starts_as_doom(reader, is_doom, why));
     trace_reader_free(reader);
     return read;
 }

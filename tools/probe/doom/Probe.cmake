@@ -6,7 +6,7 @@ set(port_wrapped main DG_Init DG_DrawFrame DG_GetKey DG_GetTicksMs DG_SleepMs DG
 set(wrapped ${port_wrapped}
   Z_Init Z_Malloc Z_Free Z_FreeTags Z_ChangeTag2 Z_ChangeUser Z_CheckHeap Z_FreeMemory Z_ZoneSize
   W_CacheLumpNum W_CacheLumpName W_ReleaseLumpNum W_ReleaseLumpName W_OpenFile W_Read
-  R_GetColumn P_SetupLevel I_Error I_ZoneBase)
+  R_GetColumn P_SetupLevel I_Error I_ZoneBase I_GetSecondaryZone)
 
 # Plays scenarios and observes nothing.
 zonekit_probe_archive(zonekit_unhooked zonekit-unhooked ${port} doom/unhooked.c)

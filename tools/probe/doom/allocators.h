@@ -36,4 +36,7 @@ extern const live_allocator dropin_allocator;
 extern const live_allocator classic_allocator;
 extern const live_allocator engine_allocator;
 
+/* How many pools the engine's own zone took when it started. */
+size_t engine_pools_taken(void);
+
 #endif

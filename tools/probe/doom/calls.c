@@ -8,9 +8,11 @@
 #include "probe/access.h"
 #include "probe/briefing.h"
 #include "probe/channel.h"
+#include "probe/crash.h"
 #include "probe/doom/map.h"
 #include "probe/doom/mode.h"
 #include "probe/doom/observer.h"
+#include "probe/outside.h"
 #include "probe/stack.h"
 #include "probe/wrap.h"
 
@@ -42,6 +44,20 @@ static bool engine_counts_accesses(void)
     return counts.of[ACCESS_READ_8] > 0;
 }
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's name */
+void *REAL(I_ZoneBase)(int *size) __attribute__((weak));
+
+/* The engine's own pool is never used. It is asked for all the same, as it may be a static array.
+ */
+static void start_mode(void)
+{
+    int size = 0;
+    const void *const pool = REAL(I_ZoneBase) != NULL ? REAL(I_ZoneBase)(&size) : NULL;
+    mode.start();
+    outside_leave_out((uintptr_t)pool, (size_t)size);
+    probe_send(WIRE_SETTINGS, 0, 0);
+}
+
 void observe_start(void)
 {
     const char *name = engine_argument(WIRE_ENGINE_OPTION, NULL);
@@ -55,7 +71,8 @@ void observe_start(void)
     /* Status 0, as on any other a tour would skip the map and go on. */
     probe_greet(M_CheckParmWithArgs("-nocounts", 0) == 0 && engine_counts_accesses(), 0);
     briefing_receive();
-    mode.start();
+    crash_watch();
+    start_mode();
 }
 
 static void enter_level(map next)

@@ -67,37 +67,44 @@ static void book_accesses(void)
     }
 }
 
-static trace_counts programs_accesses;
+/* Of the allocators, only the engine's own zone is compiled to count accesses. While it runs, the
+ * program's accesses to its pools wait here. */
+static trace_counts programs_accesses[BOARD_POOLS_MAX];
+static size_t counted_pools;
 
-/* Of the allocators, only the engine's own zone is compiled to count accesses, and it has one pool.
- */
 static void enter_allocator(unsigned calls)
 {
-    programs_accesses = live->accesses[0];
-    live->accesses[0] = (trace_counts){0};
+    for (size_t pool = 0; pool < counted_pools; pool++) {
+        programs_accesses[pool] = live->accesses[pool];
+        live->accesses[pool] = (trace_counts){0};
+    }
     live->who = BY_ALLOCATOR;
     access_pause_copies();
     meter_enter_allocator(&live->meter, calls);
 }
 
-/* Charges what the meter has heard of. An engine's own zone tells it nothing, and its accesses to
- * the first pool are left out. */
+/* Charges what the meter has heard of. An engine's own zone tells it nothing, and its accesses are
+ * left out. */
 static void leave_metered_allocator(void)
 {
     meter_leave_allocator(&live->meter);
     access_resume_copies();
     live->who = BY_PROGRAM;
-    live->accesses[0] = programs_accesses;
+    for (size_t pool = 0; pool < counted_pools; pool++) {
+        live->accesses[pool] = programs_accesses[pool];
+    }
 }
 
 /* Charges those accesses too. */
 static void leave_allocator(void)
 {
-    const uint32_t *const own = live->accesses[0].of;
-    live->counts.work[WORK_CLASSIC_READ] += own[ACCESS_READ_32];
-    live->counts.work[WORK_CLASSIC_WRITE] += own[ACCESS_WRITE_32];
-    live->counts.memories[0].record_reads += own[ACCESS_READ_32];
-    live->counts.memories[0].record_writes += own[ACCESS_WRITE_32];
+    for (size_t pool = 0; pool < counted_pools; pool++) {
+        const uint32_t *const own = live->accesses[pool].of;
+        live->counts.work[WORK_CLASSIC_READ] += own[ACCESS_READ_32];
+        live->counts.work[WORK_CLASSIC_WRITE] += own[ACCESS_WRITE_32];
+        live->counts.memories[pool].record_reads += own[ACCESS_READ_32];
+        live->counts.memories[pool].record_writes += own[ACCESS_WRITE_32];
+    }
     leave_metered_allocator();
 }
 
@@ -462,10 +469,16 @@ static void start(void)
                 : settings.allocator == WIRE_CLASSIC ? &classic_allocator
                                                      : &engine_allocator;
     allocator->start(&config);
-    live->accesses[0] = (trace_counts){0};
+    memset(live->accesses, 0, sizeof live->accesses);
+    counted_pools = engine_pools_taken();
+    if (allocator == &engine_allocator && counted_pools < config.pool_count &&
+        !settings.has_spare_pools) {
+        probe_abort("its own zone takes %s; classic takes any number",
+                    counted_pools == 1 ? "one pool" : "fewer pools");
+    }
     caching_watch_outside();
     c_heap_watch(settings.malloc_in_zone ? &shared_heap : &outside_heap);
-    stack_watch();
+    stack_watch(NULL);
 }
 
 const probe_mode live_mode = {

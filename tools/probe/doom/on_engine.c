@@ -1,6 +1,8 @@
-/* Allocator `engine`: the z_zone.c that the engine came with, on one pool. It has no callbacks, so
- * its purges go uncounted, and its statistics are read from the headers of a stock zone. */
+/* Allocator `engine`: the z_zone.c that the engine came with, on as many pools as it asks for. It
+ * has no callbacks, so its purges go uncounted, and its statistics are read from the headers of a
+ * stock zone. */
 #include "doom/classic/classic.h"
+#include "probe/channel.h"
 #include "probe/doom/allocators.h"
 #include "probe/wrap.h"
 
@@ -15,23 +17,43 @@ typedef struct stock_header {
     int32_t tag;
 } stock_header;
 
-static zone_pool_config pool;
+static const zone_config *heap;
+static size_t pools_taken;
+
+static void *take_pool(int *size)
+{
+    if (pools_taken == heap->pool_count) {
+        probe_abort("its own zone takes more pools than the %zu given", pools_taken);
+    }
+    *size = (int)heap->pools[pools_taken].size;
+    return heap->pools[pools_taken++].base;
+}
 
 WRAP(void *, I_ZoneBase, int *size)
 {
-    *size = (int)pool.size;
-    return pool.base;
+    return take_pool(size);
+}
+
+/* SenseDoom's. */
+WRAP(void, I_GetSecondaryZone, void **base, int *size)
+{
+    *base = take_pool(size);
+}
+
+size_t engine_pools_taken(void)
+{
+    return pools_taken;
 }
 
 static void start(const zone_config *config)
 {
-    pool = config->pools[0];
+    heap = config;
     REAL(Z_Init)();
 }
 
 static zone_stats stats(size_t index)
 {
-    (void)index;
+    const zone_pool_config pool = heap->pools[index];
     zone_stats sum = {.size = pool.size, .control_bytes = pool.size};
     size_t gap = 0;
     for (size_t offset = CLASSIC_CONTROL_BYTES; offset < pool.size;) {
@@ -48,12 +70,15 @@ static zone_stats stats(size_t index)
 
 static zone_status failure_cause(size_t size)
 {
-    const zone_stats now = stats(0);
     const uint64_t span = (uint64_t)size + CLASSIC_HEADER_BYTES;
-    if (span > now.size - now.control_bytes) {
-        return ZONE_TOO_LARGE;
+    uint64_t unpinned = 0;
+    bool some_pool_is_larger = false;
+    for (size_t index = 0; index < pools_taken; index++) {
+        const zone_stats now = stats(index);
+        some_pool_is_larger |= span <= now.size - now.control_bytes;
+        unpinned += now.free_bytes + now.cached_bytes;
     }
-    return span > now.free_bytes + now.cached_bytes ? ZONE_FULL : ZONE_FRAGMENTED;
+    return !some_pool_is_larger ? ZONE_TOO_LARGE : span > unpinned ? ZONE_FULL : ZONE_FRAGMENTED;
 }
 
 const live_allocator engine_allocator = {

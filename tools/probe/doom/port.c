@@ -8,9 +8,16 @@
 #include "probe/doom/keyboard.h"
 #include "probe/doom/observer.h"
 #include "probe/doom/scenario.h"
+#include "probe/memory.h"
 #include "probe/wrap.h"
 
 enum { FRAMES_BETWEEN_REPORTS = 32 };
+
+/* For a port that defines its screen in its platform file. Only the engine knows the size. */
+enum { SCREEN_BYTES_MAX = 64 << 20 };
+static uint32_t *supplied_screen;
+/* NOLINTNEXTLINE(readability-redundant-declaration) */
+extern uint32_t *DG_ScreenBuffer __attribute__((weak, alias("supplied_screen")));
 
 static const scenario *script;
 static uint32_t frame_limit;
@@ -27,6 +34,7 @@ WRAP(int, main, int argc, char **argv)
     myargc = argc;
     myargv = argv;
     observe_start();
+    supplied_screen = probe_map(SCREEN_BYTES_MAX);
     doomgeneric_Create(argc, argv);
     for (;;) {
         doomgeneric_Tick();

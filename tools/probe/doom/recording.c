@@ -107,7 +107,7 @@ static void start(void)
     first_entry = last_entry() + 1;
     follow_sampler();
     c_heap_watch(&outside_heap);
-    stack_watch();
+    stack_watch(NULL);
 }
 
 static uint32_t id_of(const entry *it)

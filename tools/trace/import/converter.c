@@ -173,56 +173,81 @@ static bool release(converter *self, tracked *item, failure *why)
            emit(self, (trace_event){.kind = TRACE_FREE, .id = item->id}, why);
 }
 
-static trace_object object_of(const allocation *made)
+static void describe(trace_object *object, const allocation *made)
 {
-    return (trace_object){.size = made->is.size,
-                          .site = made->site,
-                          .name = made->is.name,
-                          .placement = made->is.placement,
-                          .pool = made->is.pool,
-                          .alignment = made->is.alignment,
-                          .caps = made->is.caps};
+    object->size = made->is.size;
+    object->site = made->site;
+    object->name = made->is.name;
+    object->owned = made->is.owner != 0;
+    object->placement = made->is.placement;
+    object->pool = made->is.pool;
+    object->alignment = made->is.alignment;
+    object->caps = made->is.caps;
 }
 
 static bool write_block(converter *self, uint32_t id, const allocation *made, failure *why)
 {
-    const trace_object object = object_of(made);
+    trace_object object = {0};
+    describe(&object, made);
     const trace_event load = {.kind = TRACE_LOAD, .id = object.name, .value = made->is.load_bytes};
     return emit(self, (trace_event){TRACE_ALLOC, made->tag, id, .object = &object}, why) &&
            (!made->is.loaded || emit(self, load, why));
 }
 
-static bool write_definition(converter *self, uint32_t id, const allocation *made, failure *why)
+static bool write_filled(converter *self, uint32_t id, const allocation *made, trace_object how,
+                         failure *why)
 {
-    const trace_step build = {.id = id, .counts = made->build};
-    trace_object object = object_of(made);
-    object.owned = true;
-    object.rebuilt = !made->is.loaded;
-    object.load_bytes = made->is.load_bytes;
-    object.step_count = object.rebuilt && !same_counts(&made->build, &no_counts);
-    object.steps = &build;
-    return emit(self, (trace_event){.kind = TRACE_DEFINE, .id = id, .object = &object}, why);
+    g_autofree trace_step *steps = g_memdup2(how.steps, how.step_count * sizeof *steps);
+    for (uint32_t i = 0; i < how.step_count; i++) {
+        steps[i].id = steps[i].id != 0 ? steps[i].id : id;
+    }
+    how.steps = steps;
+    describe(&how, made);
+    return emit(self, (trace_event){.kind = TRACE_DEFINE, .id = id, .object = &how}, why);
 }
 
-static tracked *enter(converter *self, const allocation *made, failure *why)
+static bool write_definition(converter *self, uint32_t id, const allocation *made, failure *why)
+{
+    const trace_step build = {.counts = made->build};
+    const trace_object how = {.rebuilt = !made->is.loaded,
+                              .load_bytes = made->is.load_bytes,
+                              .step_count =
+                                  !made->is.loaded && !same_counts(&made->build, &no_counts),
+                              .steps = &build};
+    return write_filled(self, id, made, how, why);
+}
+
+/* Gives the allocation an id, which is an earlier one if it is a cached object that is defined. */
+static tracked *admit(converter *self, const allocation *made, bool *is_defined, failure *why)
 {
     family *kin = made->is.owner ? family_of(self, &made->is) : NULL;
-    const bool is_defined = kin && !LIST_EMPTY(&kin->absent);
-    tracked *item = is_defined ? LIST_FIRST(&kin->absent) : take_id(self, kin);
+    *is_defined = kin && !LIST_EMPTY(&kin->absent);
+    tracked *item = *is_defined ? LIST_FIRST(&kin->absent) : take_id(self, kin);
     if (!check_id(item->id, why)) {
         return NULL;
     }
     item->is = made->is;
     item->site = made->site;
-    if (is_defined) {
+    if (*is_defined) {
         LIST_REMOVE(item, link);
     }
     set_tag(self, item, made->tag);
+    return set_address(self, item, made->address, why) ? item : NULL;
+}
+
+static tracked *enter(converter *self, const allocation *made, failure *why)
+{
+    bool is_defined = false;
+    tracked *item = admit(self, made, &is_defined, why);
+    if (!item) {
+        return NULL;
+    }
     const trace_event use = {.kind = TRACE_USE, .tag = made->tag, .id = item->id};
     const bool written =
-        kin ? (is_defined || write_definition(self, item->id, made, why)) && emit(self, use, why)
+        item->family
+            ? (is_defined || write_definition(self, item->id, made, why)) && emit(self, use, why)
             : write_block(self, item->id, made, why);
-    return written && set_address(self, item, made->address, why) ? item : NULL;
+    return written ? item : NULL;
 }
 
 static bool enter_held(converter *self, failure *why)
@@ -252,16 +277,21 @@ static bool check_tag(uint8_t tag, failure *why)
            fail(why, "tag %u is outside 1 to %d", tag, ZONE_TAG_MAX);
 }
 
+static allocation allocation_of(const heap_call *call)
+{
+    return (allocation){.address = call->block,
+                        .is = {.owner = call->owner,
+                               .size = (uint32_t)call->size,
+                               .alignment = call->alignment,
+                               .caps = call->caps,
+                               .placement = call->placement,
+                               .pool = call->pool},
+                        .tag = call->tag};
+}
+
 static bool take_allocation(converter *self, const heap_call *call, failure *why)
 {
-    allocation made = {.address = call->block,
-                       .is = {.owner = call->owner,
-                              .size = (uint32_t)call->size,
-                              .alignment = call->alignment,
-                              .caps = call->caps,
-                              .placement = call->placement,
-                              .pool = call->pool},
-                       .tag = call->tag};
+    allocation made = allocation_of(call);
     const bool sound = check_size(call->size, why) && check_tag(call->tag, why) &&
                        (call->owner != 0 || call->tag < ZONE_TAG_PURGE_LEVEL ||
                         fail(why, "a cache block has no owner"));
@@ -336,7 +366,7 @@ static bool free_tags(converter *self, uint8_t low, uint8_t high, failure *why)
            emit(self, (trace_event){.kind = TRACE_FREE_TAGS, .tag = low, .value = high}, why);
 }
 
-static bool end_frame(converter *self, failure *why)
+static bool end_frame(converter *self, bool may_be_play, failure *why)
 {
     size_t kept = 0;
     for (size_t i = 0; i < self->counted.count; i++) {
@@ -350,7 +380,9 @@ static bool end_frame(converter *self, failure *why)
         }
     }
     self->counted.count = kept;
-    return emit(self, (trace_event){.kind = TRACE_FRAME, .value = !self->outside_level}, why);
+    return emit(self,
+                (trace_event){.kind = TRACE_FRAME, .value = may_be_play && !self->outside_level},
+                why);
 }
 
 static bool change_block(converter *self, const heap_call *call, failure *why)
@@ -401,7 +433,7 @@ bool converter_call(converter *self, const heap_call *call, failure *why)
     case ZONE_CALL_FREE_TAGS:
         return free_tags(self, call->tag, call->high_tag, why);
     case ZONE_CALL_UPKEEP:
-        return end_frame(self, why);
+        return end_frame(self, call->tag == 0, why);
     default:
         return change_block(self, call, why);
     }
@@ -476,6 +508,42 @@ void converter_note_build(converter *self, uint64_t block, const trace_counts *c
     }
 }
 
+uint32_t converter_define(converter *self, const heap_call *call, const char *name,
+                          trace_object how, failure *why)
+{
+    allocation made = allocation_of(call);
+    bool is_defined = false;
+    const tracked *item = enter_held(self, why) && check_tag(call->tag, why) &&
+                                  trace_write_name(self->writer, call->site, &made.site, why) &&
+                                  trace_write_name(self->writer, name, &made.is.name, why)
+                              ? admit(self, &made, &is_defined, why)
+                              : NULL;
+    return item && (is_defined || write_filled(self, item->id, &made, how, why)) ? item->id : 0;
+}
+
+bool converter_use(converter *self, uint64_t block, uint8_t tag, failure *why)
+{
+    const tracked *item = enter_held(self, why) ? find(self, block, why) : NULL;
+    return item && (!item->family || emit(self, (trace_event){TRACE_USE, tag, item->id, {0}}, why));
+}
+
+uint32_t converter_retag_unseen(converter *self, const heap_call *call)
+{
+    tracked *item = g_tree_lookup(self->by_address, &call->block);
+    if (!item || !item->family || call->tag > ZONE_TAG_MAX) {
+        return 0;
+    }
+    LIST_REMOVE(item, link);
+    set_tag(self, item, call->tag);
+    return item->id;
+}
+
+uint32_t converter_id_at(const converter *self, uint64_t block)
+{
+    const tracked *item = g_tree_lookup(self->by_address, &block);
+    return item ? item->id : 0;
+}
+
 bool converter_add_accesses(converter *self, uint64_t block, const trace_counts *counts,
                             failure *why)
 {
@@ -515,7 +583,7 @@ bool converter_outside(converter *self, trace_event event, failure *why)
 {
     ARRAY_EXTEND(&self->outside, (size_t)event.id + 1);
     outside_block *block = &self->outside.items[event.id];
-    if (event.kind == TRACE_OUTSIDE) {
+    if (event.kind == TRACE_OUTSIDE || event.kind == TRACE_ALLOC) {
         *block = (outside_block){take_id(self, NULL)->id, event.tag == REGION_HEAP};
     }
     const bool keeps_order =
@@ -539,7 +607,7 @@ bool converter_has_block(const converter *self, uint64_t block)
 
 bool converter_finish(converter *self, failure *why)
 {
-    return enter_held(self, why) && (!self->frame_is_open || end_frame(self, why));
+    return enter_held(self, why) && (!self->frame_is_open || end_frame(self, true, why));
 }
 
 void converter_free(converter *self)

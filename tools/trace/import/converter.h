@@ -28,8 +28,8 @@ typedef struct converter converter;
 
 converter *converter_open(trace_writer *writer);
 
-/* ZONE_CALL_UPKEEP ends a frame, which counts as play unless converter_level() last got NULL.
- * A failed request is recorded as if it had been granted and at once undone. */
+/* ZONE_CALL_UPKEEP ends a frame, which counts as play unless its tag is 1 or converter_level() last
+ * got NULL. A failed request is recorded as if it had been granted and at once undone. */
 bool converter_call(converter *self, const heap_call *call, failure *why);
 
 /* As zone_config.on_evict: a cache block has moved to `to`, or was purged if that is 0. */
@@ -45,6 +45,22 @@ bool converter_note_name(converter *self, uint64_t block, const char *name, fail
 bool converter_note_load(converter *self, uint64_t block, uint64_t bytes, failure *why);
 void converter_note_build(converter *self, uint64_t block, const trace_counts *counts);
 
+/* For a caller that knows how a cached object is filled. Takes its allocation, with the tag that it
+ * has once filled, but writes no use. `how` has the fields from `rebuilt` on, and the id 0 in a
+ * step for the object itself. Returns the id; 0 on failure. */
+uint32_t converter_define(converter *self, const heap_call *call, const char *name,
+                          trace_object how, failure *why);
+
+/* Writes a use of the cached object. Does nothing for any other block. */
+bool converter_use(converter *self, uint64_t block, uint8_t tag, failure *why);
+
+/* Takes a retag of a cached object without writing it, and returns the id; 0 for any other block.
+ */
+uint32_t converter_retag_unseen(converter *self, const heap_call *call);
+
+/* 0 if there is no such block. */
+uint32_t converter_id_at(const converter *self, uint64_t block);
+
 /* Adds to a block's accesses in this frame. Call it before the block is freed, and leave out those
  * of loading or building a cached object. */
 bool converter_add_accesses(converter *self, uint64_t block, const trace_counts *counts,
@@ -55,7 +71,8 @@ bool converter_add_accesses(converter *self, uint64_t block, const trace_counts 
 bool converter_sample(converter *self, uint32_t weight, bool typical, failure *why);
 bool converter_touch(converter *self, uint64_t block, bool write, trace_touch touch, failure *why);
 
-/* Writes an event of something that lies outside the zone, whose id is the caller's own. */
+/* Writes an event of something that the caller knows by an id of its own: what lies outside the
+ * zone, or a block of the C heap that stands for the zone. */
 bool converter_outside(converter *self, trace_event event, failure *why);
 
 bool converter_has_block(const converter *self, uint64_t block);

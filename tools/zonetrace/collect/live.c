@@ -155,9 +155,9 @@ static bool read_run(tally *sum, const wire_heap *heap, failure *why)
     if (heap->malloc_in_zone) {
         bytes.homes[REGION_HEAP] = NO_MEMORY;
     }
-    sum->outside = outside_open(sum->run, add_outside, &bytes);
-    const bool read =
-        outside_begin(sum->outside, NULL, why) && session_read_all(sum->run, add_message, sum, why);
+    sum->outside = outside_open(sum->run, false, add_outside, &bytes);
+    const bool read = outside_begin_engine(sum->outside, NULL, why) &&
+                      session_read_all(sum->run, add_message, sum, why);
     outside_close(sum->outside);
     outside_tally_free(&bytes);
     return read;
@@ -165,9 +165,11 @@ static bool read_run(tally *sum, const wire_heap *heap, failure *why)
 
 bool live_play(const live_request *request, live_outcome *outcome, failure *why)
 {
-    static const wire_heap roomy = {.allocator = WIRE_ENGINE,
-                                    .layout = {.pool_count = 1},
-                                    .pools = {{.size = REFERENCE_BYTES}}};
+    static const wire_heap roomy = {
+        .allocator = WIRE_ENGINE,
+        .has_spare_pools = true,
+        .layout = {.pool_count = 2},
+        .pools = {{.size = REFERENCE_BYTES}, {.size = REFERENCE_BYTES}}};
     const engine_options reference = {.play = request->engine.play, .mode = "run", .heap = &roomy};
     tally sum = {.run = engine_start(&request->engine, why),
                  .outcome = outcome,

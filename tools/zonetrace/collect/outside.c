@@ -14,15 +14,16 @@ struct outside_collector {
     session *run;
     event_taker *take;
     void *context;
+    bool malloc_only;
     trace_writer *names;
     ARRAY_OF(pool_part) pools;
     ARRAY_OF(object_state) objects; /* by id */
     uint32_t heap_calls;
 };
 
-outside_collector *outside_open(session *run, event_taker *take, void *context)
+outside_collector *outside_open(session *run, bool malloc_only, event_taker *take, void *context)
 {
-    const outside_collector self = {run, take, .context = context};
+    const outside_collector self = {run, take, context, .malloc_only = malloc_only};
     return g_memdup2(&self, sizeof self);
 }
 
@@ -72,11 +73,14 @@ static bool begin_object(outside_collector *self, beginning it, failure *why)
     }
     trace_object object = {less_pools(self, it.id, it.call.size), .alignment = it.call.alignment};
     state->is_pool = state->pool_bytes > 0 && object.size == 0;
+    const trace_event event =
+        it.part == REGION_HEAP && self->malloc_only
+            ? (trace_event){TRACE_ALLOC, ZONE_TAG_STATIC, it.id, .object = &object}
+            : (trace_event){TRACE_OUTSIDE, (uint8_t)it.part, it.id, .object = &object};
     return state->is_pool ||
            ((self->names == NULL || (trace_write_name(self->names, it.site, &object.site, why) &&
                                      trace_write_name(self->names, it.name, &object.name, why))) &&
-            give(self, (trace_event){TRACE_OUTSIDE, (uint8_t)it.part, it.id, .object = &object},
-                 why));
+            give(self, event, why));
 }
 
 static uint32_t stack_id(const outside_collector *self)
@@ -100,6 +104,18 @@ bool outside_begin(outside_collector *self, trace_writer *names, failure *why)
     return program->functions.count == 0 ||
            (begin_object(self, code, why) &&
             begin_object(self, (beginning){.id = stack_id(self), .part = REGION_STACK}, why));
+}
+
+bool outside_begin_engine(outside_collector *self, trace_writer *names, failure *why)
+{
+    for (message next; session_read(self->run, &next, why); outside_note_pool(self, &next)) {
+        if (next.header.kind != WIRE_POOL) {
+            return next.header.kind == WIRE_SETTINGS
+                       ? outside_begin(self, names, why)
+                       : fail(why, "the engine sent a message before it had started");
+        }
+    }
+    return false;
 }
 
 static bool take_heap_call(outside_collector *self, const message *next, failure *why)

@@ -1,4 +1,5 @@
 #include "trace/import/converter.h"
+#include "zonetrace/collect/fills.h"
 #include "zonetrace/collect/outside.h"
 #include "zonetrace/collect/traces.h"
 
@@ -16,9 +17,12 @@ typedef struct recording {
     converter *events;
     recorded_totals *totals;
     outside_collector *outside;
-    filling fill;
+    fill_stack fills;       /* those that the probe marks */
+    filling fill;           /* and one that is inferred */
     GByteArray *after_fill; /* messages of what lies outside, which must follow the block */
     uint32_t calls;
+    bool names_levels;
+    bool malloc_only; /* then its exit ends a frame too */
 } recording;
 
 static bool add_accesses(const recording *run, uint32_t block, const trace_counts *counts,
@@ -46,31 +50,42 @@ static bool note_origin(const recording *run, const filling *fill, failure *why)
 static bool take_outside(void *context, const message *next, failure *why)
 {
     recording *run = context;
-    if (run->fill.block != 0) {
+    if (run->fill.block != 0 || run->fills.open.count > 0) {
         queue_message(run->after_fill, next);
         return true;
     }
     return outside_take(run->outside, next, why);
 }
 
+static bool take_waiting(recording *run, failure *why)
+{
+    if (run->fills.open.count > 0) {
+        return true;
+    }
+    const bool written = read_queue(run->after_fill, take_outside, run, why);
+    g_byte_array_set_size(run->after_fill, 0);
+    return written;
+}
+
 static bool end_fill(recording *run, failure *why)
 {
     const filling fill = run->fill;
-    if (fill.block == 0) {
-        return true;
-    }
     run->fill = (filling){0};
-    const bool written = note_origin(run, &fill, why) &&
-                         add_accesses(run, fill.block, &fill.reads, why) &&
-                         read_queue(run->after_fill, take_outside, run, why);
-    g_byte_array_set_size(run->after_fill, 0);
-    return written;
+    return fill.block == 0 ||
+           (note_origin(run, &fill, why) && add_accesses(run, fill.block, &fill.reads, why) &&
+            take_waiting(run, why));
 }
 
 static bool take_accesses(recording *run, uint32_t block, const wire_block_access *access,
                           failure *why)
 {
     filling *const fill = &run->fill;
+    if (run->fills.open.count > 0) {
+        if (run->source->counts_accesses) {
+            fills_take_accesses(&run->fills, block, access->counts);
+        }
+        return true;
+    }
     if (block != fill->block) {
         return add_accesses(run, block, &access->counts, why);
     }
@@ -94,7 +109,7 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
     if (!end_fill(run, why)) {
         return false;
     }
-    if (given->kind == ZONE_CALL_FREE_TAGS &&
+    if (given->kind == ZONE_CALL_FREE_TAGS && !run->names_levels &&
         frees_level((int32_t)given->tag, (int32_t)given->high_tag)) {
         char name[32];
         snprintf(name, sizeof name, "level %u", (unsigned)++run->totals->levels);
@@ -102,7 +117,7 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
             return false;
         }
     }
-    if (given->kind == ZONE_CALL_ALLOC && given->owner != 0) {
+    if (given->kind == ZONE_CALL_ALLOC && given->owner != 0 && run->fills.open.count == 0) {
         run->fill = (filling){.block = block, .size = given->size};
     }
     run->totals->frames += given->kind == ZONE_CALL_UPKEEP;
@@ -118,7 +133,8 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
                             .placement = to_byte(given->placement),
                             .pool = to_byte(given->pool),
                             .site = sites_name(run->source->sites, given->site)};
-    return converter_call(run->events, &call, why);
+    return run->fills.open.count > 0 ? fills_take_call(&run->fills, &call, why)
+                                     : converter_call(run->events, &call, why);
 }
 
 /* Says why a message cannot come where it does. */
@@ -135,6 +151,41 @@ static bool refuse(const session *run, const message *next, failure *why)
     }
 }
 
+/* What only the part of the probe for engines sends. */
+static bool take_of_engine(recording *run, const message *next, failure *why)
+{
+    const char *text = next->payload;
+    switch (next->header.kind) {
+    case WIRE_BLOCK_USE:
+        return converter_use(run->events, next->header.id, 0, why);
+    case WIRE_FILL_BEGIN:
+        fills_begin(&run->fills, next->header.tag, text);
+        return true;
+    case WIRE_FILL_END:
+        return run->fills.open.count > 0 ? fills_end(&run->fills, why) && take_waiting(run, why)
+                                         : refuse(run->source, next, why);
+    case WIRE_LOAD: /* inside a fill, it is that of the object */
+        return run->fills.open.count > 0 ||
+               converter_note_load(run->events, 0, next->header.id, why);
+    case WIRE_LEVEL:
+        run->names_levels = true;
+        run->totals->levels += *text != '\0';
+        return converter_level(run->events, text, why);
+    default:
+        return refuse(run->source, next, why);
+    }
+}
+
+static bool finish(recording *run, failure *why)
+{
+    const char *frame_function = run->source->options.wishes.frame_function;
+    if (frame_function != NULL && run->totals->frames <= run->malloc_only) {
+        return fail(why, "%s never called %s(), or only where that is inlined",
+                    run->source->options.program, frame_function);
+    }
+    return end_fill(run, why) && converter_finish(run->events, why);
+}
+
 static bool take(void *context, const message *next, failure *why)
 {
     recording *run = context;
@@ -147,16 +198,16 @@ static bool take(void *context, const message *next, failure *why)
         return !run->source->counts_accesses ||
                converter_sample(run->events, next->header.id, next->header.tag != 0, why);
     case WIRE_TOUCH:
-        return !run->source->counts_accesses ||
+        return !run->source->counts_accesses || run->fills.open.count > 0 ||
                converter_touch(run->events, next->header.id, next->header.tag != 0,
                                *(const trace_touch *)next->payload, why);
     case WIRE_END:
-        return run->calls != 0 ? end_fill(run, why) && converter_finish(run->events, why)
-                               : refuse(run->source, next, why);
+        return run->calls != 0 ? finish(run, why) : refuse(run->source, next, why);
     case WIRE_SETTINGS:
         return true; /* from a second process, which take_call() refuses next */
     default:
-        return is_of_outside(next) ? take_outside(run, next, why) : refuse(run->source, next, why);
+        return is_of_outside(next) ? take_outside(run, next, why)
+                                   : end_fill(run, why) && take_of_engine(run, next, why);
     }
 }
 
@@ -164,11 +215,12 @@ bool collect_program_header(session *run, trace_header *header, GByteArray *earl
 {
     for (message next; session_read(run, &next, why); queue_message(early, &next)) {
         if (next.header.kind == WIRE_SETTINGS) {
-            header->doom_policy = next.header.tag != 0;
-            header->never_move = next.header.id != 0;
+            header->doom_policy = next.header.id & WIRE_DOOM_POLICY;
+            header->never_move = next.header.id & WIRE_NEVER_MOVE;
+            header->malloc_only = next.header.id & WIRE_MALLOC_ONLY;
             return true;
         }
-        if (!is_of_outside(&next) && next.header.kind != WIRE_SAMPLE) {
+        if (next.header.kind == WIRE_END || next.header.kind == WIRE_HELLO) {
             return refuse(run, &next, why);
         }
     }
@@ -189,15 +241,18 @@ static bool convert_outside(void *events, const trace_event *event, failure *why
     return converter_outside(events, *event, why);
 }
 
-bool collect_program_trace(session *run, const GByteArray *early, trace_writer *writer,
-                           recorded_totals *totals, failure *why)
+bool collect_program_trace(session *run, const trace_header *header, const GByteArray *early,
+                           trace_writer *writer, recorded_totals *totals, failure *why)
 {
     g_autoptr(GByteArray) after_fill = g_byte_array_new();
-    recording out = {run, converter_open(writer), totals, .after_fill = after_fill};
-    out.outside = outside_open(run, convert_outside, out.events);
+    recording out = {run, converter_open(writer), totals, .after_fill = after_fill,
+                     .malloc_only = header->malloc_only};
+    out.fills.events = out.events;
+    out.outside = outside_open(run, header->malloc_only, convert_outside, out.events);
     const bool written =
         read_queue(early, note_pool, out.outside, why) && outside_begin(out.outside, writer, why) &&
         read_queue(early, take, &out, why) && session_read_all(run, take, &out, why);
+    fills_free(&out.fills);
     outside_close(out.outside);
     converter_free(out.events);
     return written;

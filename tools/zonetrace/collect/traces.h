@@ -17,7 +17,7 @@ bool collect_engine_trace(session *run, trace_writer *writer, recorded_totals *t
 /* Any other program's probe sends calls and accesses by address. The header needs its zone's
  * settings, so the messages that come before those wait in `early`. */
 bool collect_program_header(session *run, trace_header *header, GByteArray *early, failure *why);
-bool collect_program_trace(session *run, const GByteArray *early, trace_writer *writer,
-                           recorded_totals *totals, failure *why);
+bool collect_program_trace(session *run, const trace_header *header, const GByteArray *early,
+                           trace_writer *writer, recorded_totals *totals, failure *why);
 
 #endif

@@ -185,14 +185,14 @@ int check_command(int argc, char **argv)
     bool json = false;
     const option_spec own[] = {{"json", NULL, JSON_HELP, .given = &json}};
     command_line line = {
-        "WAD",
+        "WAD [-- ARGUMENT...]",
         .doc = "Play DOOM and find what would crash only on a small heap: a purgeable block used "
                "through a pointer kept across an allocation, or a static lump that a second user "
                "has demoted. Also finds overruns and uses after free.\v"
                "Exit status: 0 if there is no fault, 1 if there is, 2 for bad usage or input."};
     ADD_OPTIONS(&line, own);
     add_game_options(&line, &play);
-    parse_command_line(&line, argc, argv);
+    parse_game_command(&line, &play, argc, argv);
 
     const engine_options wanted = {&play, "check", "Checking", .count_accesses = true};
     failure why;

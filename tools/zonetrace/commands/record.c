@@ -14,6 +14,7 @@ typedef struct record_options {
     game play;
     const char *output;
     const char *program; /* NULL to record DOOM; otherwise the operands are its arguments */
+    image_wishes wishes;
     bool no_accesses;
 } record_options;
 
@@ -46,6 +47,10 @@ static char *default_output(const record_options *options)
 static bool resolve_program(record_options *options, failure *why)
 {
     game *play = &options->play;
+    for (size_t i = 0; i < play->arguments.count; i++) {
+        ARRAY_PUSH(&play->operands, play->arguments.items[i]);
+    }
+    options->wishes.frame_limit = (uint32_t)play->frames;
     GString *description = g_string_new(path_base_name(options->program));
     for (size_t i = 0; i < play->operands.count; i++) {
         g_string_append_printf(description, " %s", play->operands.items[i]);
@@ -53,19 +58,28 @@ static bool resolve_program(record_options *options, failure *why)
     play->description = g_string_free(description, false);
     output_protect_input(options->program);
     return (play->pwad_names.count == 0 && play->scenario_name == NULL && play->demo == NULL &&
-            play->engine == NULL && play->maps == NULL && play->skill == 0 && play->frames == 0 &&
+            play->engine == NULL && play->maps == NULL && play->skill == 0 &&
             play->screen == NULL && !play->sound) ||
            fail(why, "the options for what to play are DOOM's, and do not go with --program");
+}
+
+static bool resolve_game(record_options *options, failure *why)
+{
+    return options->wishes.frame_function == NULL
+               ? game_resolve(&options->play, why)
+               : fail(why, "--frame goes with --program; the hook ends a frame in DG_DrawFrame()");
 }
 
 static session *start(const record_options *options, failure *why)
 {
     const game *play = &options->play;
     const engine_options wanted = {play, "record", "Recording",
-                                   .count_accesses = !options->no_accesses};
-    return options->program == NULL ? engine_start(&wanted, why)
-                                    : program_start(options->program, &play->operands,
-                                                    wanted.count_accesses, play->timeout, why);
+                                   .count_accesses = !options->no_accesses,
+                                   .wrappers = options->wishes.wrappers};
+    return options->program == NULL
+               ? engine_start(&wanted, why)
+               : program_start(options->program, &play->operands, &options->wishes,
+                               wanted.count_accesses, play->timeout, why);
 }
 
 static bool write_trace(const record_options *options, session *run, FILE *file,
@@ -82,7 +96,7 @@ static bool write_trace(const record_options *options, session *run, FILE *file,
     trace_writer *writer = trace_writer_open(file, &header, why);
     const bool written =
         writer != NULL &&
-        (options->program != NULL ? collect_program_trace(run, early, writer, totals, why)
+        (options->program != NULL ? collect_program_trace(run, &header, early, writer, totals, why)
                                   : collect_engine_trace(run, writer, totals, why)) &&
         trace_writer_finish(writer, why);
     trace_writer_free(writer);
@@ -140,23 +154,32 @@ int record_command(int argc, char **argv)
          "Do not count memory accesses. This is faster, but leaves the cost of slow RAM unknown",
          .given = &options.no_accesses},
         {"program", "EXE",
-         "Record your own program, built with `pkg-config zonekit-recordable`, in place of DOOM. "
+         "Record your own program, built with `pkg-config zonekit-recordable`: one on the native "
+         "API or on malloc() alone, or any DOOM on its drop-in. "
          "It has no time limit unless --timeout gives one",
-         .text = &options.program, .if_twice = "can be given only once"}};
+         .text = &options.program, .if_twice = "can be given only once"},
+        {"frame", "FUNCTION",
+         "With --program: each call of this function ends a frame, in place of zone_upkeep()",
+         .word = &options.wishes.frame_function, .if_twice = "can be given only once"},
+        {"wrapper", "FUNCTION",
+         "This function allocates for its caller, whose line is the call site. May have * and ?, "
+         "and may be repeated",
+         .words = &options.wishes.wrappers}};
     command_line line = {
-        "WAD\n--program EXE [-- ARGUMENT...]",
+        "WAD [-- ARGUMENT...]\n--program EXE [-- ARGUMENT...]",
         .doc =
             "Play DOOM without a display, and record how it uses its zone. The trace holds for any "
             "memory budget.\vWAD is a path, or a name that is looked up in the working folder, "
             "DOOMWADDIR, DOOMWADPATH and the usual folders."};
     ADD_OPTIONS(&line, own);
     add_game_options(&line, &options.play);
-    parse_command_line(&line, argc, argv);
+    parse_game_command(&line, &options.play, argc, argv);
 
     failure why;
-    const bool resolved = options.program != NULL ? resolve_program(&options, &why)
-                                                  : game_resolve(&options.play, &why);
+    const bool resolved =
+        options.program != NULL ? resolve_program(&options, &why) : resolve_game(&options, &why);
     const bool recorded = resolved && record(&options, &why);
     game_free(&options.play);
+    free(options.wishes.wrappers.items);
     return recorded ? EXIT_SUCCESS : report_failure(&why);
 }

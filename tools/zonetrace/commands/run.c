@@ -60,11 +60,12 @@ static bool describe_heap(wire_heap *heap, const run_options *options, const boa
         return fail(why, "a live run has at most %s of pools",
                     format_size(WIRE_POOL_BYTES_MAX).text);
     }
-    if (options->allocator == WIRE_ENGINE &&
-        (target->pool_count != 1 || total < SMALLEST_ENGINE_POOL)) {
-        return fail(why,
-                    "the engine's own zone takes one pool, of at least %d bytes; classic takes any",
-                    SMALLEST_ENGINE_POOL);
+    for (size_t i = 0; options->allocator == WIRE_ENGINE && i < target->pool_count; i++) {
+        if (target->pools[i].size < SMALLEST_ENGINE_POOL) {
+            return fail(why,
+                        "the engine's own zone needs %d bytes in each pool; classic takes any size",
+                        SMALLEST_ENGINE_POOL);
+        }
     }
     return options->hints == NULL || options->allocator == WIRE_ZONE ||
            fail(why, "--hints applies only to the allocator zone");
@@ -140,8 +141,9 @@ int live_command(int argc, char **argv)
     run_options options = {.upkeep_bytes = ZONE_DEFAULT_UPKEEP_BYTES};
     const option_spec own[] = {
         {"allocator", "NAME",
-         "zone (the default), classic, or engine: the engine's own z_zone.c, on one pool", 'a',
-         .choice = &options.allocator, .what = "allocator", .choices = allocator_names,
+         "zone (the default), classic, or engine: the engine's own z_zone.c, on as many pools as "
+         "it has",
+         'a', .choice = &options.allocator, .what = "allocator", .choices = allocator_names,
          .most = COUNT_OF(allocator_names)},
         {"hints", "FILE", "Placement hints for zone, from zonereplay tune", .text = &options.hints},
         {"upkeep", "SIZE", "Bytes that zone may move after each frame; 0 for none",
@@ -155,7 +157,7 @@ int live_command(int argc, char **argv)
         {"program", "EXE", "Only for record: run plays only DOOM engines", .read = refuse_program},
         {.help = "Pools:", .group = 1}};
     command_line line = {
-        "WAD",
+        "WAD [-- ARGUMENT...]",
         .doc = "Play DOOM on the given pools with a real allocator, and report what happens, as a "
                "replay does.\v"
                "Exit status: 0 if the game fits and plays as on a roomy zone, 1 if not, 2 for bad "
@@ -163,7 +165,7 @@ int live_command(int argc, char **argv)
     ADD_OPTIONS(&line, own);
     add_board_options(&line, &options.board);
     add_game_options(&line, &options.play);
-    parse_command_line(&line, argc, argv);
+    parse_game_command(&line, &options.play, argc, argv);
 
     hint_table hints = {0};
     failure why;

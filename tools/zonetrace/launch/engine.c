@@ -72,6 +72,9 @@ static bool stage_game(const game *play, const char *folder, GStrvBuilder *argum
         g_strv_builder_add_many(arguments, "-screen", play->screen, NULL);
     }
     add_number(arguments, "-frames", play->frames);
+    for (size_t i = 0; i < play->arguments.count; i++) {
+        g_strv_builder_add(arguments, play->arguments.items[i]);
+    }
     return staged &&
            (play->demo_path == NULL || link_file(play->demo_path, folder, WIRE_DEMO_FILE, why));
 }
@@ -106,7 +109,8 @@ static bool judge(session *run, const char *silence, failure *why)
         return fail(why, "the engine stopped: %s", run->last_words.text);
     }
     if (status > 128) {
-        return fail(why, "the engine crashed: %s", strsignal(status - 128));
+        return fail(why, "the engine crashed: %s%s", strsignal(status - 128),
+                    run->crash_place.text);
     }
     if (!run->greeted) {
         return fail(why, "%s lacks the hook: build it with the flags of `pkg-config zonekit-hook`",
@@ -115,14 +119,15 @@ static bool judge(session *run, const char *silence, failure *why)
     return status == 0 && fail(why, "the engine quit before the end of the scenario");
 }
 
-static void print_skipped(const char *map, int signal, const char *last_words)
+static void print_skipped(const char *map, int signal, const session *run)
 {
+    const char *last_words = run->last_words.text;
     const char *cause = signal != 0           ? strsignal(signal)
                         : *last_words != '\0' ? last_words
                                               : "it quit";
     progress_clear();
-    fprintf(stderr, "Skipped %s, which the engine cannot run: %s\n", printable(map).text,
-            printable(cause).text);
+    fprintf(stderr, "Skipped %s, which the engine cannot run: %s%s\n", printable(map).text,
+            printable(cause).text, printable(run->crash_place.text).text);
 }
 
 session *engine_start(const engine_options *options, failure *why)
@@ -151,6 +156,7 @@ session *engine_start(const engine_options *options, failure *why)
                                     .timeout = timeout,
                                     .shows_output = play->verbose && options->activity != NULL,
                                     .count_accesses = options->count_accesses,
+                                    .wishes = {.wrappers = options->wrappers},
                                     .judge = judge,
                                     .on_skipped = options->activity != NULL ? print_skipped : NULL};
     return session_start(&wanted, why);

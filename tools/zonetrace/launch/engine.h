@@ -11,6 +11,7 @@ typedef struct engine_options {
     const char *mode;     /* "record", "run" or "check" */
     const char *activity; /* this and the next are as in session_options */
     bool count_accesses;
+    word_list wrappers;
     const wire_heap *heap; /* "run" only */
     const zone_hint *hints;
 } engine_options;

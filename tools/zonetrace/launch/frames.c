@@ -15,13 +15,8 @@ typedef ARRAY_OF(slot) slot_list;
 
 static bool size_of_aggregate(Dwarf_Die *variable, Dwarf_Word *size)
 {
-    Dwarf_Attribute attribute;
     Dwarf_Die type;
-    if (dwarf_formref_die(dwarf_attr_integrate(variable, DW_AT_type, &attribute), &type) == NULL ||
-        dwarf_peel_type(&type, &type) != 0) {
-        return false;
-    }
-    const int tag = dwarf_tag(&type);
+    const int tag = type_of(variable, &type);
     return (tag == DW_TAG_array_type || tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
             tag == DW_TAG_class_type) &&
            dwarf_aggregate_size(&type, size) == 0;

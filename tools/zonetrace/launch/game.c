@@ -98,6 +98,18 @@ void add_game_options(command_line *line, game *play)
     ADD_OPTIONS(line, table);
 }
 
+void parse_game_command(command_line *line, game *play, int argc, char **argv)
+{
+    int own_count = 0;
+    while (own_count < argc && strcmp(argv[own_count], "--") != 0) {
+        own_count++;
+    }
+    for (int i = own_count + 1; i < argc; i++) {
+        ARRAY_PUSH(&play->arguments, argv[i]);
+    }
+    parse_command_line(line, own_count, argv);
+}
+
 static bool choose_scenario(game *play, failure *why)
 {
     static const char *const names[] = {[SCENARIO_ATTRACT] = "attract", [SCENARIO_TOUR] = "tour"};
@@ -160,6 +172,9 @@ static void describe(game *play)
     if (play->screen != NULL) {
         g_string_append_printf(text, ", on a %s screen", play->screen);
     }
+    for (size_t i = 0; i < play->arguments.count; i++) {
+        g_string_append_printf(text, "%s %s", i == 0 ? ", with" : "", play->arguments.items[i]);
+    }
     if (play->frames != 0) {
         g_string_append_printf(text, ", first %" PRIu64 " frames", play->frames);
     }
@@ -168,6 +183,9 @@ static void describe(game *play)
 
 bool game_resolve(game *play, failure *why)
 {
+    if (play->operands.count == 0 && play->arguments.count == 1) { /* a WAD's name, after "--" */
+        ARRAY_PUSH(&play->operands, play->arguments.items[--play->arguments.count]);
+    }
     if (play->operands.count == 0) {
         return fail(why, "name the WAD to play, such as doom1.wad");
     }
@@ -209,6 +227,7 @@ void game_free(game *play)
     free(play->pwad_paths.items);
     free(play->pwad_names.items);
     free(play->operands.items);
+    free(play->arguments.items);
     free(play->maps);
     free(play->demo_path);
     free(play->description);

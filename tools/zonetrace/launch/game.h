@@ -9,6 +9,7 @@ typedef enum scenario_kind { SCENARIO_ATTRACT, SCENARIO_TOUR, SCENARIO_DEMO } sc
 typedef struct game {
     /* As given. */
     word_list operands;
+    word_list arguments; /* those after "--" */
     word_list pwad_names;
     const char *scenario_name;
     const char *demo;   /* a file or a lump */
@@ -32,6 +33,9 @@ typedef struct game {
 
 /* `play` starts zeroed. */
 void add_game_options(command_line *line, game *play);
+
+/* parse_command_line(), with what follows "--" kept apart. */
+void parse_game_command(command_line *line, game *play, int argc, char **argv);
 
 /* Finds and checks the files. */
 bool game_resolve(game *play, failure *why);

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "common/support/paths.h"
+#include "trace/trace.h"
+#include "zonetrace/launch/engine_names.h"
 #include "zonetrace/launch/frames.h"
 #include "zonetrace/launch/scopes.h"
 
@@ -19,12 +21,14 @@ enum { OPCODE_CALL = 0xe8, OPCODE_PUSH = 0x68, SIB_STACK_TOP = 0x24, WIDEST_SCAL
 typedef struct reading {
     Dwfl_Module *module;
     sites *names;
+    const image_wishes *wishes;
     image found;
     GHashTable *files;      /* of the program's variables, by address */
     GHashTable *frames;     /* the frame_bytes() of its functions, by address */
     GHashTable *callbacks;  /* the addresses of the sanitizer's */
     uint32_t counter_table; /* the address of access_counters */
     ARRAY_OF(wire_static) other_constants;
+    bool caches_lumps, hooks_lumps; /* it has W_CacheLumpNum(), and some call of that is wrapped */
 } reading;
 
 static bool is_own(Dwarf_Die *unit)
@@ -52,6 +56,7 @@ static void list_unit(reading *state, const Dwarf_Die *unit, const char *file)
         const Dwarf_Op *place = fixed_location(it);
         if (place != NULL && place->atom == DW_OP_addr) {
             g_hash_table_insert(state->files, GUINT_TO_POINTER(place->number), (void *)file);
+            note_names(&state->found.head, it, (uint32_t)place->number);
         } else if (dwarf_tag(it) == DW_TAG_subprogram) {
             list_frame(state, it);
         }
@@ -91,6 +96,18 @@ static void add_object(reading *state, const char *name, wire_static place,
     }
 }
 
+static void add_function(reading *state, const char *name, wire_function function)
+{
+    const char *frame_function = state->wishes->frame_function;
+    function.is_wrapper = sites_is_wrapper(state->names, name);
+    /* A part that the compiler has split off does not run in every call. */
+    function.ends_frame = frame_function != NULL && symbol_matches(name, frame_function) &&
+                          strstr(name, ".part") == NULL && strstr(name, ".cold") == NULL;
+    state->found.head.names_frames |= function.ends_frame;
+    state->caches_lumps |= strcmp(name, "W_CacheLumpNum") == 0;
+    ARRAY_PUSH(&state->found.functions, function);
+}
+
 static void add_symbol(reading *state, int index)
 {
     GElf_Sym symbol;
@@ -113,9 +130,9 @@ static void add_symbol(reading *state, int index)
         add_object(state, name, (wire_static){.start = start, .size = size, .span = size},
                    &section);
     } else if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && frame != 0) {
-        ARRAY_PUSH(&state->found.functions,
-                   (wire_function){start, size, frame, sites_is_wrapper(state->names, name)});
+        add_function(state, name, (wire_function){start, size, .frame_bytes = frame});
     }
+    state->hooks_lumps |= strcmp(name, "__wrap_W_CacheLumpNum") == 0;
 }
 
 /* For objects and functions alike, which both begin with their address. */
@@ -233,9 +250,30 @@ static void add_nameless_constants(reading *state)
     }
 }
 
-image image_read(sites *names)
+static bool check(const reading *state, failure *why)
 {
-    reading state = {sites_module(names), names, .files = g_hash_table_new(NULL, NULL),
+    const char *frame_function = state->wishes->frame_function;
+    if (state->found.statics.count + WIRE_CODE_AND_STACK_IDS > TRACE_ID_MAX) {
+        return fail(why, "it has more static objects than the limit of %d", TRACE_ID_MAX);
+    }
+    if (frame_function != NULL && !state->found.head.names_frames) {
+        return fail(
+            why,
+            "it has no function '%s' for --frame. One that is always inlined, or is compiled "
+            "without the probe's flags, cannot end a frame",
+            frame_function);
+    }
+    return !state->caches_lumps || state->hooks_lumps ||
+           fail(why,
+                "its calls of W_CacheLumpNum() cannot be seen: compile each of DOOM's files apart");
+}
+
+bool image_read(image *program, sites *names, const image_wishes *wishes, failure *why)
+{
+    reading state = {sites_module(names),
+                     names,
+                     wishes,
+                     .files = g_hash_table_new(NULL, NULL),
                      .frames = g_hash_table_new(NULL, NULL),
                      .callbacks = g_hash_table_new(NULL, NULL)};
     Dwarf_Addr bias = 0;
@@ -260,7 +298,11 @@ image image_read(sites *names)
     g_hash_table_destroy(state.frames);
     g_hash_table_destroy(state.callbacks);
     free(state.other_constants.items);
-    return state.found;
+    state.found.head.static_count = (uint32_t)state.found.statics.count;
+    state.found.head.function_count = (uint32_t)state.found.functions.count;
+    state.found.head.frame_limit = wishes->frame_limit;
+    *program = state.found;
+    return check(&state, why);
 }
 
 void image_free(image *program)

@@ -16,14 +16,23 @@ typedef struct static_object {
     bool is_passed;        /* code gives its address to a function, which may be the C library's */
 } static_object;
 
+/* What the user has said of the program. */
+typedef struct image_wishes {
+    word_list wrappers;
+    const char *frame_function; /* or NULL */
+    uint32_t frame_limit;       /* 0 for none */
+} image_wishes;
+
 typedef struct image {
+    wire_briefing head;
     ARRAY_OF(static_object) statics; /* in the order of wire_static */
     ARRAY_OF(wire_function) functions;
     uint32_t code_bytes; /* about as many as it has without the probe's flags */
 } image;
 
-/* Empty if the executable has been stripped. Its texts last as long as `names`. */
-image image_read(sites *names);
+/* `program` starts zeroed, and is to be freed on failure too. It has nothing if the executable has
+ * been stripped. Its texts last as long as `names`. */
+bool image_read(image *program, sites *names, const image_wishes *wishes, failure *why);
 void image_free(image *program);
 
 #endif

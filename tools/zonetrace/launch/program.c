@@ -20,13 +20,18 @@ static bool judge(session *run, const char *silence, failure *why)
         return fail(why, "%s has not used its heap for %s (see --timeout)", run->options.program,
                     silence);
     }
-    return process_wait(&run->child, NULL, why) &&
-           (run->sent_end ||
-            fail(why, "%s ended without exit(), so its last calls are lost", run->options.program));
+    int status = 0;
+    if (!process_wait(&run->child, &status, why)) {
+        return status > 128 && *run->crash_place.text != '\0' &&
+               fail(why, "%s crashed: %s%s", run->options.program, strsignal(status - 128),
+                    run->crash_place.text);
+    }
+    return run->sent_end ||
+           fail(why, "%s ended without exit(), so its last calls are lost", run->options.program);
 }
 
-session *program_start(const char *path, const word_list *arguments, bool count_accesses,
-                       double timeout, failure *why)
+session *program_start(const char *path, const word_list *arguments, const image_wishes *wishes,
+                       bool count_accesses, double timeout, failure *why)
 {
     g_autofree char *executable = format_text("%s%s", strchr(path, '/') != NULL ? "" : "./", path);
     g_autofree const char **argv = allocate(arguments->count + 2, sizeof *argv);
@@ -43,6 +48,7 @@ session *program_start(const char *path, const word_list *arguments, bool count_
                                     .outlasts_end = true,
                                     .shows_output = true,
                                     .count_accesses = count_accesses,
+                                    .wishes = *wishes,
                                     .judge = judge};
     return session_start(&wanted, why);
 }

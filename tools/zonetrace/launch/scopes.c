@@ -34,3 +34,12 @@ Dwarf_Op *fixed_location(Dwarf_Die *variable)
                ? place
                : NULL;
 }
+
+int type_of(Dwarf_Die *thing, Dwarf_Die *type)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formref_die(dwarf_attr_integrate(thing, DW_AT_type, &attribute), type) != NULL &&
+                   dwarf_peel_type(type, type) == 0
+               ? dwarf_tag(type)
+               : 0;
+}

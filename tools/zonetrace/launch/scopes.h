@@ -14,4 +14,8 @@ die_list list_scope(const Dwarf_Die *scope);
 /* Where a variable lies, if that is one place in memory all its life; otherwise NULL. */
 Dwarf_Op *fixed_location(Dwarf_Die *variable);
 
+/* Finds the type of a variable or member, or what a pointer points to, without typedefs and
+ * qualifiers. Returns its tag, or 0. The two may be one. */
+int type_of(Dwarf_Die *thing, Dwarf_Die *type);
+
 #endif

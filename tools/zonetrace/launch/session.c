@@ -14,7 +14,6 @@
 #include "common/support/cleanup.h"
 #include "common/support/memory.h"
 #include "common/support/units.h"
-#include "trace/trace.h"
 #include "zonetrace/launch/progress.h"
 
 enum { PIPE_BYTES = 1 << 20 };
@@ -99,6 +98,7 @@ static bool is_well_formed(const message *next)
                                           [WIRE_ERROR] = TEXT,
                                           [WIRE_SKIPPED] = TEXT,
                                           [WIRE_LEVEL] = TEXT,
+                                          [WIRE_FILL_BEGIN] = TEXT,
                                           [WIRE_CALL] = sizeof(wire_call),
                                           [WIRE_BLOCK_ACCESS] = sizeof(wire_block_access),
                                           [WIRE_ALLOC] = sizeof(wire_object),
@@ -143,16 +143,14 @@ static bool read_any(session *run, message *next, failure *why)
 static void send_briefing(session *run)
 {
     const image *program = &run->image;
-    const wire_briefing counts = {(uint32_t)program->statics.count,
-                                  (uint32_t)program->functions.count};
     g_autoptr(GByteArray) bytes = g_byte_array_new();
-    g_byte_array_append(bytes, (const void *)&counts, sizeof counts);
+    g_byte_array_append(bytes, (const void *)&program->head, sizeof program->head);
     for (size_t i = 0; i < program->statics.count; i++) {
         g_byte_array_append(bytes, (const void *)&program->statics.items[i].place,
                             sizeof(wire_static));
     }
     g_byte_array_append(bytes, (const void *)program->functions.items,
-                        counts.function_count * (guint)sizeof(wire_function));
+                        program->head.function_count * (guint)sizeof(wire_function));
     for (ssize_t done = 0, sent = 0; done < bytes->len && (sent >= 0 || errno == EINTR);
          done += MAX(sent, 0)) {
         sent = send(run->briefing, bytes->data + done, bytes->len - (size_t)done, MSG_NOSIGNAL);
@@ -177,11 +175,9 @@ static bool await_hello(session *run, failure *why)
     }
     run->greeted = true;
     run->counts_accesses = hello.header.tag != 0 && run->options.count_accesses;
-    run->sites = sites_open(hello.payload);
-    run->image = image_read(run->sites);
-    if (run->image.statics.count + WIRE_CODE_AND_STACK_IDS > TRACE_ID_MAX) {
-        return fail(why, "%s has more static objects than the limit of %d", run->options.program,
-                    TRACE_ID_MAX);
+    run->sites = sites_open(hello.payload, &run->options.wishes.wrappers);
+    if (!image_read(&run->image, run->sites, &run->options.wishes, why)) {
+        return fail_within(why, "%s", run->options.program);
     }
     send_briefing(run);
     return true;
@@ -218,9 +214,9 @@ static void keep_error(session *run, const char *text)
 static void note_skipped(session *run, const char *part, uint32_t signal)
 {
     if (run->options.on_skipped != NULL) {
-        run->options.on_skipped(part, (int)signal, run->last_words.text);
+        run->options.on_skipped(part, (int)signal, run);
     }
-    run->last_words.text[0] = '\0';
+    run->last_words.text[0] = run->crash_place.text[0] = '\0';
     g_string_append_printf(run->skipped, "%s%s", run->skipped->len > 0 ? " " : "", part);
 }
 
@@ -235,6 +231,10 @@ bool session_read(session *run, message *next, failure *why)
             break;
         case WIRE_ERROR:
             keep_error(run, next->payload);
+            break;
+        case WIRE_CRASH:
+            fail(&run->crash_place, "%s%s", next->header.id != 0 ? " in " : "",
+                 sites_name(run->sites, next->header.id));
             break;
         case WIRE_SKIPPED:
             note_skipped(run, next->payload, next->header.id);

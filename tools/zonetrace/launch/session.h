@@ -24,10 +24,11 @@ typedef struct session_options {
     bool outlasts_end;    /* it may send more after WIRE_END, so the run ends with its pipe */
     bool shows_output;    /* on stderr */
     bool count_accesses;
+    image_wishes wishes;
     /* Whether the run has ended well. `silence` is how long it has been silent, or NULL if its pipe
      * has closed. The child has not been waited for. */
     bool (*judge)(session *run, const char *silence, failure *why);
-    void (*on_skipped)(const char *part, int signal, const char *last_words); /* optional */
+    void (*on_skipped)(const char *part, int signal, const session *run); /* optional */
 } session_options;
 
 /* The payload has the size that its kind calls for, and is valid until the next read. */
@@ -45,6 +46,7 @@ struct session {
     bool counts_accesses; /* false if not asked for, or the program was built without them */
     GString *skipped;     /* the parts that the program gave up, such as "E2M7 E4M1" */
     failure last_words;   /* of its WIRE_ERROR, or "" */
+    failure crash_place;  /* such as " in main (game.c:7)", or "" */
 
     /* Private. */
     int pipe, briefing;

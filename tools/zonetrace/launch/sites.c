@@ -12,7 +12,8 @@
 struct sites {
     Dwfl *session;
     Dwfl_Module *module; /* NULL if the executable cannot be read */
-    GHashTable *known;   /* names by address */
+    const word_list *wrappers;
+    GHashTable *known; /* names by address */
 };
 
 /* In place of libdw's own search for separate debug files, which may ask a server. */
@@ -25,10 +26,11 @@ static int find_no_other_file(Dwfl_Module *module, void **user_data, const char 
     return -1;
 }
 
-sites *sites_open(const char *executable)
+sites *sites_open(const char *executable, const word_list *wrappers)
 {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_other_file};
     sites *table = allocate(1, sizeof *table);
+    table->wrappers = wrappers;
     table->known = g_hash_table_new_full(NULL, NULL, NULL, free);
     table->session = must_have(dwfl_begin(&callbacks));
     table->module = dwfl_report_elf(table->session, "engine", executable, -1, 0, true);
@@ -41,20 +43,35 @@ Dwfl_Module *sites_module(const sites *table)
     return table->module;
 }
 
-bool sites_is_wrapper(const sites *table, const char *function)
+bool symbol_matches(const char *symbol, const char *pattern)
 {
-    static const char *const usual[] = {
-        "*[Mm]alloc",   "*[Cc]alloc",     "*[Rr]ealloc", "*_[Aa]lloc", "*[Ss]trdup",
-        "*memalign",    "libc_allocate*", "libc_resize", "_Zn[wa]j*",  "M_StringDuplicate",
-        "M_StringJoin", "luaM_*",         "luaC_newobj*"};
-    (void)table;
-    /* The compiler's copies of a function have its name and a suffix. */
-    g_autofree char *name = g_strndup(function, strcspn(function, "."));
+    g_autofree char *name = g_strndup(symbol, strcspn(symbol, "."));
+    return fnmatch(pattern, name, 0) == 0;
+}
+
+static bool matches_any(const char *function, const char *const *patterns, size_t count)
+{
     bool matches = false;
-    for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        matches = matches || fnmatch(usual[i], name, 0) == 0;
+    for (size_t i = 0; i < count; i++) {
+        matches = matches || symbol_matches(function, patterns[i]);
     }
     return matches;
+}
+
+bool sites_is_wrapper(const sites *table, const char *function)
+{
+    static const char *const usual[] = {/* Anyone's, and C++'s `new`. */
+                                        "*[Mm]alloc", "*[Cc]alloc", "*[Rr]ealloc", "*_[Aa]lloc",
+                                        "*[Ss]trdup", "*memalign", "_Zn[wa]j*",
+                                        /* Our adapters'. */
+                                        "dropin_*", "libc_allocate*", "libc_resize",
+                                        /* DOOM's. */
+                                        "M_StringDuplicate", "M_StringJoin", "W_CacheLumpN*",
+                                        "W_LockLumpNum",
+                                        /* Lua's. */
+                                        "luaM_*", "luaC_newobj*"};
+    return matches_any(function, usual, COUNT_OF(usual)) ||
+           matches_any(function, table->wrappers->items, table->wrappers->count);
 }
 
 typedef struct source_place {

@@ -6,10 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/support/options.h"
+
 typedef struct sites sites;
 
-/* An executable that cannot be read, or has been stripped, only has poorer names. */
-sites *sites_open(const char *executable);
+/* An executable that cannot be read, or has been stripped, only has poorer names. `wrappers`
+ * are patterns, as a shell has them, besides the usual ones. They must outlive the table. */
+sites *sites_open(const char *executable, const word_list *wrappers);
 
 /* "function (file.c:line)", or as much of it as is known, for the call that returns to `address`
  * in an executable that is not position-independent. "" for 0. Valid until sites_close(). */
@@ -17,6 +20,10 @@ const char *sites_name(sites *table, uint32_t address);
 
 /* Whether the function allocates for its caller, whose line is then the call site. */
 bool sites_is_wrapper(const sites *table, const char *function);
+
+/* Whether a symbol's name is that of the function, or of a copy that the compiler has made of it.
+ */
+bool symbol_matches(const char *symbol, const char *pattern);
 
 /* NULL if the executable cannot be read. */
 Dwfl_Module *sites_module(const sites *table);
