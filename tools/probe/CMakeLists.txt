@@ -26,7 +26,7 @@ set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame p
   probe_greet probe_hold probe_interject probe_map probe_note_settings probe_reallocate probe_send
   probe_send_call probe_send_data probe_send_text probe_send_use probe_show_life
   probe_start_recording probe_watch_heap
-  probe_discard probe_judge_frames probe_receive probe_send_accesses probe_send_frame
+  probe_discard probe_infer_uses probe_judge_frames probe_receive probe_send_accesses probe_send_frame
   access_tell_every crash_watch engine_pools_taken native native_add_mapped
   access_take_lines briefing briefing_function_at briefing_receive c_heap_watch
   caching_start caching_watch caching_watch_outside

@@ -19,7 +19,8 @@ enum { TALLIES_MAX = 1024, WIDEST_STORE = 16 };
 /* One for each ZONE_ALIGNMENT bytes of the heap. */
 typedef struct unit {
     uint32_t payload; /* of the block that was last allocated here */
-    uint32_t tally;   /* of a payload's first unit: where its counts are, if it has any */
+    uint16_t tally;   /* of a payload's first unit: where its counts are, if it has any */
+    bool infers_uses; /* of that unit too */
     uint32_t touched; /* of a block's first unit in a line: the latest frame to touch it, from 1 */
 } unit;
 
@@ -28,7 +29,7 @@ static struct {
     bool exiting;
     uint32_t settings;
     bool (*is_play)(void);
-    bool filling; /* the latest call allocated a block with an owner */
+    uintptr_t filling; /* the block with an owner that the latest call allocated, if any */
     uint32_t calls;
     uint32_t frame;
     uint32_t frame_lines;
@@ -83,6 +84,20 @@ static uint32_t count_new_lines(uintptr_t payload, uintptr_t address, size_t siz
     return lines;
 }
 
+/* Any allocation sends the tallies, so a use is inferred again after each. */
+static void open_tally(unit *first)
+{
+    if (probe.tally_count == TALLIES_MAX) {
+        send_tallies();
+    }
+    if (first->infers_uses && first->payload != probe.filling) {
+        probe_send(WIRE_BLOCK_USE, 0, first->payload);
+    }
+    first->tally = (uint16_t)probe.tally_count++;
+    probe.tallies[first->tally].block = first->payload;
+    probe.tallies[first->tally].access = (wire_block_access){0};
+}
+
 static void count_access(uintptr_t address, size_t size, access_kind kind, const void *site)
 {
     (void)site;
@@ -94,16 +109,11 @@ static void count_access(uintptr_t address, size_t size, access_kind kind, const
     if (payload == 0) {
         return;
     }
-    uint32_t *const tally = &unit_at(payload)->tally;
-    if (*tally >= probe.tally_count || probe.tallies[*tally].block != payload) {
-        if (probe.tally_count == TALLIES_MAX) {
-            send_tallies();
-        }
-        *tally = probe.tally_count++;
-        probe.tallies[*tally].block = payload;
-        probe.tallies[*tally].access = (wire_block_access){0};
+    unit *const first = unit_at(payload);
+    if (first->tally >= probe.tally_count || probe.tallies[first->tally].block != payload) {
+        open_tally(first);
     }
-    wire_block_access *const access = &probe.tallies[*tally].access;
+    wire_block_access *const access = &probe.tallies[first->tally].access;
     const uint32_t words = (size + 3) / 4;
     access->counts.of[kind] += words;
     access->words_copied_in += kind == ACCESS_WRITE_32 && size > WIDEST_STORE ? words : 0;
@@ -118,7 +128,7 @@ static void watch_block(const void *block, size_t size)
     const uintptr_t payload = (uintptr_t)block;
     for (size_t offset = 0; offset < size; offset += ZONE_ALIGNMENT) {
         unit *const part = unit_at(payload + offset);
-        *part = (unit){payload, part->tally, 0};
+        *part = (unit){.payload = payload, .tally = part->tally};
     }
     access_assign(block, size, ACCESS_WATCHED);
 }
@@ -142,12 +152,20 @@ void probe_send_accesses(void)
  * of a cached object, which is most calls, changes nothing for them. */
 static void flush_accesses(const zone_call *call)
 {
-    if (call->kind != ZONE_CALL_CHANGE_TAG || probe.filling) {
+    if (call->kind != ZONE_CALL_CHANGE_TAG || probe.filling != 0) {
         probe_send_accesses();
     } else if (call->request.owner == NULL) {
         send_tallies();
     }
-    probe.filling = call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL;
+    probe.filling =
+        call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL ? (uintptr_t)call->block : 0;
+}
+
+void probe_infer_uses(const void *block)
+{
+    if (is_in_heap((uintptr_t)block)) {
+        unit_at((uintptr_t)block)->infers_uses = true;
+    }
 }
 
 void probe_note_settings(uint32_t settings)

@@ -64,12 +64,14 @@ static void begin_fill(wire_fill fill, const wire_names *names, int number)
         strncat(name, entry + names->name_offset, GAME_NAME_LENGTH);
     }
     probe_send_accesses();
+    native.open_fills++;
     probe_send_text(WIRE_FILL_BEGIN, fill, 0, name);
 }
 
 static void end_fill(void)
 {
     probe_send_accesses();
+    native.open_fills--;
     probe_send(WIRE_FILL_END, 0, 0);
 }
 
@@ -138,6 +140,7 @@ static bool is_play(void)
 
 static __attribute__((constructor(103))) void start(void)
 {
+    native.is_engine = true;
     lumps.fill = FILL_LOADED;
     patches.fill = FILL_BUILT;
     composites.fill = &texturecomposite != NULL ? FILL_BUILT_SILENTLY : FILL_BUILT;

@@ -39,6 +39,11 @@ static void on_call(void *context, const zone_call *call)
     }
     native.calls++;
     probe_send_call(call, probe.site);
+    /* An engine need not retag what it caches apart from lumps and textures. */
+    if (native.is_engine && native.open_fills == 0 && call->kind == ZONE_CALL_ALLOC &&
+        call->request.tag >= ZONE_TAG_PURGE_LEVEL) {
+        probe_infer_uses(call->block);
+    }
     probe.site = 0;
     if (probe.programs_on_call != NULL) {
         probe.programs_on_call(context, call);

@@ -8,6 +8,8 @@
 typedef struct native_state {
     bool recorded;
     bool has_heap;
+    bool is_engine;
+    unsigned open_fills;
     unsigned long calls; /* of the library, so far */
     void **latest_owner; /* of an allocation that had one */
 } native_state;

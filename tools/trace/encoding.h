@@ -49,7 +49,7 @@ static const uint8_t kind_of_operation[] = {
  */
 enum { TAG_OUTSIDE = 8 };
 
-enum { OBJECT_OWNED = 1, OBJECT_REBUILT = 2, OBJECT_MAPPED = 4 };
+enum { OBJECT_OWNED = 1, OBJECT_REBUILT = 2, OBJECT_MAPPED = 4, OBJECT_HAS_SCRATCH = 8 };
 
 /* An access has its six counts and its lines, with a bit for each that is not zero. */
 enum { ACCESS_NUMBERS = ACCESS_KINDS + 1 };

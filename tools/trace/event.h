@@ -35,7 +35,9 @@ typedef struct trace_touch {
 
 /* One step in rebuilding a cached object. With a tag, `id` is used as by
  * TRACE_USE; either way `counts` accesses go to it. `id` is the object itself
- * (without a tag), a cached object defined earlier, or a live block (without a tag). */
+ * (without a tag), a cached object defined earlier, or a live block (without a tag).
+ * With the id 0, the object itself gets the tag, and is allocated by the first such step. Without
+ * one, it is allocated before all steps. */
 typedef struct trace_step {
     uint32_t id;
     uint8_t tag;
@@ -60,8 +62,9 @@ typedef struct trace_object {
     bool rebuilt;
     bool mapped; /* the program uses it in place, in flash, so it never misses */
     uint32_t load_bytes;
-    uint8_t fill_tag; /* tag to allocate with; 0 for the tag of the use */
-    uint8_t rest_tag; /* tag to change to once filled; 0 for no change */
+    uint8_t fill_tag;       /* tag to allocate with; 0 for the tag of the use */
+    uint8_t rest_tag;       /* tag to change to once filled; 0 for no change */
+    uint32_t scratch_bytes; /* a static block that is held from before the steps until after them */
     uint32_t step_count;
     const trace_step *steps;
 } trace_object;

@@ -108,11 +108,12 @@ static bool get_object(trace_reader *reader, trace_event *event)
     object->alignment = get_number(at);
     object->caps = get_number(at);
     if (event->kind != TRACE_DEFINE) {
-        return !object->rebuilt && !object->mapped;
+        return !object->rebuilt && !object->mapped && (flags & OBJECT_HAS_SCRATCH) == 0;
     }
     object->load_bytes = get_number(at);
     object->fill_tag = *(*at)++;
     object->rest_tag = *(*at)++;
+    object->scratch_bytes = flags & OBJECT_HAS_SCRATCH ? get_number(at) : 0;
     object->step_count = get_number(at);
     /* Too many steps stay unread: validation then names the limit. */
     return object->owned && (object->step_count > TRACE_STEPS_MAX || get_steps(reader, object));

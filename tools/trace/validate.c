@@ -93,6 +93,9 @@ static bool check_step(const trace_validator *validator, uint32_t id, const trac
     if (step->tag == 0) {
         return step->id == id || check_exists(validator, step->id, why);
     }
+    if (step->id == 0) {
+        return within("the tag", step->tag, 1, ZONE_TAG_MAX, why);
+    }
     if (step->id == id) {
         return fail(why, "the rebuild of object %" PRIu32 " needs itself", id);
     }
@@ -115,11 +118,16 @@ static bool check_define(trace_validator *validator, const trace_event *event, f
     if (!object->rebuilt && object->step_count > 0) {
         return fail(why, "object %" PRIu32 " is loaded, so it cannot have steps", event->id);
     }
+    if (!object->rebuilt && object->scratch_bytes > 0) {
+        return fail(why, "object %" PRIu32 " is loaded, so it cannot have a scratch block",
+                    event->id);
+    }
     if (object->rebuilt && object->mapped) {
         return fail(why, "object %" PRIu32 " is mapped, so it cannot be rebuilt", event->id);
     }
     if (!check_new_object(validator, event, why) ||
         !within("the load's size", object->load_bytes, 0, TRACE_SIZE_MAX, why) ||
+        !within("the scratch block's size", object->scratch_bytes, 0, TRACE_SIZE_MAX, why) ||
         !within("the fill tag", object->fill_tag, 0, ZONE_TAG_MAX, why) ||
         !within("the rest tag", object->rest_tag, 0, ZONE_TAG_MAX, why) ||
         !within("the count of steps", object->step_count, 0, TRACE_STEPS_MAX, why) ||

@@ -202,7 +202,8 @@ static void put_object(byte_buffer *events, const trace_object *object, bool cac
     put_number(events, object->name);
     put_number(events, (object->owned || cached ? OBJECT_OWNED : 0U) |
                            (object->rebuilt && cached ? OBJECT_REBUILT : 0U) |
-                           (object->mapped && cached ? OBJECT_MAPPED : 0U));
+                           (object->mapped && cached ? OBJECT_MAPPED : 0U) |
+                           (object->scratch_bytes != 0 && cached ? OBJECT_HAS_SCRATCH : 0U));
     ARRAY_PUSH(events, object->placement);
     ARRAY_PUSH(events, object->pool);
     put_number(events, object->alignment);
@@ -213,6 +214,9 @@ static void put_object(byte_buffer *events, const trace_object *object, bool cac
     put_number(events, object->load_bytes);
     ARRAY_PUSH(events, object->fill_tag);
     ARRAY_PUSH(events, object->rest_tag);
+    if (object->scratch_bytes != 0) {
+        put_number(events, object->scratch_bytes);
+    }
     put_number(events, object->step_count);
     for (uint32_t i = 0; i < object->step_count; i++) {
         put_number(events, object->steps[i].id);

@@ -199,7 +199,7 @@ static bool write_filled(converter *self, uint32_t id, const allocation *made, t
 {
     g_autofree trace_step *steps = g_memdup2(how.steps, how.step_count * sizeof *steps);
     for (uint32_t i = 0; i < how.step_count; i++) {
-        steps[i].id = steps[i].id != 0 ? steps[i].id : id;
+        steps[i].id = steps[i].id != 0 || steps[i].tag != 0 ? steps[i].id : id;
     }
     how.steps = steps;
     describe(&how, made);
@@ -523,8 +523,11 @@ uint32_t converter_define(converter *self, const heap_call *call, const char *na
 
 bool converter_use(converter *self, uint64_t block, uint8_t tag, failure *why)
 {
-    const tracked *item = enter_held(self, why) ? find(self, block, why) : NULL;
-    return item && (!item->family || emit(self, (trace_event){TRACE_USE, tag, item->id, {0}}, why));
+    if (!enter_held(self, why)) {
+        return false;
+    }
+    const tracked *item = g_tree_lookup(self->by_address, &block);
+    return !item || !item->family || emit(self, (trace_event){TRACE_USE, tag, item->id, {0}}, why);
 }
 
 uint32_t converter_retag_unseen(converter *self, const heap_call *call)

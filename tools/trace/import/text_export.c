@@ -18,9 +18,9 @@ const char *const text_form_fields[TRACE_FRAME + 1] = {
     [TRACE_FRAME] = "v",   [TRACE_SAMPLE] = "it",    [TRACE_TOUCH] = "it",  [TRACE_OUTSIDE] = "ist",
     [TRACE_USAGE] = "ivt"};
 
-const char *const object_field_names[FIELD_COUNT] = {"site",    "name",  "owned", "placement",
-                                                     "pool",    "align", "caps",  "load",
-                                                     "rebuilt", "fill",  "rest",  "mapped"};
+const char *const object_field_names[FIELD_COUNT] = {
+    "site", "name",    "owned", "placement", "pool",   "align",  "caps",
+    "load", "rebuilt", "fill",  "rest",      "mapped", "scratch"};
 
 /* Several times faster than fprintf(), over millions of lines. */
 static void put_number(FILE *file, char before, uint32_t number)
@@ -77,10 +77,11 @@ static void put_touch(FILE *file, trace_touch touch)
 static void put_object(FILE *file, const trace_object *object, bool cached)
 {
     const uint32_t values[FIELD_COUNT] = {
-        object->site,      object->name,       object->owned && !cached,
-        object->placement, object->pool,       object->alignment,
-        object->caps,      object->load_bytes, object->rebuilt,
-        object->fill_tag,  object->rest_tag,   object->mapped};
+        object->site,         object->name,       object->owned && !cached,
+        object->placement,    object->pool,       object->alignment,
+        object->caps,         object->load_bytes, object->rebuilt,
+        object->fill_tag,     object->rest_tag,   object->mapped,
+        object->scratch_bytes};
     for (size_t field = 0; field < FIELD_COUNT; field++) {
         if (values[field] != 0 || (field == FIELD_LOAD && cached && !object->rebuilt)) {
             fprintf(file, " %s", object_field_names[field]);

@@ -37,6 +37,7 @@ typedef enum object_field {
     FIELD_FILL,
     FIELD_REST,
     FIELD_MAPPED,
+    FIELD_SCRATCH,
     FIELD_COUNT
 } object_field;
 extern const char *const object_field_names[FIELD_COUNT];

@@ -111,7 +111,8 @@ static bool take_object_fields(char **cursor, trace_object *object, bool cached,
 {
     static const uint32_t limits[FIELD_COUNT] = {
         UINT32_MAX, UINT32_MAX, 1, ZONE_PLACE_FIXED, UINT8_MAX,    UINT32_MAX,
-        UINT32_MAX, UINT32_MAX, 1, ZONE_TAG_MAX,     ZONE_TAG_MAX, 1};
+        UINT32_MAX, UINT32_MAX, 1, ZONE_TAG_MAX,     ZONE_TAG_MAX, 1,
+        UINT32_MAX};
     uint64_t values[FIELD_COUNT] = {0};
     bool given[FIELD_COUNT] = {false};
     while (**cursor && **cursor != '#') {
@@ -147,6 +148,7 @@ static bool take_object_fields(char **cursor, trace_object *object, bool cached,
         .load_bytes = loads_whole ? object->size : (uint32_t)values[FIELD_LOAD],
         .fill_tag = (uint8_t)values[FIELD_FILL],
         .rest_tag = (uint8_t)values[FIELD_REST],
+        .scratch_bytes = (uint32_t)values[FIELD_SCRATCH],
     };
     return true;
 }

@@ -1,5 +1,7 @@
 #include "zonetrace/collect/fills.h"
 
+#include "trace/ids.h"
+
 typedef struct fill {
     wire_fill kind;
     char name[WIRE_NAME_SIZE];
@@ -7,7 +9,8 @@ typedef struct fill {
     heap_call scratch; /* a block without an owner, which the fill may free again */
     bool scratch_is_freed;
     uint8_t rest_tag;
-    uint32_t early_steps;
+    uint8_t unwritten_tag; /* the object has it, and no step says so yet */
+    trace_counts own_accesses;
     ARRAY_OF(trace_step) steps;
 } fill;
 
@@ -22,13 +25,31 @@ static bool is_scratch(const fill *it, uint64_t block)
     return block != 0 && block == it->scratch.block && !it->scratch_is_freed;
 }
 
+/* The object's last tag needs no step, as it is its rest tag. */
+static void write_own_tag(fill *it)
+{
+    if (it->unwritten_tag != 0 && it->kind >= FILL_BUILT) {
+        ARRAY_PUSH(&it->steps, (trace_step){.tag = it->unwritten_tag});
+    }
+    it->unwritten_tag = 0;
+}
+
+static void add_use(fill *it, uint32_t id, uint8_t tag)
+{
+    write_own_tag(it);
+    ARRAY_PUSH(&it->steps, (trace_step){.id = id, .tag = tag});
+}
+
 static bool take_allocation(fill_stack *fills, const heap_call *call, failure *why)
 {
     fill *it = ARRAY_LAST(&fills->open);
     if (call->block != 0 && call->owner != 0 && it->made.block == 0) {
         it->made = *call;
-        it->early_steps = (uint32_t)it->steps.count;
-    } else if (call->block != 0 && call->owner == 0 && it->scratch.block == 0) {
+        if (it->kind >= FILL_BUILT) {
+            ARRAY_PUSH(&it->steps, (trace_step){.tag = call->tag});
+        }
+    } else if (call->block != 0 && call->owner == 0 && it->scratch.block == 0 &&
+               it->kind >= FILL_BUILT) {
         it->scratch = *call;
     } else {
         return converter_call(fills->events, call, why);
@@ -54,40 +75,48 @@ bool fills_take_call(fill_stack *fills, const heap_call *call, failure *why)
     }
     if (is_scratch(it, call->kind == ZONE_CALL_REALLOC ? call->previous : call->block)) {
         it->scratch_is_freed = call->kind == ZONE_CALL_FREE;
+        write_own_tag(it);
         return it->scratch_is_freed ||
                (keep_scratch(fills, why) && converter_call(fills->events, call, why));
     }
     if (retags && call->block == it->made.block) {
-        it->rest_tag = call->tag;
+        write_own_tag(it);
+        it->rest_tag = it->unwritten_tag = call->tag;
         return true;
     }
     const uint32_t used =
         retags && it->kind >= FILL_BUILT ? converter_retag_unseen(fills->events, call) : 0;
     if (used != 0) {
-        ARRAY_PUSH(&it->steps, (trace_step){.id = used, .tag = call->tag});
+        add_use(it, used, call->tag);
     }
     return used != 0 || converter_call(fills->events, call, why);
 }
 
-/* Those of the scratch block count as the object's own, which has no id yet. */
+/* NULL if the block is unknown. Accesses of the scratch block count as the object's own. */
+static trace_counts *counts_of(const fill_stack *fills, fill *it, uint32_t block)
+{
+    if (block == it->made.block || is_scratch(it, block)) {
+        return &it->own_accesses;
+    }
+    const uint32_t id = converter_id_at(fills->events, block);
+    if (id == 0) {
+        return NULL;
+    }
+    for (size_t index = it->steps.count; index-- > 0;) {
+        if (it->steps.items[index].id == id) {
+            return &it->steps.items[index].counts;
+        }
+    }
+    ARRAY_PUSH(&it->steps, (trace_step){.id = id});
+    return &ARRAY_LAST(&it->steps)->counts;
+}
+
 void fills_take_accesses(fill_stack *fills, uint32_t block, trace_counts counts)
 {
     fill *it = ARRAY_LAST(&fills->open);
-    const bool is_own = block == it->made.block || is_scratch(it, block);
-    const uint32_t id = is_own ? 0 : converter_id_at(fills->events, block);
-    if (it->kind < FILL_BUILT || (!is_own && id == 0)) {
-        return;
-    }
-    size_t index = it->steps.count;
-    while (index > 0 && it->steps.items[index - 1].id != id) {
-        index--;
-    }
-    if (index == 0) {
-        ARRAY_PUSH(&it->steps, (trace_step){.id = id});
-        index = it->steps.count;
-    }
-    for (access_kind kind = 0; kind < ACCESS_KINDS; kind++) {
-        it->steps.items[index - 1].counts.of[kind] += counts.of[kind];
+    trace_counts *sum = it->kind >= FILL_BUILT ? counts_of(fills, it, block) : NULL;
+    for (access_kind kind = 0; sum != NULL && kind < ACCESS_KINDS; kind++) {
+        sum->of[kind] += counts.of[kind];
     }
 }
 
@@ -99,6 +128,7 @@ static trace_object object_of(const fill *it)
                           .load_bytes = it->kind == FILL_LOADED ? (uint32_t)it->made.size : 0,
                           .fill_tag = is_built || it->rest_tag != 0 ? it->made.tag : 0,
                           .rest_tag = it->rest_tag,
+                          .scratch_bytes = (uint32_t)it->scratch.size,
                           .step_count = (uint32_t)it->steps.count,
                           .steps = it->steps.items};
 }
@@ -117,7 +147,7 @@ static bool write_object(fill_stack *fills, const fill *it, failure *why)
     if (outer == NULL || outer->kind < FILL_BUILT || tag == 0) {
         return converter_use(fills->events, made.block, tag, why);
     }
-    ARRAY_PUSH(&outer->steps, (trace_step){.id = id, .tag = tag});
+    add_use(outer, id, tag);
     return true;
 }
 
@@ -127,7 +157,10 @@ bool fills_end(fill_stack *fills, failure *why)
     if (is_scratch(open, open->scratch.block) && !keep_scratch(fills, why)) {
         return false;
     }
-    const fill it = fills->open.items[--fills->open.count];
+    fill it = fills->open.items[--fills->open.count];
+    if (!same_counts(&it.own_accesses, &no_counts)) {
+        ARRAY_PUSH(&it.steps, (trace_step){.counts = it.own_accesses});
+    }
     const bool written = it.made.block == 0 || write_object(fills, &it, why);
     free(it.steps.items);
     return written;
