@@ -21,8 +21,8 @@ boolean screenvisible;
 boolean screensaver_mode;
 int usegamma;
 
-/* Stands for the register through which a display takes pixels, in RGB565. */
-static volatile uint16_t display_port;
+/* The row being sent, in RGB565. Visible to other files, so that writes to it are kept. */
+uint16_t display_row[SCREENWIDTH];
 
 static uint16_t colours[PALETTE_COLOURS];
 
@@ -60,11 +60,13 @@ void I_SetPalette(byte *palette)
     }
 }
 
-static void send_pixels(void)
+static void send_rows(void)
 {
-    const pixel_t *const pixels = I_VideoBuffer;
-    for (int i = 0; i < SCREEN_PIXELS; i++) {
-        display_port = colours[pixels[i]];
+    const pixel_t *pixel = I_VideoBuffer;
+    for (int y = 0; y < SCREENHEIGHT; y++) {
+        for (int x = 0; x < SCREENWIDTH; x++) {
+            display_row[x] = colours[*pixel++];
+        }
     }
 }
 
@@ -91,7 +93,7 @@ void I_FinishUpdate(void)
     if (DG_ScreenBuffer != NULL) {
         fill_screen();
     } else {
-        send_pixels();
+        send_rows();
     }
     DG_DrawFrame();
 }
