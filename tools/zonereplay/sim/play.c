@@ -311,39 +311,81 @@ static void load(simulation *sim, uint32_t id, bool again)
     }
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): the trace reader bounds the depth of rebuilds. */
-static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
+static bool has_own_steps(const trace_object *object)
 {
-    const trace_object *object = &sim->details.items[id].object;
-    const bool again = sim->slots.items[id].purged;
-    const uint8_t plain_tag = use_tag != 0 ? use_tag : ZONE_TAG_CACHE;
-    const uint8_t fill_tag = object->fill_tag != 0 ? object->fill_tag : plain_tag;
-    if (!is_needed(sim, object->rest_tag != 0 ? object->rest_tag : fill_tag) ||
-        !place(sim, id, fill_tag)) {
-        return;
+    for (uint32_t index = 0; index < object->step_count; index++) {
+        if (object->steps[index].id == 0) {
+            return true;
+        }
     }
-    if (object->rebuilt) {
-        sim->this_frame.rebuilds++;
-    } else {
-        load(sim, id, again);
+    return false;
+}
+
+/* It has no id, as nothing but the allocator hears of it. NULL if there is none. */
+static void *take_scratch(simulation *sim, const trace_object *object)
+{
+    const trace_object scratch = {.size = object->scratch_bytes, .site = object->site};
+    zone_block_info block = {0};
+    zone_status cause;
+    if (scratch.size > 0 && !heap_alloc(&sim->heap, 0, &scratch, ZONE_TAG_STATIC, &block, &cause)) {
+        refuse(sim, &scratch, ZONE_TAG_STATIC, cause);
+        return NULL;
     }
-    for (uint32_t index = 0; object->rebuilt && index < object->step_count; index++) {
+    return block.payload;
+}
+
+static void miss(simulation *sim, uint32_t id, uint8_t use_tag);
+
+/* NOLINTBEGIN(misc-no-recursion): the trace reader bounds the depth of rebuilds. */
+static bool run_steps(simulation *sim, uint32_t id, const trace_object *object)
+{
+    for (uint32_t index = 0; index < object->step_count; index++) {
         const trace_step *step = &object->steps[index];
+        if (step->id == 0) {
+            if (!use_resident(sim, id, step->tag) && !place(sim, id, step->tag)) {
+                return false;
+            }
+            continue;
+        }
         if (step->tag != 0 && !use_resident(sim, step->id, step->tag)) {
             miss(sim, step->id, step->tag);
         }
         if (!is_running(sim)) {
-            return;
+            return false;
         }
         charge_once(sim, step->id, &step->counts);
         for (access_kind kind = 0; kind < ACCESS_KINDS; kind++) {
             activity_count_rebuild_accesses(&sim->this_frame, kind, step->counts.of[kind]);
         }
     }
-    if (object->rest_tag != 0) {
+    return true;
+}
+
+static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
+{
+    const trace_object *object = &sim->details.items[id].object;
+    const bool again = sim->slots.items[id].purged;
+    const uint8_t plain_tag = use_tag != 0 ? use_tag : ZONE_TAG_CACHE;
+    const uint8_t fill_tag = object->fill_tag != 0 ? object->fill_tag : plain_tag;
+    if (!is_needed(sim, object->rest_tag != 0 ? object->rest_tag : fill_tag)) {
+        return;
+    }
+    void *scratch = take_scratch(sim, object);
+    bool is_filled = has_own_steps(object) || place(sim, id, fill_tag);
+    if (is_filled && object->rebuilt) {
+        sim->this_frame.rebuilds++;
+        is_filled = run_steps(sim, id, object);
+    } else if (is_filled) {
+        load(sim, id, again);
+    }
+    if (scratch != NULL && is_running(sim)) {
+        heap_free(&sim->heap, scratch);
+    }
+    if (is_filled && object->rest_tag != 0) {
         use_resident(sim, id, object->rest_tag);
     }
 }
+/* NOLINTEND(misc-no-recursion) */
 
 /* Passes without a miss change nothing, so one can stand for them all. Only a cycle that changes
  * tags costs the allocator anything. */
