@@ -117,3 +117,16 @@ bool choose_word(const char *what, const char *word, const char *const *words, s
     }
     return false;
 }
+
+const char *symbol_stem(const char *symbol)
+{
+    static const char private_mark[] = ".lto_priv";
+    g_autofree char *stem = g_strdup(symbol);
+    for (char *dot; (dot = strrchr(stem, '.')) != NULL && dot != stem && dot[1] != '\0';
+         *dot = '\0') {
+        if (dot[1 + strspn(dot + 1, "0123456789")] != '\0' && strcmp(dot, private_mark) != 0) {
+            break;
+        }
+    }
+    return g_intern_string(stem);
+}

@@ -28,6 +28,9 @@ char *trim(char *text);
 /* Cuts the next word out of `*cursor`, in place, and moves past it. NULL if there is none. */
 char *next_word(char **cursor);
 
+/* A symbol's name in the source, interned: GCC numbers a function's statics, and all under LTO. */
+const char *symbol_stem(const char *symbol);
+
 /* The closest of `words`, ignoring letter case; NULL if none is close. */
 const char *nearest_word(const char *word, const char *const *words, size_t count);
 

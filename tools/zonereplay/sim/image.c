@@ -40,16 +40,8 @@ static region region_of(const GElf_Shdr *header, const char *name)
     return is_data && (header->sh_flags & SHF_WRITE) ? REGION_DATA : REGION_CONSTANTS;
 }
 
-static const char *without_number(const char *symbol)
-{
-    const char *const dot = strrchr(symbol, '.');
-    const bool is_numbered = dot != NULL && dot != symbol && dot[1] != '\0' &&
-                             dot[1 + strspn(dot + 1, "0123456789")] == '\0';
-    g_autofree char *stem = is_numbered ? g_strndup(symbol, (size_t)(dot - symbol)) : NULL;
-    return g_intern_string(is_numbered ? stem : symbol);
-}
-
-/* `kept` has the index in the image, from 1, of each of the file's `count` sections. */
+/* `kept` has the index in the image, from 1, of each of the file's `count` sections.
+ */
 static void read_symbols(firmware_image *image, Elf *elf, Elf_Scn *table, const size_t *kept,
                          size_t count)
 {
@@ -62,7 +54,7 @@ static void read_symbols(firmware_image *image, Elf *elf, Elf_Scn *table, const 
         if (GELF_ST_TYPE(entry.st_info) == STT_OBJECT && entry.st_size > 0 && name != NULL &&
             section != 0 && image->sections.items[section - 1].part <= REGION_DATA) {
             ARRAY_PUSH(&image->symbols,
-                       (image_symbol){without_number(name), "", section - 1, entry.st_value,
+                       (image_symbol){symbol_stem(name), "", section - 1, entry.st_value,
                                       entry.st_size, .is_pool = false});
         }
     }
