@@ -19,7 +19,7 @@ alloc 9 32000 1 site=1; alloc 10 16000 1 site=2; alloc 11 25000 5 site=5
 access 9 9 0 0 9 0 0; access 10 9 0 0 9 0 0; access 11 9 0 0 9 0 0; frame 1
 free 9; free 10; free-tags 5 6
 $(printf 'frame 1;%.0s' {1..9})
-usage 1 6000 0; usage 2 6000 1; usage 3 1000 1; usage 4 5000 1; usage 5 5000 3
+usage 1 6000 0; usage 2 6000 1; usage 3 1000 1; usage 4 5000 1; usage 5 5000 3; usage 6 40000 1; usage 7 20000 0
 END
 
 echo "The holders at the peak are given although the run fails long before"

@@ -65,7 +65,10 @@ refuses() {
     one_line "$err"
 }
 refuses "no call site, object or symbol 'colt'; did you mean 'cold'?" --pools 1M --leave-out colt
-refuses "'hot' is written after start-up" --pools 1M --place hot=flash
+for name in hot game.c load; do
+    refuses "'$name' is written after start-up" --pools 1M --place "$name=flash"
+done
+refuses "classic cannot be told" --pools a=1M,b=1M --allocator classic --place start=b
 refuses "did you mean 'slow'?" --board chip.ini --place hot=slwo
 refuses 'has no memory-mapped flash' --board spresense --place cold=flash
 refuses 'is not NAME=POOL' --pools 1M --place hot
@@ -90,11 +93,16 @@ expect 0 zonereplay "${on_chip[@]}" --elf plain.elf --pools 15K,128K --leave-out
 lacks "$out" 'of which arena'
 
 link_firmware moved.elf '__attribute__((section(".far"))) char hot[5000] = {1};
-    __attribute__((section(".named"))) char cold[20000] = {1}; __attribute__((section(".heap"))) char room[9];' \
+    __attribute__((section(".named"))) char cold[20000] = {1};
+    __asm__(".section .heap,\"aw\",@nobits; .space 9; .text");' \
     -Wl,--section-start=.far=0x60000000,--section-start=.named=0x1000,--section-start=.heap=0x60010000
 expect 0 zonereplay "${on_chip[@]}" --elf moved.elf --set 'slow.sections=.other .nam*' --json
 holds '.firmware.rams | map(.static_bytes) == [0, 25000] and .[1].malloc_bytes == 15016'
 takes .slow_tier_seconds '20 * (300 * 4 + 5110 * 9)'
+
+link_firmware usb.elf '__attribute__((section(".usb_stack_buffers"))) char packets[60000] = {1};'
+expect 1 zonereplay "${on_chip[@]}" --elf usb.elf
+contains "$out" 'of which packets has'
 
 strip plain.elf -o stripped.elf
 head -c 300 plain.elf > short.elf

@@ -49,9 +49,21 @@ holds '.firmware.rams[1] | .static_bytes == 30000 and .malloc_bytes == 15016'
 expect 1 "${link[@]}" -o unsplit.elf
 contains "$err" 'compile with -fdata-sections'
 
+echo "A planned firmware has its own pools, and a C heap that cannot grow"
+expect 0 zonereplay game.ztrace --board chip.ini --elf planned.elf --json
+holds ".pools | map(.size) == [$pools]"
+expect 0 zonereplay game.ztrace --board chip.ini --set fast.size=9K --elf planned.elf --json
+holds '.pools[0].size == 9216'
+zonetrace export game.ztrace -o game.txt
+sed 's/^outside 6 10000/outside 6 90000/' game.txt > grown.txt
+expect 0 zonetrace import grown.txt -o grown.ztrace
+expect 1 zonereplay grown.ztrace --board chip.ini --elf planned.elf
+contains "$out" 'the C heap that the firmware is linked with is'
+expect 0 zonereplay plan grown.ztrace --board chip.ini --elf planned.elf -o grown
+
 echo "A planned firmware can be planned again"
 expect 0 zonereplay plan game.ztrace --board chip.ini --elf planned.elf -o again --json
-holds '.objects | map(.memory) == ["fast", "fast", "fast"] or .[1].memory == "slow"'
+holds '(.objects | map(.memory)) == ["fast", "slow", "fast"] and .heap_ram == "fast"'
 holds '.objects | map(.size) == [4000, 30000, 2000]'
 
 echo "A name that the firmware has more often than the trace stays, as it may be another's"
@@ -59,6 +71,29 @@ cc -m32 -fno-pie -fdata-sections -c -x c - -o sdk.o <<< 'static char cold[8]; ch
 link_firmware twice.elf 'char hot[4000], cold[30000];' -Wl,sdk.o
 expect 0 zonereplay plan game.ztrace --board chip.ini --elf twice.elf -o twice --json
 holds '.objects | map(.name) == ["hot"]'
+
+echo "A plan holds for every trace, and for blocks that are supposed in a RAM"
+sed 's/^outside 1 4000/outside 1 40000/' game.txt > wide.txt
+expect 0 zonetrace import wide.txt -o wide.ztrace
+expect 0 zonereplay plan game.ztrace wide.ztrace --board chip.ini -o both --json
+holds 'all(.runs[]; .firmware.fits) and .objects[0].size == 40000'
+expect 0 zonereplay plan game.ztrace --board chip.ini --place load=fast --place cold=slow -o placed --json
+holds '.runs[0].firmware | .fits and .rams[0].malloc_bytes == 15016'
+holds '.statics_first.runs[0].firmware.rams[1].static_bytes == 30000'
+
+echo "Of two suppositions, the later holds, in a plan as in a replay"
+expect 0 zonereplay plan game.ztrace --board chip.ini --leave-out cold --place game.c=slow -o later --json
+holds '.runs[0].firmware.rams[1].static_bytes == 34000'
+expect 0 zonereplay game.ztrace --board chip.ini --leave-out cold --place game.c=slow --json
+holds '.firmware.rams[1].static_bytes == 34000'
+
+echo "For ESP-IDF, only zeroed objects go to PSRAM"
+sed 's/^usage 2 30000 0/usage 2 30000 4/' game.txt > zeroed.txt
+expect 0 zonetrace import zeroed.txt -o zeroed.ztrace
+expect 0 zonereplay plan zeroed.ztrace --board chip.ini --pools 20K,256K --set sdk=esp-idf -o idf
+contains idf/zonekit_plan.lf 'game:cold (zonekit_in_psram)'
+expect 1 zonereplay plan game.ztrace --board chip.ini --pools 20K,256K --set sdk=esp-idf -o idf
+contains "$out" "RAM 'fast' is"
 
 echo "A plan that does not fit changes no file"
 cp -r out/plan kept
@@ -75,7 +110,8 @@ expect 2 zonereplay plan game.ztrace --pools 'a-b=32K,a*b=256K' -o new
 contains "$err" 'rename it'
 
 echo "Every piece of advice fits the chip, as its command shows, and what takes no hardware is first"
-for budget in "" "--pools 4K,4K" "--set fast.ram=24K --set slow.ram=20K --set slow.size=4K"; do
+link_firmware array.elf 'char hot[4000], cold[30000], pool[6144];'
+for budget in "" "--pools 6K --elf array.elf" "--pools 4K,4K" "--set fast.ram=24K --set slow.ram=20K --set slow.size=4K"; do
     # shellcheck disable=SC2086 # a list of words
     expect 1 zonereplay explain game.ztrace --board chip.ini $budget --json
     holds '.advice | length > 0 and (map(.needs_hardware) | . == sort)'
@@ -87,3 +123,21 @@ for budget in "" "--pools 4K,4K" "--set fast.ram=24K --set slow.ram=20K --set sl
 done
 expect 1 zonereplay explain game.ztrace --board chip.ini --json
 holds '.advice[0].kind == "plan" and any(.advice[]; .kind == "shrink")'
+
+echo "Data that needs each of three RAMs gets them, with the padding of aligned arrays"
+write_trace << END
+name 1 a; name 2 b; name 3 c; name 4 game.c; name 5 "start (game.c:9)"
+outside 1 30000 2 name=1 site=4; outside 2 30000 2 name=2 site=4; outside 3 30000 2 name=3 site=4 align=4096
+alloc 4 1000 1 site=5; access 1 0 0 30 0 0 0; access 2 0 0 20 0 0 0; access 3 0 0 10 0 0 0; frame 1
+END
+expect 0 zonereplay plan game.ztrace --pools 50K,50K,50K -o three --json
+holds '.objects | map(.memory) | unique | length == 3'
+holds '(.objects[2].memory) as $ram | .runs[0].firmware.rams[] | select(.name == $ram) | .left_bytes > 4096'
+
+echo "The C heap has room for a block that realloc() moves, and for the holes that it leaves"
+write_trace << END
+name 1 "grow (game.c:3)"; outside 1 10000 3 site=1; alloc 2 1000 1; access 2 0 0 1 0 0 0
+resize 1 20000; resize 1 25000; resize 1 28000; frame 1
+END
+expect 0 zonereplay plan game.ztrace --pools 256K -o moved --json
+holds '.heap_bytes == ((10008 + 20008 + 25008) * 1.25 + 4096 | . / 256 | ceil * 256)'

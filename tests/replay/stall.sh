@@ -4,7 +4,8 @@
 source "$(dirname "$0")/common.sh"
 
 echo "The stall is the sum of its five parts, in a run, a frame and the estimate"
-for budget in "--pools 576K,640K" "--board esp32s3" "--board esp32s3 --mapped"; do
+cached="--board esp32s3 --pools 64K,4M --set psram.holds=data,heap"
+for budget in "--pools 576K,640K" "$cached" "$cached --mapped"; do
     # shellcheck disable=SC2086 # a list of words
     expect 0 zonereplay "$root/traces/doom1.ztrace" $budget --frames 0-600 --json
     holds '.slow_tier_seconds > 0 and .allocator_seconds > 0 and .rebuild_seconds > 0'

@@ -26,6 +26,12 @@ typedef struct provenance {
     char source[BOARD_SOURCE_MAX + 1];
 } provenance;
 
+/* Whether an option gave the figure, and not a profile. */
+static inline bool is_typed(const provenance *from)
+{
+    return from->basis == BASIS_GIVEN && from->source[0] == '-';
+}
+
 typedef struct figure {
     double value;
     provenance from;

@@ -28,7 +28,8 @@ static bool parse_whole(const char *text, double *number, failure *why)
 static const char *const write_policies[] = {"write-back", "write-through"};
 static const char *const sdks[] = {[SDK_NONE] = "none", [SDK_ESP_IDF] = "esp-idf"};
 
-static bool parse_either(const char *what, const char *const words[2], const char *text, double *number, failure *why)
+static bool parse_either(const char *what, const char *const words[2], const char *text,
+                         double *number, failure *why)
 {
     g_autofree char *word = g_strdup(text);
     size_t index = 0;

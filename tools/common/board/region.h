@@ -8,7 +8,8 @@ typedef enum region {
     REGION_DATA, /* static objects that can be written, initialised or not */
     REGION_HEAP, /* of malloc() */
     REGION_STACK,
-    REGIONS
+    REGIONS,
+    REGION_ZONE = REGIONS /* where a value may also stand for what is none of those */
 } region;
 
 enum { WRITTEN_REGIONS = 1 << REGION_DATA | 1 << REGION_HEAP | 1 << REGION_STACK };

@@ -81,7 +81,12 @@ const char *report_cause_word(zone_status cause)
 
 printable_text report_overflows(const board *target, const outside_use *outside)
 {
+    const uint64_t heap_lack = firmware_heap_lack(target, outside);
     printable_text text = {""};
+    if (heap_lack > 0) {
+        append_text(&text, "the C heap that the firmware is linked with is %s too small",
+                    format_memory(heap_lack).text);
+    }
     for (size_t pool = 0; pool < target->pool_count; pool++) {
         if (firmware_overflows(target, outside, pool)) {
             append_text(&text, "%sRAM '%s' is %s too small", *text.text != '\0' ? " and " : "",
@@ -108,9 +113,9 @@ printable_text report_verdict(const results *run)
         }
         append_text(&line, " were refused because %s.", wording_of(failed->cause).phrase);
     } else if (*overflows.text != '\0') {
-        append_text(&line,
-                    "Does not fit: the zone's pools are enough, but %s for them and the rest.",
-                    overflows.text);
+        append_text(&line, "Does not fit: the zone's pools are enough, but %s%s.", overflows.text,
+                    firmware_heap_lack(&run->board, &run->outside) > 0 ? ""
+                                                                       : " for them and the rest");
     } else if (run->run.incomplete) {
         append_text(&line, "Undecided: the recording was cut short; its first %s frames play.",
                     format_count(run->frames).text);

@@ -30,9 +30,15 @@ bool firmware_overflows(const board *target, const outside_use *outside, size_t 
            firmware_left(target, outside, pool) < 0;
 }
 
+uint64_t firmware_heap_lack(const board *target, const outside_use *outside)
+{
+    const uint64_t peak = outside->taken[board_home(target, REGION_HEAP)][REGION_HEAP].peak;
+    return outside->heap_limit > 0 && peak > outside->heap_limit ? peak - outside->heap_limit : 0;
+}
+
 bool firmware_fits(const board *target, const outside_use *outside)
 {
-    bool fits = true;
+    bool fits = firmware_heap_lack(target, outside) == 0;
     for (size_t pool = 0; pool < target->pool_count; pool++) {
         fits &= !firmware_overflows(target, outside, pool);
     }

@@ -18,7 +18,10 @@ int64_t firmware_left(const board *target, const outside_use *outside, size_t po
 /* Whether the pool's RAM is known to be too small. */
 bool firmware_overflows(const board *target, const outside_use *outside, size_t pool);
 
-/* False only if some RAM is known to be too small. */
+/* The bytes by which the C heap passes the room that the firmware has for it. */
+uint64_t firmware_heap_lack(const board *target, const outside_use *outside);
+
+/* False only if that room, or some RAM, is known to be too small. */
 bool firmware_fits(const board *target, const outside_use *outside);
 
 /* The bytes by which a pool can grow within its RAM, if that is known, and the limit on sizes. */

@@ -3,7 +3,7 @@
 /* A chunk of newlib's malloc(), which is Doug Lea's, on 32 bits. */
 enum { CHUNK_HEADER = 4, CHUNK_ALIGNMENT = 8, LEAST_CHUNK = 16 };
 
-static uint64_t chunk_for(uint64_t size)
+uint64_t heap_chunk_for(uint64_t size)
 {
     const uint64_t chunk =
         (size + CHUNK_HEADER + CHUNK_ALIGNMENT - 1) / CHUNK_ALIGNMENT * CHUNK_ALIGNMENT;
@@ -20,5 +20,5 @@ void outside_note(outside_use *use, region part, size_t memory, uint64_t size, i
 {
     use->recorded = true;
     move_gauge(&use->asked[part], size, sign);
-    move_gauge(&use->taken[memory][part], part == REGION_HEAP ? chunk_for(size) : size, sign);
+    move_gauge(&use->taken[memory][part], part == REGION_HEAP ? heap_chunk_for(size) : size, sign);
 }

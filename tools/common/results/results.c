@@ -262,8 +262,12 @@ void results_free_all(results *runs, size_t count)
     free(runs);
 }
 
+bool all_fits(const results *run)
+{
+    return run->fits && firmware_fits(&run->board, &run->outside);
+}
+
 int results_exit_status(const results *run)
 {
-    return zone_fits(run) && firmware_fits(&run->board, &run->outside) ? EXIT_FITS
-                                                                       : EXIT_DOES_NOT_FIT;
+    return zone_fits(run) && all_fits(run) ? EXIT_FITS : EXIT_DOES_NOT_FIT;
 }

@@ -96,14 +96,14 @@ typedef struct object_result {
     bool mapped;      /* it lies in flash, and all its accesses are slow ones */
     uint64_t accesses, slow_accesses;
     double line_fills;
-    uint64_t peak_pinned_bytes;      /* payload, at this row's own peak; outside the zone too */
-    uint64_t bytes_at_peak;          /* pinned at the zone's peak */
-    uint64_t pinned_frames;          /* that ended while its site had bytes pinned */
-    bool was_read, was_written_late; /* the second: after the first frame */
-    bool is_of_level;                /* it has been pinned with a level's tag */
-    bool is_outside;
-    region part;         /* if so */
-    uint8_t usage;       /* of a static object: USAGE_ flags */
+    uint64_t peak_pinned_bytes; /* payload, at this row's own peak; outside the zone too */
+    uint64_t bytes_at_peak;     /* pinned at the zone's peak */
+    uint64_t pinned_frames;     /* that ended while its site had bytes pinned */
+    bool was_read;
+    bool begins_late; /* some block of it was allocated after the first frame */
+    bool is_of_level; /* it has been pinned with a level's tag */
+    region part;
+    uint8_t usage;       /* of a static object or a lasting block: USAGE_ flags */
     bool has_usage;      /* the trace has those flags, and this: */
     uint64_t used_bytes; /* from its start to the last byte that was ever used */
     stall stall;         /* the low end of a range */
@@ -228,6 +228,9 @@ static inline bool zone_fits(const results *run)
 {
     return run->fits && !run->run.incomplete;
 }
+
+/* Whether every allocation so far succeeded, and the firmware fits. */
+bool all_fits(const results *run);
 
 /* EXIT_FITS only if the zone fits, and so does the firmware. */
 int results_exit_status(const results *run);

@@ -28,11 +28,6 @@ static inline bool overflows(const adviser *self)
     return !firmware_fits(&self->config->board, &self->floor->outside);
 }
 
-static inline bool all_fits(const results *run)
-{
-    return run->fits && firmware_fits(&run->board, &run->outside);
-}
-
 /* Adds an entry that changes nothing yet. It is valid until the next is added. */
 advice *propose(const adviser *self, advice_kind kind);
 

@@ -36,6 +36,19 @@ static cut *open_cut(const cutter *self, cut_kind kind, const char *action)
     return ARRAY_LAST(&self->list->entries);
 }
 
+/* One line may call both malloc() and the zone, and so be two origins. */
+static void suppose_once(supposition_list *list, supposition next)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const supposition *item = &list->items[i];
+        if (item->kind == next.kind && item->name == next.name && item->memory == next.memory &&
+            item->size == next.size) {
+            return;
+        }
+    }
+    ARRAY_PUSH(list, next);
+}
+
 static uint64_t ram_outside(const results *run)
 {
     uint64_t bytes = 0;
@@ -53,7 +66,7 @@ static uint64_t ram_outside(const results *run)
 
 static bool is_brief(const cutter *self, const origin *from)
 {
-    return from->part == REGIONS && *from->name != '\0' && from->own_peak > 0 &&
+    return from->part == REGION_ZONE && *from->name != '\0' && from->own_peak > 0 &&
            !from->is_of_level && from->pinned_frames * BRIEF_SHARE < self->survey->frames;
 }
 
@@ -82,15 +95,20 @@ static void propose_brief(const cutter *self)
         uint64_t frames = 0;
         for (const origin *from = first; from < end; from++) {
             if (is_brief(self, from) && goes_with(from, leaders[i])) {
-                ARRAY_PUSH(&made->variant.supposed,
-                           (supposition){SUPPOSE_LEFT_OUT, .name = from->name});
+                suppose_once(&made->variant.supposed,
+                             (supposition){SUPPOSE_LEFT_OUT, .name = from->name});
                 raise_to(&frames, from->pinned_frames);
             }
         }
-        made->action = printable_format(
-            "Do without the brief blocks of %s. They set the peak, and live in %s of %s frames",
-            *leaders[i]->file != '\0' ? leaders[i]->file : leaders[i]->name,
-            format_count(frames).text, format_count(self->survey->frames).text);
+        made->action =
+            printable_format("Do without the brief blocks of %s. They set the peak, and ",
+                             *leaders[i]->file != '\0' ? leaders[i]->file : leaders[i]->name);
+        if (frames > 0) {
+            append_text(&made->action, "live in %s of %s frames", format_count(frames).text,
+                        format_count(self->survey->frames).text);
+        } else {
+            append_text(&made->action, "outlast no frame");
+        }
     }
 }
 
@@ -129,10 +147,10 @@ static uint64_t unread_rule(const cutter *self, const origin *from, supposition 
     return is_unread(from) ? from->bytes : 0;
 }
 
-/* A static object's own flag also sees the writes that are not counted. */
+/* Counts miss some writes, so only a comparison of the bytes will do. */
 static uint64_t constant_rule(const cutter *self, const origin *from, supposition *supposed)
 {
-    const bool is_written = from->has_usage ? from->usage & USAGE_CHANGED : from->was_written_late;
+    const bool is_written = !from->has_usage || (from->usage & USAGE_CHANGED) || from->begins_late;
     const bool lasts = from->pinned_frames == self->survey->frames && self->survey->frames > 1;
     *supposed = (supposition){SUPPOSE_PLACED, from->name,
                               .memory = g_intern_string(self->config->board.flash.name)};
@@ -145,7 +163,9 @@ static uint64_t tail_rule(const cutter *self, const origin *from, supposition *s
     const uint64_t kept = (from->used_bytes + TAIL_GRAIN - 1) / TAIL_GRAIN * TAIL_GRAIN;
     const bool has_other_cut = is_unread(from) || constant_rule(self, from, supposed) > 0;
     *supposed = (supposition){SUPPOSE_SHRUNK, from->name, .size = (uint32_t)kept};
-    return from->has_usage && !has_other_cut && kept < from->largest ? from->largest - kept : 0;
+    return from->has_usage && from->part <= REGION_DATA && !has_other_cut && kept < from->largest
+               ? from->largest - kept
+               : 0;
 }
 
 typedef struct candidate {
@@ -174,7 +194,7 @@ static void propose_by_rule(const cutter *self, cut_rule *rule, cut_kind kind, c
     ARRAY_SORT(&found, greatest_first);
     cut *made = found.count > 0 ? open_cut(self, kind, action) : NULL;
     for (size_t i = 0; i < found.count && i < NAMES_IN_A_CUT; i++) {
-        ARRAY_PUSH(&made->variant.supposed, found.items[i].supposed);
+        suppose_once(&made->variant.supposed, found.items[i].supposed);
         made->needs_flash |= found.items[i].supposed.kind == SUPPOSE_PLACED;
     }
     free(found.items);
@@ -294,7 +314,7 @@ bool find_cuts(cut_list *list, const sim_scope *scope, const sim_config *config,
                         "Make constants in flash of data that is never written after start-up");
         propose_by_rule(&self, tail_rule, CUT_TAIL, "Shorten arrays whose tail is never touched");
         propose_by_rule(&self, unread_rule, CUT_UNREAD,
-                        "Do without data that the program's own code never reads");
+                        "Do without data that the recorded code never reads, unless a driver does");
     }
     bool ok = replay_floors(&self, scope, 0, why);
     drop_the_useless(&self);

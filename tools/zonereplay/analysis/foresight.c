@@ -61,7 +61,7 @@ static void choose_pools(const results *slowest, size_t last_pool, uint8_t *pool
     for (size_t row = 0; row < slowest->objects.count; row++) {
         const object_result *object = &slowest->objects.items[row];
         pool_of_row[row] = (uint8_t)last_pool;
-        if (object->stall.slow_tier > 0 && !object->mapped && !object->is_outside) {
+        if (object->stall.slow_tier > 0 && !object->mapped && object->part == REGION_ZONE) {
             ARRAY_PUSH(&seats, (seat){row, object->visit_frame, MAX(object->size, 1), object->id,
                                       object->stall.slow_tier / (double)MAX(object->size, 1)});
         }

@@ -110,7 +110,7 @@ object_list objects_by_site(const results *run)
     const size_t count = run->objects.count;
     object_list sites = {0};
     for (const object_result *row = run->objects.items; row < run->objects.items + count; row++) {
-        if (!row->is_outside || row->stall.slow_tier > 0) {
+        if (row->part == REGION_ZONE || row->stall.slow_tier > 0) {
             ARRAY_PUSH(&sites, *row);
         }
     }

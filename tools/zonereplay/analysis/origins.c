@@ -6,7 +6,7 @@
 
 static origin origin_of(const object_result *row, bool by_function)
 {
-    const bool is_static = row->is_outside && row->part != REGION_HEAP;
+    const bool is_static = row->part != REGION_ZONE && row->part != REGION_HEAP;
     const site_part function = site_function(row->site);
     const char *site =
         by_function && *function.text != '\0' ? g_intern_string(function.text) : row->site;
@@ -15,12 +15,12 @@ static origin origin_of(const object_result *row, bool by_function)
                     .part = row->part,
                     .is_of_level = row->is_of_level,
                     .has_cached = row->cached,
-                    .bytes = row->is_outside ? row->peak_pinned_bytes : row->bytes_at_peak,
+                    .bytes = row->part != REGION_ZONE ? row->peak_pinned_bytes : row->bytes_at_peak,
                     .own_peak = row->peak_pinned_bytes,
                     .largest = row->size,
                     .pinned_frames = row->pinned_frames,
                     .was_read = row->was_read,
-                    .was_written_late = row->was_written_late,
+                    .begins_late = row->begins_late,
                     .has_usage = row->has_usage,
                     .usage = row->usage,
                     .used_bytes = row->used_bytes};
@@ -50,7 +50,7 @@ static void add_origin(origin *sum, const origin *part)
     raise_to(&sum->largest, part->largest);
     raise_to(&sum->pinned_frames, part->pinned_frames);
     sum->was_read |= part->was_read;
-    sum->was_written_late |= part->was_written_late;
+    sum->begins_late |= part->begins_late;
     sum->has_usage &= part->has_usage;
     sum->usage |= part->usage;
     raise_to(&sum->used_bytes, part->used_bytes);
@@ -112,7 +112,7 @@ change_list changes_between(const results *before, const results *after)
         origin_change change = {either->name, either->part, 0, 0};
         change.before = order <= 0 ? old.items[i++].bytes : 0;
         change.after = order >= 0 ? new.items[j++].bytes : 0;
-        if (change.before != change.after && (change.part == REGIONS || both_know_outside)) {
+        if (change.before != change.after && (change.part == REGION_ZONE || both_know_outside)) {
             ARRAY_PUSH(&changes, change);
         }
     }
@@ -120,4 +120,16 @@ change_list changes_between(const results *before, const results *after)
     free(old.items);
     free(new.items);
     return changes;
+}
+
+const char *origin_part_text(region part)
+{
+    static const char *const texts[REGION_ZONE + 1] = {"code",   "constant", "static",
+                                                       "malloc", "stack",    "zone"};
+    return texts[part];
+}
+
+const char *origin_label(const char *name, region part)
+{
+    return *name != '\0' ? name : part == REGION_ZONE || part == REGION_HEAP ? "unknown site" : "";
 }

@@ -5,16 +5,16 @@
 #include "common/results/results.h"
 
 typedef struct origin {
-    const char *name;  /* a site, a function or a symbol, as --leave-out takes it; "" if unknown */
-    const char *file;  /* "" if unknown */
-    region part;       /* REGIONS in the zone */
+    const char *name; /* a site, a function or a symbol, as --leave-out takes it; "" if unknown */
+    const char *file; /* "" if unknown */
+    region part;
     bool is_of_level;  /* some of it has had a level's tag */
     bool has_cached;   /* some of it is cached objects */
     uint64_t bytes;    /* in the zone, those pinned at its peak; outside, the most that it has */
     uint64_t own_peak; /* the sum of its objects' peaks, whenever they were */
     uint64_t largest;  /* object */
     uint64_t pinned_frames;
-    bool was_read, was_written_late;
+    bool was_read, begins_late;
     bool has_usage; /* then the next two are as in object_result */
     uint8_t usage;
     uint64_t used_bytes;
@@ -36,5 +36,11 @@ typedef struct origin_change {
 typedef ARRAY_OF(origin_change) change_list;
 
 change_list changes_between(const results *before, const results *after);
+
+/* One word, as reports and JSON give it. */
+const char *origin_part_text(region part);
+
+/* What stands for an origin in a report; "" if it has no name, and should have none. */
+const char *origin_label(const char *name, region part);
 
 #endif

@@ -3,7 +3,6 @@
  * cannot be read off a profile, so replays choose the quotas. */
 #include "zonereplay/analysis/plan.h"
 
-#include <float.h>
 #include <string.h>
 
 enum { POOL_GRAIN = 256, FINER_TRIES = 4, TRIES_MAX = 8 };
@@ -23,6 +22,9 @@ static int densest_first(const void *a, const void *b)
 {
     const movable *left = *(const movable *const *)a;
     const movable *right = *(const movable *const *)b;
+    if (left->is_hot != right->is_hot) {
+        return COMPARE(right->is_hot, left->is_hot);
+    }
     return left->density != right->density ? COMPARE(right->density, left->density)
                                            : COMPARE(left, right);
 }
@@ -45,21 +47,22 @@ static void layout_free(layout *it, size_t scope_count)
 }
 
 /* Gives each pool from `first_pool` on what its RAM has left. An exclusive one keeps its size. */
-static void complete(layout *it, const ram_plan *found, size_t first_pool)
+static void size_pools(layout *it, const ram_plan *found, size_t first_pool)
 {
     const stock *parts = &found->parts;
     int64_t room[BOARD_MEMORIES_MAX] = {0};
     bool has_room = true;
     memcpy(room, parts->room, sizeof parts->room);
     for (size_t i = 0; i < parts->movables.count; i++) {
-        room[it->memories[i]] -= (int64_t)parts->movables.items[i].size;
+        room[it->memories[i]] -= (int64_t)parts->movables.items[i].span;
     }
     it->config = config_with(parts, it->memories, &found->base);
     for (size_t index = 0; index < found->base.board.pool_count; index++) {
         board_pool *pool = &it->config.board.pools[index];
         const int64_t rest = index < first_pool ? 0 : room[index] / POOL_GRAIN * POOL_GRAIN;
         const int64_t bytes = pool->exclusive ? MIN(pool->size, room[index]) : rest;
-        has_room &= room[index] >= BOARD_POOL_SIZE_MIN;
+        it->lacks[index] = (uint64_t)MAX(BOARD_POOL_SIZE_MIN - room[index], 0);
+        has_room &= it->lacks[index] == 0;
         pool->size = (uint32_t)MAX(bytes, BOARD_POOL_SIZE_MIN);
         pool->size_from = (provenance){BASIS_DERIVED, "the plan"};
     }
@@ -72,7 +75,7 @@ static bool replay_layouts(const planner *self, layout *layouts, size_t count, f
     g_autofree results *runs = allocate(count + 1, sizeof *runs);
     size_t playable = 0;
     for (size_t i = 0; i < count; i++) {
-        layouts[i].failures = 0;
+        layouts[i].failures = layouts[i].frames = 0;
         layouts[i].stall = 0;
         configs[playable] = layouts[i].config;
         playable += layouts[i].runs != NULL;
@@ -86,7 +89,8 @@ static bool replay_layouts(const planner *self, layout *layouts, size_t count, f
             if (it->runs != NULL) {
                 results_free(&it->runs[scope]);
                 it->runs[scope] = *run++;
-                it->failures += !it->runs[scope].fits;
+                it->failures += !all_fits(&it->runs[scope]);
+                it->frames += it->runs[scope].frames;
                 it->stall += stall_total(&it->runs[scope].stall.low);
             }
         }
@@ -99,7 +103,7 @@ static bool could_gain(const movable *item, size_t memory, size_t pool, const bo
 {
     return !item->is_fixed && memory > pool && pool <= item->slowest &&
            takes_objects(&target->pools[pool]) &&
-           (item->density > 0 || memory < target->pool_count);
+           (item->is_hot || item->density > 0 || memory < target->pool_count);
 }
 
 /* Returns the bytes that the RAM has taken. What cannot be counted comes before the quota. */
@@ -109,21 +113,21 @@ static uint64_t fill_ram(const planner *self, layout *it, size_t pool, uint64_t 
     int64_t room = parts->room[pool] - BOARD_POOL_SIZE_MIN;
     uint64_t taken = 0;
     for (size_t i = 0; i < parts->movables.count; i++) {
-        room -= it->memories[i] == pool ? (int64_t)parts->movables.items[i].size : 0;
+        room -= it->memories[i] == pool ? (int64_t)parts->movables.items[i].span : 0;
     }
     for (size_t rank = 0; rank < parts->movables.count; rank++) {
         const movable *item = self->ranked[rank];
         uint8_t *memory = &it->memories[item - parts->movables.items];
         if (!could_gain(item, *memory, pool, &self->found->base.board) ||
-            (int64_t)item->size > room) {
+            (int64_t)item->span > room) {
             continue;
         }
-        const uint64_t charged = item->density == DBL_MAX ? 0 : item->size;
+        const uint64_t charged = item->is_hot ? 0 : item->span;
         if (taken + charged > quota) {
             break;
         }
         *memory = (uint8_t)pool;
-        room -= (int64_t)item->size;
+        room -= (int64_t)item->span;
         taken += charged;
     }
     return taken;
@@ -141,16 +145,25 @@ static layout layout_with(const planner *self, size_t pool, uint64_t quota, uint
     return made;
 }
 
+static uint64_t total_lack(const layout *it)
+{
+    uint64_t bytes = 0;
+    for (size_t pool = 0; pool < BOARD_POOLS_MAX; pool++) {
+        bytes += it->lacks[pool];
+    }
+    return bytes;
+}
+
 /* Of two that fail, the one that plays longer is nearer to fitting. */
 static bool beats(const layout *a, const layout *b)
 {
     if (a->runs == NULL || b->runs == NULL) {
-        return b->memories == NULL || a->runs != NULL;
+        return b->memories == NULL || total_lack(a) < total_lack(b);
     }
     if (a->failures != b->failures) {
         return a->failures < b->failures;
     }
-    return a->failures == 0 ? a->stall < b->stall : a->runs->frames > b->runs->frames;
+    return a->failures == 0 ? a->stall < b->stall : a->frames > b->frames;
 }
 
 /* `seen` has what the RAM has taken in each layout so far. */
@@ -164,7 +177,7 @@ static bool try_quotas(planner *self, size_t pool, const uint64_t *quotas, size_
     for (size_t i = 0; i < count; i++) {
         layouts[made] = layout_with(self, pool, quotas[i], &taken[made]);
         if (g_hash_table_add(seen, GSIZE_TO_POINTER(taken[made]))) {
-            complete(&layouts[made++], found, 0);
+            size_pools(&layouts[made++], found, 0);
         } else {
             layout_free(&layouts[made], 0);
         }
@@ -246,19 +259,23 @@ static bool replay_plain(const planner *self, failure *why)
     *first = empty_layout(parts);
     for (size_t i = 0; i < parts->movables.count; i++) {
         const movable *item = &parts->movables.items[i];
-        size_t pool = item->part == REGION_CONSTANTS ? item->home : 0;
-        while (pool < item->slowest && (!takes_objects(&target->pools[pool]) ||
-                                        room[pool] < (int64_t)item->size + BOARD_POOL_SIZE_MIN)) {
+        const bool stays = item->is_fixed || item->part == REGION_CONSTANTS;
+        size_t pool = item->is_fixed ? item->rest : stays ? item->home : 0;
+        while (!item->is_fixed && pool < item->slowest &&
+               (!takes_objects(&target->pools[pool]) ||
+                room[pool] < (int64_t)item->span + BOARD_POOL_SIZE_MIN)) {
             pool++;
         }
-        slow->memories[i] = (uint8_t)(item->part == REGION_CONSTANTS ? item->home : item->slowest);
+        slow->memories[i] = (uint8_t)(item->is_fixed ? item->rest
+                                      : stays        ? item->home
+                                                     : item->slowest);
         first->memories[i] = (uint8_t)pool;
         if (pool < target->pool_count) {
-            room[pool] -= (int64_t)item->size;
+            room[pool] -= (int64_t)item->span;
         }
     }
-    complete(slow, found, last_open_pool(target));
-    complete(first, found, 0);
+    size_pools(slow, found, last_open_pool(target));
+    size_pools(first, found, 0);
     return replay_layouts(self, slow, 2, why);
 }
 
@@ -289,6 +306,7 @@ bool find_plan(ram_plan *found, const sim_scope *scopes, size_t scope_count, con
     found->scope_count = scope_count;
     found->base = (sim_config){base->board, SIM_ZONE, base->policy,
                                .upkeep_bytes = base->upkeep_bytes, .variant = base->variant};
+    found->base.variant.heap_limit = 0;
     board *target = &found->base.board;
     for (board_pool *pool = target->pools; pool < target->pools + target->pool_count; pool++) {
         pool->ram.value = pool->ram.value > 0 ? pool->ram.value : pool->size;
@@ -303,9 +321,14 @@ bool find_plan(ram_plan *found, const sim_scope *scopes, size_t scope_count, con
     }
     qsort((void *)ranked, count, sizeof(movable *), densest_first);
     planner self = {found, scopes, ranked, {0}};
-    bool ok = true;
-    for (size_t pool = 0; ok && pool <= last_ram(target); pool++) {
+    bool ok = choose_quota(&self, 0, why);
+    const bool chose_blindly = !layout_fits(&found->layouts[LAYOUT_PLANNED]);
+    for (size_t pool = 1; ok && pool <= last_ram(target); pool++) {
         ok = choose_quota(&self, pool, why);
+    }
+    /* Once a middle RAM has taken its share, the first may do better than to take all it can. */
+    if (ok && chose_blindly && last_ram(target) > 1) {
+        ok = choose_quota(&self, 0, why);
     }
     return ok && add_hints(&self, why) && (!with_plain || replay_plain(&self, why));
 }

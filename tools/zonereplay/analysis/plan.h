@@ -4,13 +4,16 @@
 
 #include "zonereplay/analysis/stock.h"
 #include "zonereplay/analysis/tune.h"
+#include "zonereplay/sim/image_match.h"
 
 typedef struct layout {
     uint8_t *memories; /* of each movable */
     sim_config config;
-    results *runs;   /* of each trace; NULL if some RAM is too small to try it */
-    size_t failures; /* traces that do not fit */
-    double stall;    /* over all traces */
+    results *runs;                   /* of each trace; NULL if some RAM is too small to try it */
+    uint64_t lacks[BOARD_POOLS_MAX]; /* the bytes by which each RAM is too small */
+    uint64_t frames;                 /* that play, over all traces */
+    size_t failures;                 /* traces that do not fit */
+    double stall;                    /* over all traces */
 } layout;
 
 typedef enum layout_kind {

@@ -8,7 +8,7 @@ enum { SITES_TRIED = 3 };
 
 static bool is_leavable(const object_result *object)
 {
-    return !object->cached && !object->is_outside && *object->site != '\0';
+    return !object->cached && object->part == REGION_ZONE && *object->site != '\0';
 }
 
 static double leavable_bytes(const results *run, const object_result *object)
@@ -85,11 +85,12 @@ static advice *propose_cut(const adviser *self, const cut *it)
 void propose_cuts(const adviser *self, const cut_list *cuts)
 {
     const board *target = &self->config->board;
+    const bool is_whole = self->scope->level == NULL && self->scope->frame_count == 0;
     for (const cut *it = cuts->entries.items; it < cuts->entries.items + cuts->entries.count;
          it++) {
         const bool may_help = all_fits(self->run)
                                   ? it->kind == CUT_MAPPED && board_has_flash(target)
-                                  : it->floor_bytes <= pool_bytes(target);
+                                  : !is_whole || it->floor_bytes <= pool_bytes(target);
         if (may_help && is_allowed(self, it)) {
             propose_cut(self, it);
         }

@@ -6,15 +6,18 @@
 
 /* The static objects of one name, or the C heap. */
 typedef struct movable {
-    const char *name; /* NULL for the C heap */
+    const char *name;
     const char *file;
     uint64_t size;
     region part;
-    size_t home;    /* where a plain link puts it */
-    size_t rest;    /* where it goes unless it is chosen for faster RAM */
-    size_t slowest; /* the last pool whose RAM it may have */
-    bool is_fixed;  /* it stays in `rest` */
-    double density; /* seconds that each byte loses in slow RAM or flash */
+    size_t home;      /* where a plain link puts it */
+    size_t rest;      /* where it goes unless it is chosen for faster RAM */
+    size_t slowest;   /* the last pool whose RAM it may have */
+    bool is_fixed;    /* it stays in `rest` */
+    bool is_hot;      /* its accesses cannot be counted, so it comes before any other */
+    bool shares_name; /* it is several objects */
+    uint64_t span;    /* with the padding that a linker may add */
+    double density;   /* seconds that each byte loses in slow RAM or flash */
 } movable;
 
 typedef struct stock {

@@ -1,7 +1,6 @@
 /* zonereplay plan: divides the board's RAM, and writes what the firmware needs. */
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/support/output.h"
 #include "common/support/paths.h"
@@ -25,7 +24,8 @@ static bool take_sizes_as_rams(board *target, failure *why)
     return true;
 }
 
-static bool open_files(output *outputs[PLAN_FILES], plan_file count, const char *folder, failure *why)
+static bool open_files(output *outputs[PLAN_FILES], plan_file count, const char *folder,
+                       failure *why)
 {
     bool ok = g_mkdir_with_parents(folder, 0777) == 0 ||
               fail(why, "cannot make the folder %s: %s", folder, strerror(errno));
@@ -47,20 +47,19 @@ static bool plan_into(ram_plan *found, const request *asked, const char *folder,
         g_string_append_printf(sources, "%s%s", i > 0 ? ", " : "",
                                path_base_name(asked->traces[i]));
     }
+    if (!find_plan(found, scopes, asked->trace_count, &asked->config, true, why)) {
+        return false;
+    }
+    if (!layout_fits(&found->layouts[LAYOUT_PLANNED])) {
+        return true;
+    }
     const plan_file count = plan_file_count(&asked->config.board);
-    const bool is_new = access(folder, F_OK) != 0;
     output *outputs[PLAN_FILES] = {NULL};
-    const bool ok = open_files(outputs, count, folder, why) &&
-                    find_plan(found, scopes, asked->trace_count, &asked->config, true, why);
-    const bool fits = ok && layout_fits(&found->layouts[LAYOUT_PLANNED]);
-    for (plan_file file = 0; fits && file < count; file++) {
+    const bool ok = open_files(outputs, count, folder, why);
+    for (plan_file file = 0; ok && file < count; file++) {
         plan_write(output_stream(outputs[file]), file, found, sources->str);
     }
-    const bool written = output_close_all(outputs, PLAN_FILES, fits, why);
-    if (!written && is_new) {
-        rmdir(folder);
-    }
-    return written || (ok && !fits);
+    return output_close_all(outputs, PLAN_FILES, ok, why);
 }
 
 int plan_command(int argc, char **argv)
@@ -103,5 +102,9 @@ int plan_command(int argc, char **argv)
         plan_print(&found, folder);
     }
     const layout *best = &found.layouts[LAYOUT_PLANNED];
-    return layout_fits(best) ? results_exit_status(best->runs) : EXIT_DOES_NOT_FIT;
+    int status = layout_fits(best) ? EXIT_FITS : EXIT_DOES_NOT_FIT;
+    for (size_t i = 0; status == EXIT_FITS && i < found.scope_count; i++) {
+        status = results_exit_status(&best->runs[i]);
+    }
+    return status;
 }

@@ -1,6 +1,5 @@
 /* zonereplay without a command: one budget, one screen. */
 #include "common/report/report.h"
-#include "common/results/firmware.h"
 #include "zonereplay/commands/commands.h"
 #include "zonereplay/commands/limits.h"
 #include "zonereplay/commands/request.h"
@@ -44,7 +43,7 @@ int replay_command(int argc, char **argv)
         return limits_judge(&stated, &run, NULL, stderr);
     }
     report_summary(stdout, &run);
-    if (!run.fits || !firmware_fits(&run.board, &run.outside)) {
+    if (!all_fits(&run)) {
         puts("'zonereplay explain' with the same pools says what to change.");
     }
     return limits_judge(&stated, &run, NULL, stdout);

@@ -210,6 +210,17 @@ static bool check_trace(const char *path, failure *why)
     return true;
 }
 
+static bool check_required(const request *asked, failure *why)
+{
+    for (size_t i = 0; i < asked->allocator_count; i++) {
+        if (asked->allocators[i] == SIM_CLASSIC && asked->variant.required != NULL) {
+            return fail(why, "--place: classic cannot be told in which pool '%s' lies",
+                        asked->variant.required);
+        }
+    }
+    return true;
+}
+
 bool request_resolve(request *asked, failure *why)
 {
     for (size_t i = 0; i < asked->trace_count; i++) {
@@ -237,7 +248,7 @@ bool request_resolve(request *asked, failure *why)
     sim_config *config = &asked->config;
     return variant_resolve(&asked->variant, &asked->board, &config->board, asked->traces,
                            asked->trace_count, &config->variant, why) &&
-           variant_fit_board(&config->variant, &config->board, why);
+           variant_fit_board(&config->variant, &config->board, why) && check_required(asked, why);
 }
 
 void request_free(request *asked)

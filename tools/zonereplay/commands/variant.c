@@ -6,6 +6,7 @@
 #include "common/support/units.h"
 #include "trace/trace.h"
 #include "zonereplay/analysis/inventory.h"
+#include "zonereplay/sim/image_match.h"
 
 static const char *keep_trimmed(const char *text, size_t length)
 {
@@ -103,15 +104,20 @@ static bool resolve_name(supposition *item, GHashTable *names, failure *why)
     return true;
 }
 
-static bool check_constant(const supposition *item, const inventory *found, const board *target,
-                           failure *why)
+static bool check_place(variant_options *given, const supposition *item, inventory *found,
+                        const board *target, bool malloc_in_zone, failure *why)
 {
-    const static_object *object = inventory_static(found, item->name);
-    return object == NULL || !(object->usage & USAGE_CHANGED) || item->kind != SUPPOSE_PLACED ||
-           find_pool(target, item->memory) < target->pool_count ||
-           g_ascii_strcasecmp(item->memory, target->flash.name) != 0 ||
-           fail(why, "--place: '%s' is written after start-up, so it cannot lie in flash",
-                item->name);
+    const unsigned flags = inventory_mark(found, item->name, 0);
+    if (find_pool(target, item->memory) == target->pool_count &&
+        g_ascii_strcasecmp(item->memory, target->flash.name) == 0) {
+        return !(flags & NAMES_WHAT_CHANGES) ||
+               fail(why, "--place: '%s' is written after start-up, so it cannot lie in flash",
+                    item->name);
+    }
+    if ((flags & NAMES_ZONE_BLOCKS) || (malloc_in_zone && (flags & NAMES_HEAP_BLOCKS))) {
+        given->required = item->name;
+    }
+    return true;
 }
 
 static bool load_image(variant_options *given, inventory *found, const board *target, failure *why)
@@ -132,7 +138,7 @@ static bool load_image(variant_options *given, inventory *found, const board *ta
     }
     image_match(image, files, &given->supposed, target);
     for (size_t i = 0; i < image->symbols.count; i++) {
-        g_hash_table_add(found->names, (char *)image->symbols.items[i].name);
+        inventory_mark(found, image->symbols.items[i].name, 0);
     }
     return true;
 }
@@ -141,8 +147,7 @@ bool variant_resolve(variant_options *given, const board_options *pools, const b
                      const char *const *traces, size_t trace_count, sim_variant *variant,
                      failure *why)
 {
-    *variant = (sim_variant){pools->mapped, pools->malloc_in_zone, given->supposed,
-                             given->elf != NULL ? &given->image : NULL};
+    *variant = (sim_variant){pools->mapped, pools->malloc_in_zone, .image = NULL};
     if (given->elf == NULL && given->supposed.count == 0 && !pools->malloc_in_zone) {
         return true;
     }
@@ -157,9 +162,14 @@ bool variant_resolve(variant_options *given, const board_options *pools, const b
     }
     ok = ok && (given->elf == NULL || load_image(given, &found, target, why));
     for (size_t i = 0; ok && i < given->supposed.count; i++) {
-        ok = resolve_name(&given->supposed.items[i], found.names, why) &&
-             check_constant(&given->supposed.items[i], &found, target, why);
+        supposition *item = &given->supposed.items[i];
+        ok = resolve_name(item, found.names, why) &&
+             (item->kind != SUPPOSE_PLACED ||
+              check_place(given, item, &found, target, pools->malloc_in_zone, why));
     }
+    variant->supposed = given->supposed;
+    variant->image = given->elf != NULL ? &given->image : NULL;
+    variant->heap_limit = image_heap_limit(&given->image);
     return ok;
 }
 
@@ -186,7 +196,7 @@ bool variant_fit_board(const sim_variant *variant, board *target, failure *why)
         ok = item->kind != SUPPOSE_PLACED || check_memory(item, target, why);
     }
     if (variant->image != NULL) {
-        image_move_homes(variant->image, target);
+        image_fit_board(variant->image, target);
     }
     return ok;
 }

@@ -11,6 +11,7 @@ typedef struct variant_options {
     const char *elf;
     supposition_list supposed;
     firmware_image image;
+    const char *required; /* a name whose blocks are to require a pool of the zone, or NULL */
 } variant_options;
 
 void add_variant_options(command_line *line, variant_options *given);
@@ -21,7 +22,8 @@ bool variant_resolve(variant_options *given, const board_options *pools, const b
                      const char *const *traces, size_t trace_count, sim_variant *variant,
                      failure *why);
 
-/* Checks that the board has the memories that are named, and gives it the firmware's homes. */
+/* Checks that the board has the memories that are named, and gives it the firmware's homes and
+ * pools. */
 bool variant_fit_board(const sim_variant *variant, board *target, failure *why);
 
 void variant_options_free(variant_options *given);

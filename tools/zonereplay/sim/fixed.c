@@ -19,7 +19,7 @@ void fixed_place(simulation *sim, uint32_t id, const whereabouts *where)
 {
     slot *item = &sim->slots.items[id];
     item->elsewhere = true;
-    item->charged_class = where->part != REGIONS ? CLASS_OUTSIDE : CLASS_STATIC;
+    item->charged_class = where->part != REGION_ZONE ? CLASS_OUTSIDE : CLASS_STATIC;
     item->drops_writes = where->memory == sim->out->board.pool_count && !item->cached;
     if (where->memory != NO_MEMORY) {
         item->was_placed = true;

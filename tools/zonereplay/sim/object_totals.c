@@ -86,7 +86,7 @@ void totals_add_id(simulation *sim, uint32_t id)
     detail->settled_frame = sim->out->frames;
     sim->out->objects.items[detail->row].id = id;
     sim->out->objects.items[detail->row].part = detail->part;
-    sim->out->objects.items[detail->row].is_outside = detail->part != REGIONS;
+    sim->out->objects.items[detail->row].begins_late |= sim->frame > 0;
     sim->out->objects.items[detail->row].mapped =
         sim->slots.items[id].elsewhere && sim->slots.items[id].pool == sim->out->board.pool_count;
     raise_to(&sim->out->objects.items[detail->row].size, detail->object.size);
@@ -110,8 +110,8 @@ object_result *totals_row(simulation *sim, uint32_t id)
     return open ? &sim->out->objects.items[sim->details.items[id].row] : NULL;
 }
 
-static void add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
-                         int64_t times, bool is_late)
+void totals_add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
+                         int64_t times)
 {
     object_result *row = &sim->out->objects.items[sim->details.items[id].row];
     for (access_kind kind = 0; kind < ACCESS_KINDS && sim->out->run.has_accesses; kind++) {
@@ -119,24 +119,28 @@ static void add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_
         row->accesses += accesses;
         row->slow_accesses += pool > 0 ? accesses : 0;
         row->was_read |= accesses != 0 && !access_writes(kind);
-        row->was_written_late |= accesses != 0 && access_writes(kind) && is_late;
         row->stall.slow_tier +=
             (double)counts->of[kind] * (double)times * sim->totals->access_seconds[pool][kind];
     }
 }
 
-void totals_add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
-                         int64_t times)
+void totals_note_usage(simulation *sim, const trace_event *event)
 {
-    add_accesses(sim, id, pool, counts, times, sim->frame > 0);
+    if (sim->totals != NULL) {
+        const slot_detail *detail = &sim->details.items[event->id];
+        object_result *row = &sim->out->objects.items[detail->row];
+        row->usage |= event->tag;
+        raise_to(&row->used_bytes, MIN(event->value, detail->object.size));
+        row->has_usage = true;
+    }
 }
 
 void totals_settle(simulation *sim, uint32_t id)
 {
     slot_detail *detail = &sim->details.items[id];
     if (sim->slots.items[id].rate_total > 0) {
-        add_accesses(sim, id, sim->slots.items[id].charged_pool, &sim->slots.items[id].rate,
-                     (int64_t)(sim->out->frames - detail->settled_frame), sim->frame > 1);
+        totals_add_accesses(sim, id, sim->slots.items[id].charged_pool, &sim->slots.items[id].rate,
+                            (int64_t)(sim->out->frames - detail->settled_frame));
     }
     detail->settled_frame = sim->out->frames;
 }
@@ -171,7 +175,7 @@ static void settle_row(simulation *sim, size_t index)
 {
     row_state *const state = &sim->totals->rows.items[index];
     object_result *const row = &sim->out->objects.items[index];
-    if (state->saved_peak != sim->totals->peak && !row->is_outside) {
+    if (state->saved_peak != sim->totals->peak && row->part == REGION_ZONE) {
         state->saved_peak = sim->totals->peak;
         row->bytes_at_peak = state->pinned;
     }

@@ -33,6 +33,8 @@ void totals_add_misses(simulation *sim, uint32_t id, size_t memory, double fills
 void totals_add_eviction(simulation *sim, uint32_t id, const activity *eviction);
 void totals_change_pinned(simulation *sim, uint32_t id, int64_t bytes);
 
+void totals_note_usage(simulation *sim, const trace_event *event);
+
 /* Takes what is pinned now as a candidate for each row's peak. */
 void totals_note_pinned(simulation *sim);
 

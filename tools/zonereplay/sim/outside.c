@@ -1,5 +1,7 @@
 #include "zonereplay/sim/outside.h"
 
+#include "zonereplay/sim/heap_extent.h"
+#include "zonereplay/sim/image_match.h"
 #include "zonereplay/sim/object_totals.h"
 
 typedef struct outside_block {
@@ -8,10 +10,13 @@ typedef struct outside_block {
     bool has_row;
     whereabouts where;
     uint32_t size;
+    bool has_offset;
+    uint64_t offset; /* in the heap_extent */
 } outside_block;
 
 struct outside_state {
     ARRAY_OF(outside_block) blocks; /* by id */
+    heap_extent *heap;              /* NULL unless it is wanted */
 };
 
 static whereabouts in_section(const simulation *sim, const image_section *section)
@@ -20,8 +25,7 @@ static whereabouts in_section(const simulation *sim, const image_section *sectio
     const bool in_flash = memory == sim->out->board.pool_count;
     return (whereabouts){.memory = memory,
                          .part = in_flash && section->part == REGION_DATA ? REGION_CONSTANTS
-                                                                          : section->part,
-                         .size_limit = UINT32_MAX};
+                                                                          : section->part};
 }
 
 static void count_image(simulation *sim, const firmware_image *image)
@@ -30,20 +34,21 @@ static void count_image(simulation *sim, const firmware_image *image)
     g_autofree whereabouts *places = allocate(image->sections.count + 1, sizeof *places);
     for (size_t i = 0; i < image->sections.count; i++) {
         const image_section *section = &image->sections.items[i];
+        if (section->part > REGION_DATA) {
+            continue;
+        }
         places[i] = in_section(sim, section);
         const bool is_stored = !section->is_blank || places[i].memory != sim->out->board.pool_count;
-        bytes[places[i].memory][places[i].part] +=
-            is_stored && section->part <= REGION_DATA ? section->size : 0;
+        bytes[places[i].memory][places[i].part] += is_stored ? section->size : 0;
     }
     for (size_t i = 0; i < image->symbols.count; i++) {
         const image_symbol *symbol = &image->symbols.items[i];
         whereabouts where = places[symbol->section];
         uint64_t *const linked = &bytes[where.memory][where.part];
         *linked -= MIN(symbol->size, *linked);
-        supposed_apply(sim, symbol->file, &where);
-        supposed_apply(sim, symbol->name, &where);
+        supposed_apply(sim->supposed, &sim->out->board, symbol->file, symbol->name, &where);
         bytes[where.memory][where.part] +=
-            where.is_left_out || symbol->is_pool ? 0 : MIN(symbol->size, where.size_limit);
+            where.is_left_out ? 0 : MIN(symbol->size, where.size_limit);
     }
     const bool recorded = sim->out->outside.recorded;
     for (size_t memory = 0; memory <= NO_MEMORY; memory++) {
@@ -59,6 +64,8 @@ static void count_image(simulation *sim, const firmware_image *image)
 void outside_start(simulation *sim)
 {
     sim->outside = allocate(1, sizeof *sim->outside);
+    sim->outside->heap = sim->config->want_extent ? extent_create() : NULL;
+    sim->out->outside.heap_limit = sim->config->variant.heap_limit;
     if (sim->config->variant.image != NULL) {
         count_image(sim, sim->config->variant.image);
     }
@@ -67,6 +74,7 @@ void outside_start(simulation *sim)
 void outside_free(outside_state *state)
 {
     if (state != NULL) {
+        extent_free(state->heap);
         free(state->blocks.items);
         free(state);
     }
@@ -89,6 +97,13 @@ static void count(simulation *sim, uint32_t id, int sign)
     }
 }
 
+static void take_offset(simulation *sim, outside_block *block)
+{
+    const uint64_t bytes = heap_chunk_for(size_of(block));
+    block->offset = extent_take(sim->outside->heap, bytes);
+    raise_to(&sim->out->outside.heap_extent, block->offset + bytes);
+}
+
 whereabouts outside_begin(simulation *sim, const trace_event *event)
 {
     const sim_variant *variant = &sim->config->variant;
@@ -100,16 +115,21 @@ whereabouts outside_begin(simulation *sim, const trace_event *event)
     const bool in_heap = part == REGION_HEAP && variant->malloc_in_zone;
     whereabouts where = {.in_heap = in_heap,
                          .memory = in_heap ? NO_MEMORY : board_home(&sim->out->board, part),
-                         .part = part,
-                         .size_limit = UINT32_MAX};
+                         .part = part};
     if (symbol != NULL) {
         where = in_section(sim, &variant->image->sections.items[symbol->section]);
     }
     supposed_apply_to(sim, event->object, &where);
     sim->out->outside.recorded = true;
     ARRAY_EXTEND(&sim->outside->blocks, (size_t)event->id + 1);
-    sim->outside->blocks.items[event->id] =
-        (outside_block){true, !is_linked, .where = where, .size = event->object->size};
+    outside_block *block = &sim->outside->blocks.items[event->id];
+    *block = (outside_block){true, !is_linked, .where = where, .size = event->object->size};
+    block->has_offset =
+        sim->outside->heap != NULL && part == REGION_HEAP && !in_heap && !where.is_supposed;
+    if (block->has_offset) {
+        block->is_counted = false;
+        take_offset(sim, block);
+    }
     count(sim, event->id, 1);
     return where;
 }
@@ -125,24 +145,22 @@ void outside_count_row(simulation *sim, uint32_t id)
 
 void outside_follow(simulation *sim, const trace_event *event)
 {
-    const bool is_about_block =
-        event->kind == TRACE_RESIZE || event->kind == TRACE_FREE || event->kind == TRACE_USAGE;
-    if (!is_about_block || event->id >= sim->outside->blocks.count ||
-        !sim->outside->blocks.items[event->id].is_live) {
+    if ((event->kind != TRACE_RESIZE && event->kind != TRACE_FREE) ||
+        event->id >= sim->outside->blocks.count || !sim->outside->blocks.items[event->id].is_live) {
         return;
     }
     outside_block *block = &sim->outside->blocks.items[event->id];
-    if (event->kind != TRACE_USAGE) {
-        count(sim, event->id, -1);
-        block->is_live = event->kind == TRACE_RESIZE;
-        block->size = event->value;
+    const outside_block before = *block;
+    count(sim, event->id, -1);
+    block->is_live = event->kind == TRACE_RESIZE;
+    block->size = event->value;
+    if (block->is_live) {
+        count(sim, event->id, 1);
+    }
+    if (block->has_offset) {
         if (block->is_live) {
-            count(sim, event->id, 1);
+            take_offset(sim, block);
         }
-    } else if (block->has_row) {
-        object_result *row = &sim->out->objects.items[sim->details.items[event->id].row];
-        row->usage |= event->tag;
-        row->used_bytes = MAX(row->used_bytes, MIN(event->value, size_of(block)));
-        row->has_usage = true;
+        extent_give(sim->outside->heap, before.offset, heap_chunk_for(size_of(&before)));
     }
 }

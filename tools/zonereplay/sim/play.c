@@ -458,6 +458,9 @@ static void play_rare_event(simulation *sim, const trace_event *event)
     case TRACE_FREE_TAGS:
         free_tags(sim, event->tag, event->value < ZONE_TAG_MAX ? (int)event->value : ZONE_TAG_MAX);
         break;
+    case TRACE_USAGE:
+        totals_note_usage(sim, event);
+        break;
     case TRACE_DEFINE:
         define_object(sim, event);
         break;

@@ -73,6 +73,7 @@ typedef struct sim_variant {
     bool malloc_in_zone; /* malloc() takes its blocks from the zone */
     supposition_list supposed;
     const firmware_image *image; /* gives the sizes and places of code and static objects */
+    uint64_t heap_limit;         /* as in outside_use */
 } sim_variant;
 
 typedef struct sim_config {
@@ -86,6 +87,7 @@ typedef struct sim_config {
     sim_variant variant;
     bool skip_accesses; /* faster, if only fit and loads matter */
     bool want_objects;  /* fills results.objects */
+    bool want_extent;   /* the C heap lies in no RAM, and results.outside has its heap_extent */
     bool keep_going;    /* a failure abandons its level, not the run: see level_result.failed */
     const sim_seating *seating; /* SIM_UNBOUNDED with want_objects only: where blocks lie */
     const sim_observer *observer;

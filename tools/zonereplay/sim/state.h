@@ -31,7 +31,7 @@ typedef struct slot_detail {
     trace_object object; /* owns its steps */
     uint32_t offset;
     bool was_resized;
-    region part;             /* outside the zone; REGIONS for any other id */
+    region part;
     uint32_t size_limit;     /* that it is supposed to keep within */
     uint32_t uses_elsewhere; /* of this frame's uses, those that are in `shares` */
     size_t row;              /* in results.objects */

@@ -2,8 +2,9 @@
 
 #include "zonereplay/sim/site.h"
 
+/* Both give the last supposition about each name. */
 struct supposed_names {
-    GHashTable *by_name; /* a GPtrArray of the suppositions about each */
+    GHashTable *places, *sizes;
 };
 
 supposed_names *supposed_create(const supposition_list *list)
@@ -12,13 +13,11 @@ supposed_names *supposed_create(const supposition_list *list)
         return NULL;
     }
     supposed_names *names = allocate(1, sizeof *names);
-    names->by_name =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    names->places = g_hash_table_new(g_str_hash, g_str_equal);
+    names->sizes = g_hash_table_new(g_str_hash, g_str_equal);
     for (supposition *item = list->items; item < list->items + list->count; item++) {
-        if (!g_hash_table_contains(names->by_name, item->name)) {
-            g_hash_table_insert(names->by_name, (char *)item->name, g_ptr_array_new());
-        }
-        g_ptr_array_add(g_hash_table_lookup(names->by_name, item->name), item);
+        g_hash_table_insert(item->kind == SUPPOSE_SHRUNK ? names->sizes : names->places,
+                            (char *)item->name, item);
     }
     return names;
 }
@@ -26,7 +25,8 @@ supposed_names *supposed_create(const supposition_list *list)
 void supposed_free(supposed_names *names)
 {
     if (names != NULL) {
-        g_hash_table_destroy(names->by_name);
+        g_hash_table_destroy(names->places);
+        g_hash_table_destroy(names->sizes);
         free(names);
     }
 }
@@ -40,36 +40,38 @@ static size_t memory_named(const board *target, const char *name)
                : NO_MEMORY;
 }
 
-static void apply_one(const board *target, const supposition *item, whereabouts *where)
+static const supposition *last_about(GHashTable *table, const char *site, const char *name)
 {
-    if (item->kind == SUPPOSE_SHRUNK) {
-        where->size_limit = item->size;
-        return;
+    const site_part function = site_function(site);
+    const char *const names[] = {function.text, site, name};
+    const supposition *last = NULL;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const supposition *item = g_hash_table_lookup(table, names[i]);
+        last = item != NULL && (last == NULL || item > last) ? item : last;
     }
-    where->is_left_out |= item->kind == SUPPOSE_LEFT_OUT;
-    where->memory = where->is_left_out ? NO_MEMORY : memory_named(target, item->memory);
-    const bool in_flash = where->memory == target->pool_count;
-    where->in_heap &= !where->is_left_out && !in_flash;
-    where->part = in_flash && where->part != REGIONS ? REGION_CONSTANTS : where->part;
+    return last;
 }
 
-void supposed_apply(const simulation *sim, const char *name, whereabouts *where)
+void supposed_apply(const supposed_names *names, const board *target, const char *site,
+                    const char *name, whereabouts *where)
 {
-    const GPtrArray *items =
-        sim->supposed != NULL ? g_hash_table_lookup(sim->supposed->by_name, name) : NULL;
-    for (size_t i = 0; items != NULL && i < items->len; i++) {
-        apply_one(&sim->out->board, items->pdata[i], where);
+    const supposition *size = names != NULL ? last_about(names->sizes, site, name) : NULL;
+    const supposition *place = names != NULL ? last_about(names->places, site, name) : NULL;
+    where->size_limit = size != NULL ? size->size : UINT32_MAX;
+    if (place != NULL) {
+        where->is_supposed = true;
+        where->is_left_out = place->kind == SUPPOSE_LEFT_OUT;
+        where->memory = where->is_left_out ? NO_MEMORY : memory_named(target, place->memory);
+        const bool in_flash = where->memory == target->pool_count;
+        where->in_heap &= !where->is_left_out && !in_flash;
+        where->part = in_flash && where->part != REGION_ZONE ? REGION_CONSTANTS : where->part;
     }
 }
 
 void supposed_apply_to(const simulation *sim, const trace_object *object, whereabouts *where)
 {
-    if (sim->supposed != NULL) {
-        const char *site = trace_reader_name(sim->names, object->site);
-        supposed_apply(sim, site_function(site).text, where);
-        supposed_apply(sim, site, where);
-        supposed_apply(sim, trace_reader_name(sim->names, object->name), where);
-    }
+    supposed_apply(sim->supposed, &sim->out->board, trace_reader_name(sim->names, object->site),
+                   trace_reader_name(sim->names, object->name), where);
 }
 
 whereabouts supposed_block(const simulation *sim, const trace_object *object, bool cached)
@@ -78,8 +80,7 @@ whereabouts supposed_block(const simulation *sim, const trace_object *object, bo
         object->mapped || (sim->config->variant.mapped && cached && !object->rebuilt);
     whereabouts where = {.in_heap = !mapped,
                          .memory = mapped ? sim->out->board.pool_count : NO_MEMORY,
-                         .part = REGIONS,
-                         .size_limit = UINT32_MAX};
+                         .part = REGION_ZONE};
     supposed_apply_to(sim, object, &where);
     /* A lump that is given a pool is loaded there, unless the program itself maps it. */
     where.in_heap |= !object->mapped && where.memory < sim->out->board.pool_count;

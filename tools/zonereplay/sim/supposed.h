@@ -6,9 +6,10 @@
 
 typedef struct whereabouts {
     bool in_heap;
+    bool is_supposed; /* to be left out, or in `memory` */
     bool is_left_out;
     size_t memory; /* in the heap, the pool that it requires; or NO_MEMORY */
-    region part;   /* REGIONS unless it lies outside the zone */
+    region part;
     uint32_t size_limit;
 } whereabouts;
 
@@ -18,10 +19,12 @@ typedef struct supposed_names supposed_names;
 supposed_names *supposed_create(const supposition_list *list);
 void supposed_free(supposed_names *names);
 
-/* Changes `where` by what is supposed of a call site, file, lump or symbol. */
-void supposed_apply(const simulation *sim, const char *name, whereabouts *where);
+/* Changes `where` by what is supposed of an object's call site or file, of that site's function,
+ * or of its name. */
+void supposed_apply(const supposed_names *names, const board *target, const char *site,
+                    const char *name, whereabouts *where);
 
-/* The same for an object's site and then its name. */
+/* The same for an object of the trace that is playing. */
 void supposed_apply_to(const simulation *sim, const trace_object *object, whereabouts *where);
 
 /* For a block or cached object that the program asks of its zone. */

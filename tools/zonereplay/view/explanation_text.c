@@ -232,7 +232,7 @@ static void print_gain(const results *run, const advice *entry)
 {
     const results *outcome = &entry->outcome;
     const bool known = run->run.has_accesses;
-    if (run->fits && firmware_fits(&run->board, &run->outside)) {
+    if (all_fits(run)) {
         printf("     The %s falls by %s, from %s to %s.\n", known ? "stall" : "known stall",
                format_share(entry->gain_seconds, stall_total(&run->stall.low)).text,
                format_stall(&run->stall).text, format_stall(&outcome->stall).text);

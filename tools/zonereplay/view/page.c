@@ -1,7 +1,6 @@
 #include <math.h>
 
 #include "common/report/report.h"
-#include "common/results/firmware.h"
 #include "zonereplay/view/captions.h"
 #include "zonereplay/view/page_tables.h"
 #include "zonereplay/view/pictures.h"
@@ -149,7 +148,7 @@ static json_t *overview_of(const run_samples *runs, size_t count)
              json_sprintf("A replay of %s. Times are modelled.", printable(run->run.source).text));
     json_put(data, "verdict",
              json_sprintf("%s %s", report_verdict(run).text, report_coverage(run).text));
-    json_put(data, "fits", json_boolean(run->fits && firmware_fits(&run->board, &run->outside)));
+    json_put(data, "fits", json_boolean(all_fits(run)));
     json_put(data, "assumptions", assumptions_of(run));
     json_put(data, "summary", summary_table(runs, count));
     json_put(data, "palette", palettes);

@@ -57,7 +57,8 @@ void write_ld_fragment(FILE *out, const ram_plan *found)
             write_objects(out, found, pool, "bss");
             fprintf(out,
                     "zonekit_%s_check = ASSERT(zonekit_%s_bss_end > zonekit_%s_data_start,\n    "
-                    "\"the plan's objects were not found: compile with -fdata-sections\");\n",
+                    "\"no object of the plan has a section to itself: compile with -fdata-sections "
+                    "-fno-common\");\n",
                     ram, ram, ram);
         }
         if (found->parts.heap_bytes > 0 && board_home(target, REGION_HEAP) == pool) {
@@ -70,15 +71,18 @@ void write_ld_fragment(FILE *out, const ram_plan *found)
 
 void write_idf_fragment(FILE *out, const ram_plan *found)
 {
-    fputs("# Give this to idf_component_register() as LDFRAGMENTS, and name the engine's archive below.\n"
+    fputs("# Give this to idf_component_register() as LDFRAGMENTS, and name the engine's archive "
+          "below.\n"
           "# It needs CONFIG_SPIRAM_ALLOW_BSS_SEG_EXTERNAL_MEMORY.\n\n"
           "[scheme:zonekit_in_psram]\nentries:\n    bss -> extern_ram\n\n"
-          "[mapping:zonekit_plan]\narchive: libmain.a\nentries:\n    * (default)\n", out);
+          "[mapping:zonekit_plan]\narchive: libmain.a\nentries:\n    * (default)\n",
+          out);
     for (size_t i = 0; i < found->parts.movables.count; i++) {
         const movable *item = &found->parts.movables.items[i];
         const size_t memory = planned(found)->memories[i];
         if (is_moved_to(found, i, memory)) {
-            fprintf(out, "    %.*s:%s (%s)\n", (int)strcspn(item->file, "."), item->file, item->name, memory == 0 ? "noflash_data" : "zonekit_in_psram");
+            fprintf(out, "    %.*s:%s (%s)\n", (int)strcspn(item->file, "."), item->file,
+                    item->name, memory == 0 ? "noflash_data" : "zonekit_in_psram");
         }
     }
 }

@@ -10,13 +10,18 @@ static void write_pools(FILE *out, const board *target)
     for (size_t pool = 0; pool < target->pool_count; pool++) {
         const short_name ram = pool_identifier(&target->pools[pool]);
         g_autofree char *upper = g_ascii_strup(ram.text, -1);
-        fprintf(out, "#define ZONEKIT_%s_POOL_BYTES %" PRIu32 "\n", upper, target->pools[pool].size);
+        fprintf(out, "#define ZONEKIT_%s_POOL_BYTES %" PRIu32 "\n", upper,
+                target->pools[pool].size);
         g_string_append_printf(linked, "extern unsigned char zonekit_%s_pool_start[];\n", ram.text);
-        g_string_append_printf(arrays, "%sstatic unsigned char zonekit_%s_pool_start[ZONEKIT_%s_POOL_BYTES]\n    __attribute__((aligned(%d)));\n",
-                    pool > 0 ? "EXT_RAM_BSS_ATTR " : "", ram.text, upper, POOL_ALIGNMENT);
+        g_string_append_printf(
+            arrays,
+            "%sstatic unsigned char zonekit_%s_pool_start[ZONEKIT_%s_POOL_BYTES]\n    "
+            "__attribute__((aligned(%d)));\n",
+            pool > 0 ? "EXT_RAM_BSS_ATTR " : "", ram.text, upper, POOL_ALIGNMENT);
     }
     if (target->sdk.value == SDK_ESP_IDF) {
-        fprintf(out, "\n#ifdef ESP_PLATFORM\n#include \"esp_attr.h\"\n%s#else\n%s#endif\n", arrays->str, linked->str);
+        fprintf(out, "\n#ifdef ESP_PLATFORM\n#include \"esp_attr.h\"\n%s#else\n%s#endif\n",
+                arrays->str, linked->str);
     } else {
         fprintf(out, "\n%s", linked->str);
     }
@@ -102,9 +107,13 @@ static void write_sbrk(FILE *out)
 void write_plan_header(FILE *out, const ram_plan *found, const char *origin)
 {
     const bool has_sdk = found->base.board.sdk.value == SDK_ESP_IDF;
-    fputs("/* Written by zonereplay plan. Include it in one file, and link with the fragment beside it. */\n"
-            "#ifndef ZONEKIT_PLAN_H\n#define ZONEKIT_PLAN_H\n\n#include <stddef.h>\n#include <stdint.h>\n#include <string.h>\n\n"
-            "#ifndef ZONEKIT_ZONE_H /* the two-file release has it in zonekit.h */\n#include <zonekit/zone.h>\n#endif\n\n", out);
+    fputs("/* Written by zonereplay plan. Include it in one file, and link with the fragment "
+          "beside it. */\n"
+          "#ifndef ZONEKIT_PLAN_H\n#define ZONEKIT_PLAN_H\n\n#include <stddef.h>\n#include "
+          "<stdint.h>\n#include <string.h>\n\n"
+          "#ifndef ZONEKIT_ZONE_H /* the two-file release has it in zonekit.h */\n#include "
+          "<zonekit/zone.h>\n#endif\n\n",
+          out);
     write_pools(out, &planned(found)->config.board);
     write_config(out, found, origin);
     fputs(has_sdk ? "\n#ifndef ESP_PLATFORM /* which does this itself */" : "", out);

@@ -3,7 +3,9 @@
 #include "common/support/paths.h"
 #include "zonereplay/view/reports.h"
 
-enum { OBJECTS_SHOWN = 6 };
+enum { OBJECTS_SHOWN = 6, LEAST_SHARED = 1024 };
+
+static const double least_ratio = 1.05;
 
 static const char *const layout_titles[LAYOUT_KINDS] = {
     "everything in slow RAM", "static data first in fast RAM", "the plan"};
@@ -15,7 +17,7 @@ static void add_layout_row(table *grid, const ram_plan *found, layout_kind kind,
     frame_estimate frame;
     table_cell(grid, "%s", layout_titles[kind]);
     table_cell(grid, "%s", run != NULL ? report_pool_list(&run->board).text : "");
-    if (run == NULL || !run->fits) {
+    if (run == NULL || !all_fits(run)) {
         table_titles(grid, "does not fit||");
         return;
     }
@@ -47,7 +49,7 @@ static void print_layouts(const ram_plan *found)
     for (const layout *it = found->layouts; it < best; it++) {
         plain = layout_fits(it) && (plain == NULL || it->stall < plain->stall) ? it : plain;
     }
-    if (plain != NULL && best->stall > 0) {
+    if (plain != NULL && best->stall > 0 && plain->stall >= least_ratio * best->stall) {
         printf("The better plain layout stalls %.1f times as long as the plan.\n",
                plain->stall / best->stall);
     }
@@ -72,8 +74,7 @@ static void print_contents(const ram_plan *found, size_t pool)
     ARRAY_SORT(&held, largest_first);
     printable_text list = {""};
     for (size_t i = 0; i < held.count && i < OBJECTS_SHOWN; i++) {
-        append_text(&list, "%s%s", i > 0 ? ", " : "",
-                    held.items[i].name != NULL ? held.items[i].name : "the C heap");
+        append_text(&list, "%s%s", i > 0 ? ", " : "", held.items[i].name);
     }
     if (held.count > OBJECTS_SHOWN) {
         append_text(&list, " and %zu smaller", held.count - OBJECTS_SHOWN);
@@ -85,12 +86,37 @@ static void print_contents(const ram_plan *found, size_t pool)
     free(held.items);
 }
 
+/* Where the name is worth some stall, as one of its objects may be hot. */
+static void print_shared_names(const ram_plan *found)
+{
+    printable_text list = {""};
+    for (size_t i = 0; i < found->parts.movables.count; i++) {
+        const movable *item = &found->parts.movables.items[i];
+        if (item->shares_name && item->density > 0 && item->size >= LEAST_SHARED) {
+            append_text(&list, "%s%s", *list.text != '\0' ? ", " : "", item->name);
+        }
+    }
+    if (*list.text != '\0') {
+        printf("Objects of one name move together. To plan them apart, rename one of each: %s.\n",
+               printable(list.text).text);
+    }
+}
+
+static void print_margins(const stock *parts)
+{
+    printf("With their margins, the stack gets %s", format_memory(parts->stack_bytes).text);
+    if (parts->heap_bytes > 0) {
+        printf(" and the C heap %s", format_memory(parts->heap_bytes).text);
+    }
+    puts(".");
+}
+
 /* The first run that fails, or else the first. */
 static const results *telling_run(const ram_plan *found)
 {
     const layout *best = &found->layouts[LAYOUT_PLANNED];
     size_t scope = 0;
-    while (best->failures > 0 && best->runs[scope].fits) {
+    while (best->failures > 0 && all_fits(&best->runs[scope])) {
         scope++;
     }
     return &best->runs[scope];
@@ -100,7 +126,14 @@ static void print_lack(const ram_plan *found)
 {
     const layout *best = &found->layouts[LAYOUT_PLANNED];
     if (best->runs == NULL) {
-        puts("No plan fits: what lies outside the zone needs more RAM than there is.");
+        puts("No plan fits what lies outside the zone.");
+        for (size_t pool = 0; pool < found->base.board.pool_count; pool++) {
+            if (best->lacks[pool] > 0) {
+                printf("In the nearest, RAM '%s' is %s too small.\n",
+                       printable(found->base.board.pools[pool].name).text,
+                       format_memory(best->lacks[pool]).text);
+            }
+        }
     } else {
         const results *run = telling_run(found);
         printf("No plan fits %s. The nearest leaves the zone pools of %s:\n",
@@ -108,6 +141,7 @@ static void print_lack(const ram_plan *found)
         printf("%s\n", report_verdict(run).text);
         report_rams(stdout, run);
     }
+    print_margins(&found->parts);
     puts("Nothing was written. 'zonereplay explain' says what to cut, and plan takes the same "
          "options.");
 }
@@ -116,6 +150,22 @@ static void print_option(const char *option, printable_text value)
 {
     g_autofree char *word = command_word(value.text);
     printf(" %s %s", option, word);
+}
+
+/* A name that only the old firmware has, such as a pool's array, is gone from the planned one. */
+static void print_variant(const sim_variant *variant)
+{
+    fputs(variant->mapped ? " --mapped" : "", stdout);
+    fputs(variant->malloc_in_zone ? " --malloc-in-zone" : "", stdout);
+    for (size_t i = 0; i < variant->supposed.count; i++) {
+        const supposition *item = &variant->supposed.items[i];
+        const image_symbol *symbol =
+            variant->image != NULL ? image_find(variant->image, item->name) : NULL;
+        if (symbol == NULL || *symbol->file != '\0') {
+            print_option(short_format("--%s", supposition_option(item->kind)).text,
+                         report_supposition(item));
+        }
+    }
 }
 
 static void print_check(const ram_plan *found, const char *folder)
@@ -131,6 +181,7 @@ static void print_check(const ram_plan *found, const char *folder)
     if (heap != board_home(&found->base.board, REGION_HEAP)) {
         print_option("--set", printable_format("%s.holds=heap", target->pools[heap].name));
     }
+    print_variant(&found->base.variant);
     if (found->hints.table.count > 0) {
         print_option("--hints", printable_format("%s/%s", folder, plan_file_name(PLAN_HINTS)));
     }
@@ -156,11 +207,9 @@ void plan_print(const ram_plan *found, const char *folder)
     for (size_t pool = 0; pool < found->base.board.pool_count; pool++) {
         print_contents(found, pool);
     }
-    printf("What is left keeps %s for the stack", format_memory(found->parts.stack_bytes).text);
-    if (found->parts.heap_bytes > 0) {
-        printf(" and %s for the C heap", format_memory(found->parts.heap_bytes).text);
-    }
-    printf(". The zone has %s.\n\n", format_number_of(found->hints.table.count, "hint").text);
+    print_shared_names(found);
+    print_margins(&found->parts);
+    printf("The zone has %s.\n\n", format_number_of(found->hints.table.count, "hint").text);
     report_assumptions(stdout, best->runs);
     printf("Wrote in %s:", printable(folder).text);
     for (plan_file file = 0; file < plan_file_count(&found->base.board); file++) {
@@ -193,7 +242,7 @@ json_t *plan_json(const ram_plan *found)
     for (size_t i = 0; i < found->parts.movables.count; i++) {
         const movable *item = &found->parts.movables.items[i];
         const char *memory = board_memory(&found->base.board, best->memories[i])->name;
-        if (item->name == NULL) {
+        if (item->part == REGION_HEAP) {
             json_put(out, "heap_ram", json_text(memory));
         } else {
             json_array_append_new(

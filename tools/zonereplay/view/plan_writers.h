@@ -15,7 +15,8 @@ static inline const layout *planned(const ram_plan *found)
 static inline bool is_moved_to(const ram_plan *found, size_t index, size_t pool)
 {
     const movable *item = &found->parts.movables.items[index];
-    return item->name != NULL && planned(found)->memories[index] == pool && item->home != pool;
+    return item->part != REGION_HEAP && planned(found)->memories[index] == pool &&
+           item->home != pool;
 }
 
 static inline uint64_t bytes_moved_to(const ram_plan *found, size_t pool)
