@@ -140,6 +140,25 @@ TEST(what_lies_outside_the_zone_round_trips)
     assert_mentions(text, events);
 }
 
+TEST(a_rebuild_with_scratch_and_steps_of_its_own_round_trips)
+{
+    static const char events[] = "malloc-only yes\n"
+                                 "define 1 64 load=64\n"
+                                 "define 2 900 rebuilt=1 fill=8 rest=1 scratch=40\n"
+                                 "step 1 1 0 0 0 0 0 0\n"
+                                 "step 0 8 0 0 0 0 0 0\n"
+                                 "end\n";
+    failure why;
+    g_autofree char *input = format_text("zonekit-trace 2\n%s", events);
+    g_autofree char *text = convert(input, &why);
+    assert_mentions(text, events);
+    assert_import_refused("zonekit-trace 2\ndefine 1 8 scratch=4\nend\n", "cannot have a scratch");
+    assert_import_refused("zonekit-trace 2\ndefine 1 8 rebuilt=1\nstep 0 16 0 0 0 0 0 0\nend\n",
+                          "16");
+    assert_import_refused("zonekit-trace 2\ndefine 1 8 rebuilt=1\nstep 0 0 0 0 0 0 0 0\nend\n",
+                          "id 0");
+}
+
 TEST(senseless_events_outside_the_zone_are_refused)
 {
     static const char *const cases[][2] = {{"outside 1 8 2", "id 1"},
@@ -279,6 +298,7 @@ int main(void)
         cmocka_unit_test(a_trace_has_lines_if_it_says_so_or_gives_any),
         cmocka_unit_test(senseless_samples_touches_and_mappings_are_refused),
         cmocka_unit_test(what_lies_outside_the_zone_round_trips),
+        cmocka_unit_test(a_rebuild_with_scratch_and_steps_of_its_own_round_trips),
         cmocka_unit_test(senseless_events_outside_the_zone_are_refused),
         cmocka_unit_test(senseless_text_is_refused_with_its_line),
         cmocka_unit_test(rebuilds_cannot_multiply_without_bound),

@@ -20,6 +20,13 @@ add_test(NAME record_misses COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/record_misses.s
 zonekit_host_program(known_outside SOURCES outside.c LINK zonekit::recordable)
 add_test(NAME record_outside COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/record_outside.sh" "${PROJECT_BINARY_DIR}")
 
+add_test(NAME record_allocator_stack COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/allocator_stack.sh"
+  "${PROJECT_BINARY_DIR}/firmware/objects")
+
+# A program without a zone.
+zonekit_host_program(malloc_only SOURCES malloc_only.c LINK zonekit::recordable)
+add_test(NAME record_malloc COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/record_malloc.sh" "${PROJECT_BINARY_DIR}")
+
 # The same loops for Valgrind, and under the caches of a live run, compiled as an engine is.
 zonekit_host_program(loops_plain SOURCES loops.c)
 target_compile_options(loops_plain PRIVATE -m32 -O2)
@@ -33,5 +40,5 @@ target_link_options(loops_counted PRIVATE ${link_flags})
 add_test(NAME record_against_cachegrind COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cachegrind.sh"
   $<TARGET_FILE:loops_counted> $<TARGET_FILE:loops_plain>)
 
-set_target_properties(known_misses known_outside loops_plain loops_counted PROPERTIES
+set_target_properties(known_misses known_outside loops_plain loops_counted malloc_only PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

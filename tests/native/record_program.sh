@@ -51,6 +51,7 @@ refuses "twice" --program "my game" -- --second-heap
 refuses "zone_add_pool" --program "my game" -- --add-pool
 refuses "zone_policy of its own" --program "my game" -- --own-policy
 refuses "DOOM's" --program "my game" --demo demo1
+refuses "goes with --program" doom1.wad --frame main
 refuses "input" --program "my game" -o "my game"
 refuses "status 1" --program "my game" -- --close-pipe
 
@@ -68,6 +69,10 @@ refuses "another zonekit release" --program old
 
 # A program that is slower than the time limit, but keeps calling, does not hang.
 records 23 --timeout 0.8 -- --slow
+
+# A named function ends the frames, and zone_upkeep() then does not.
+records 2 --frames 2
+records 4 --frame use_copied
 
 # The heap's settings reach the replay, and the program's own on_call still gets its observer.
 zonetrace record --program "my game" -- --observer

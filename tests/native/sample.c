@@ -15,7 +15,7 @@ static void *copied;
 static void *computed;
 static const char *option = "";
 
-static void use_copied(void)
+static __attribute__((noinline)) void use_copied(void)
 {
     static const unsigned char source[OBJECT_BYTES] = {1};
     if (copied != NULL) {

@@ -16,6 +16,13 @@ set_target_properties(planted-doom PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_
 target_link_libraries(planted-doom PRIVATE zonekit_game_counted zonekit::hook)
 target_link_options(planted-doom PRIVATE -Wl,--wrap=M_Drawer,--wrap=W_AddFile)
 
+# The bundled engine on a zone of its own that takes two pools.
+add_executable(two-pool-doom two_pools.c
+  "$<FILTER:$<TARGET_OBJECTS:zonekit_game_counted>,EXCLUDE,/z_zone\\.c>")
+zonekit_host_target(two-pool-doom)
+set_target_properties(two-pool-doom PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(two-pool-doom PRIVATE zonekit::hook)
+
 # engine_test(script [argument...]); "script:part" runs one part of it as a test of its own.
 function(engine_test name)
   string(REPLACE ":" ";" command "${name}")

@@ -26,13 +26,13 @@ set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame p
   probe_greet probe_hold probe_interject probe_map probe_note_settings probe_reallocate probe_send
   probe_send_call probe_send_data probe_send_text probe_send_use probe_show_life
   probe_start_recording probe_watch_heap
-  probe_discard probe_infer_uses probe_judge_frames probe_receive probe_send_accesses probe_send_frame
+  probe_discard probe_infer_uses probe_is_being_filled probe_judge_frames probe_receive probe_send_accesses probe_send_frame
   access_tell_every crash_watch engine_pools_taken native native_add_mapped
   access_take_lines briefing briefing_function_at briefing_receive c_heap_watch
   caching_start caching_watch caching_watch_outside
   outside outside_add_block outside_assign_counts outside_count outside_end_frame outside_find
   outside_follow_sampler outside_heap outside_leave_out outside_lift_block outside_move_block
-  outside_record outside_search outside_send_usage outside_start
+  outside_record outside_resize_block outside_search outside_send_usage outside_start
   owners owners_assign owners_new_id owners_start stack_note_allocation stack_skip_wrappers stack_watch
   meter_count_eviction meter_enter_allocator meter_init meter_leave_allocator meter_place_pool
   meter_tag_count sampler_flush sampler_is_on sampler_next_frame sampler_note_load sampler_start
@@ -105,7 +105,7 @@ endfunction()
 
 # For a program on the native API, on a drop-in or on malloc() alone: the library, with the probe
 # under it.
-zonekit_probe_archive(zonekit_native_probe zonekit-recordable families.c malloc_only.c native.c
+zonekit_probe_archive(zonekit_native_probe zonekit-recordable families.c file_reads.c malloc_only.c native.c
   ${ZONEKIT_CORE_SOURCES})
 target_compile_definitions(zonekit_native_probe PRIVATE ZONE_TRACE)
 target_include_directories(zonekit_native_probe INTERFACE
@@ -115,6 +115,7 @@ zonekit_export_probe(recordable ARCHIVE zonekit_native_probe
   FLAGS ${program_flags} ${counting_flags}
   PATH_FLAG -I "${PROJECT_SOURCE_DIR}/include" "${CMAKE_INSTALL_INCLUDEDIR}"
   WRAP zone_init zone_add_pool zone_alloc zone_alloc_request zone_alloc_aligned zone_upkeep
+    fgets fread read
     P_SetupLevel R_CachePatchNum R_CacheTextureCompositePatchNum R_GetColumn W_CacheLumpName
     W_CacheLumpNum W_LockLumpNum W_ReadLump
   LINK -Wl,--undefined=zonekit_start_malloc_only)

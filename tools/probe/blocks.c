@@ -161,6 +161,12 @@ static void flush_accesses(const zone_call *call)
         call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL ? (uintptr_t)call->block : 0;
 }
 
+bool probe_is_being_filled(const void *address)
+{
+    return probe.filling != 0 && is_in_heap((uintptr_t)address) &&
+           unit_at((uintptr_t)address)->payload == probe.filling;
+}
+
 void probe_infer_uses(const void *block)
 {
     if (is_in_heap((uintptr_t)block)) {

@@ -25,6 +25,9 @@ void probe_send_call(const zone_call *call, uintptr_t site);
 /* The program uses this cached object without a call, so its accesses are to stand for its uses. */
 void probe_infer_uses(const void *block);
 
+/* Whether this lies in a block with an owner, which the latest call allocated. */
+bool probe_is_being_filled(const void *address);
+
 /* Ends a frame, as ZONE_CALL_UPKEEP does unless the user has named a function for that. */
 void probe_send_frame(void);
 

@@ -70,22 +70,29 @@ static heap_block allocate_outside(const wire_heap_call *call)
                : block_of(outside_add_block(start, call->size, calls + 1));
 }
 
+/* A block that moves gets room to spare, or growth in small steps would take square time. All that
+ * it has room for is copied, as getline() may have enlarged it unseen. */
 static void *resize_outside(heap_block block, const wire_heap_call *call)
 {
     outside_object *const it = &outside.objects[block.id];
+    const size_t room = malloc_usable_size(block.start);
+    const size_t old_span = whole_granules(block.size);
     const size_t span = whole_granules(call->size);
-    void *const start = span <= malloc_usable_size(block.start)
-                            ? block.start
-                            : REAL(memalign)(ACCESS_GRANULE, span);
-    if (start == NULL) {
-        return NULL;
+    if (span <= room) {
+        if (span > old_span) {
+            forget_earlier_blocks((char *)block.start + old_span, span - old_span);
+        }
+        outside_resize_block(it, call->size);
+        return block.start;
     }
-    outside_lift_block(it, false);
-    if (start != block.start) {
-        memcpy(forget_earlier_blocks(start, call->size), block.start, block.size);
+    void *start = REAL(memalign)(ACCESS_GRANULE, span + span / 2);
+    start = start != NULL ? start : REAL(memalign)(ACCESS_GRANULE, span);
+    if (start != NULL) {
+        outside_lift_block(it, false);
+        memcpy(forget_earlier_blocks(start, call->size), block.start, room);
         REAL(free)(block.start);
+        outside_move_block(it, start, call->size);
     }
-    outside_move_block(it, start, call->size);
     return start;
 }
 

@@ -175,9 +175,7 @@ WRAP(void, W_ReadLump, int number, void *buffer)
 {
     REAL(W_ReadLump)(number, buffer);
     if (is_recorded() && W_LumpLength != NULL) {
-        const size_t size = (size_t)W_LumpLength(number);
-        probe_send(WIRE_LOAD, 0, size);
-        access_count_bulk(buffer, size, true);
+        probe_send(WIRE_LOAD, 0, (uint32_t)W_LumpLength(number));
     }
 }
 

@@ -119,6 +119,25 @@ void outside_move_block(outside_object *object, void *block, size_t size)
     assign_counts(object);
 }
 
+void outside_resize_block(outside_object *object, size_t size)
+{
+    const uintptr_t old_end = granule_below(object->start + object->span + ACCESS_GRANULE - 1);
+    const uintptr_t end = granule_below(object->start + (size > 0 ? size : 1) + ACCESS_GRANULE - 1);
+    if (end < old_end) {
+        if (counting.before_change != NULL) {
+            counting.before_change(object, false);
+        }
+        owners_assign(end, old_end - end, 0);
+        access_assign((void *)end, old_end - end, NULL);
+    } else if (end > old_end) {
+        owners_assign(old_end, end - old_end, outside_id(object));
+        access_assign((void *)old_end, end - old_end, access_counter_at((void *)object->start));
+    }
+    object->size = size;
+    object->span = size > 0 ? size : 1;
+    give_place(object);
+}
+
 outside_object *outside_add_block(void *block, size_t size, uint32_t number)
 {
     outside_object *const it =

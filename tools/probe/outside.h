@@ -20,7 +20,7 @@ typedef struct outside_object {
 typedef struct outside_counter {
     /* What access_assign() is to get for the object. */
     trace_counts *(*counts_for)(outside_object *object);
-    /* Optional: a malloc() block is about to end, or else to change its size or address. */
+    /* Optional: a malloc() block is about to end, or else to move or to shrink. */
     void (*before_change)(outside_object *object, bool ends);
 } outside_counter;
 
@@ -45,6 +45,7 @@ void outside_leave_out(uintptr_t start, size_t size);
 outside_object *outside_add_block(void *block, size_t size, uint32_t number);
 void outside_lift_block(outside_object *object, bool ends);
 void outside_move_block(outside_object *object, void *block, size_t size);
+void outside_resize_block(outside_object *object, size_t size); /* where it lies */
 
 /* For a granule that is one of these objects'. */
 outside_object *outside_search(uintptr_t address);

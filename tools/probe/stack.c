@@ -19,7 +19,7 @@ enum { PEAK_STEP = 128 };
 enum { SPILLS_MAX = 256 };
 
 /* The deepest path through the library on a Cortex-M4, as bench/firmware/calls/report finds it. */
-enum { ALLOCATOR_BYTES = 636 };
+enum { ALLOCATOR_BYTES = 644 };
 
 static void (*tell_of_frame)(void);
 static uint32_t peak;

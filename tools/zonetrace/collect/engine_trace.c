@@ -118,7 +118,7 @@ static bool write_event(void *writer, const trace_event *event, failure *why)
 bool collect_engine_trace(session *run, trace_writer *writer, recorded_totals *totals, failure *why)
 {
     recording out = {run, writer, totals, .outside = outside_open(run, false, write_event, writer)};
-    const bool written = outside_begin_engine(out.outside, writer, why) &&
+    const bool written = outside_announce_engine(out.outside, writer, why) &&
                          session_read_all(run, write_message, &out, why);
     outside_close(out.outside);
     free(out.steps.items);

@@ -156,7 +156,7 @@ static bool read_run(tally *sum, const wire_heap *heap, failure *why)
         bytes.homes[REGION_HEAP] = NO_MEMORY;
     }
     sum->outside = outside_open(sum->run, false, add_outside, &bytes);
-    const bool read = outside_begin_engine(sum->outside, NULL, why) &&
+    const bool read = outside_announce_engine(sum->outside, NULL, why) &&
                       session_read_all(sum->run, add_message, sum, why);
     outside_close(sum->outside);
     outside_tally_free(&bytes);

@@ -85,15 +85,15 @@ static bool begin_object(outside_collector *self, beginning it, failure *why)
 
 static uint32_t stack_id(const outside_collector *self)
 {
-    return (uint32_t)self->run->image.statics.count + WIRE_CODE_AND_STACK_IDS;
+    return (uint32_t)self->run->executable.statics.count + WIRE_CODE_AND_STACK_IDS;
 }
 
-bool outside_begin(outside_collector *self, trace_writer *names, failure *why)
+bool outside_announce(outside_collector *self, trace_writer *names, failure *why)
 {
-    const image *program = &self->run->image;
+    const executable *program = &self->run->executable;
     self->names = names;
     for (uint32_t id = 1; id <= program->statics.count; id++) {
-        const static_object *it = &program->statics.items[id - 1];
+        const static_symbol *it = &program->statics.items[id - 1];
         const beginning object = {
             id, it->place.region, {.size = it->place.size}, it->name, it->file};
         if (!begin_object(self, object, why)) {
@@ -106,12 +106,12 @@ bool outside_begin(outside_collector *self, trace_writer *names, failure *why)
             begin_object(self, (beginning){.id = stack_id(self), .part = REGION_STACK}, why));
 }
 
-bool outside_begin_engine(outside_collector *self, trace_writer *names, failure *why)
+bool outside_announce_engine(outside_collector *self, trace_writer *names, failure *why)
 {
     for (message next; session_read(self->run, &next, why); outside_note_pool(self, &next)) {
         if (next.header.kind != WIRE_POOL) {
             return next.header.kind == WIRE_SETTINGS
-                       ? outside_begin(self, names, why)
+                       ? outside_announce(self, names, why)
                        : fail(why, "the engine sent a message before it had started");
         }
     }
@@ -136,7 +136,7 @@ static bool take_heap_call(outside_collector *self, const message *next, failure
 /* Reads can go unseen: all of them without access counts, and those of the C library. */
 static bool take_usage(outside_collector *self, wire_header header, uint32_t seen, failure *why)
 {
-    const static_object *it = &self->run->image.statics.items[header.id - 1];
+    const static_symbol *it = &self->run->executable.statics.items[header.id - 1];
     const bool is_unknown =
         !self->run->counts_accesses || it->name == NULL || (it->is_passed && seen == 0);
     const uint32_t reach = is_unknown ? it->place.size : MAX(seen, it->direct_reach);
@@ -151,7 +151,7 @@ bool outside_take(outside_collector *self, const message *next, failure *why)
     const wire_header header = next->header;
     const uint32_t *number = next->payload;
     const size_t id_limit =
-        header.kind == WIRE_USAGE ? self->run->image.statics.count : TRACE_ID_MAX;
+        header.kind == WIRE_USAGE ? self->run->executable.statics.count : TRACE_ID_MAX;
     if (header.kind == WIRE_STACK) {
         return give(self, (trace_event){TRACE_RESIZE, 0, stack_id(self), .value = header.id}, why);
     }

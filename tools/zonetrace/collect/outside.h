@@ -11,15 +11,15 @@ typedef struct outside_collector outside_collector;
 outside_collector *outside_open(session *run, bool malloc_only, event_taker *take, void *context);
 void outside_close(outside_collector *self);
 
-/* Optional, before outside_begin(): takes note of a WIRE_POOL. */
+/* Optional, before outside_announce(): takes note of a WIRE_POOL. */
 void outside_note_pool(outside_collector *self, const message *pool);
 
 /* Gives the events of the static objects, the code and the stack. Without a writer to give name
  * ids, no object has a name or a site. */
-bool outside_begin(outside_collector *self, trace_writer *names, failure *why);
+bool outside_announce(outside_collector *self, trace_writer *names, failure *why);
 
 /* The same, after reading an engine's first messages, which are of its pool. */
-bool outside_begin_engine(outside_collector *self, trace_writer *names, failure *why);
+bool outside_announce_engine(outside_collector *self, trace_writer *names, failure *why);
 
 static inline bool is_of_outside(const message *next)
 {

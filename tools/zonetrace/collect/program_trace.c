@@ -249,9 +249,10 @@ bool collect_program_trace(session *run, const trace_header *header, const GByte
                      .malloc_only = header->malloc_only};
     out.fills.events = out.events;
     out.outside = outside_open(run, header->malloc_only, convert_outside, out.events);
-    const bool written =
-        read_queue(early, note_pool, out.outside, why) && outside_begin(out.outside, writer, why) &&
-        read_queue(early, take, &out, why) && session_read_all(run, take, &out, why);
+    const bool written = read_queue(early, note_pool, out.outside, why) &&
+                         outside_announce(out.outside, writer, why) &&
+                         read_queue(early, take, &out, why) &&
+                         session_read_all(run, take, &out, why);
     fills_free(&out.fills);
     outside_close(out.outside);
     converter_free(out.events);

@@ -108,6 +108,9 @@ static void print_text(const trace_reader *reader, const trace_totals *totals)
     if (header->incomplete) {
         puts("Incomplete      the recording lost its end");
     }
+    if (header->malloc_only) {
+        puts("Heap            malloc() alone, whose blocks stand for a zone's");
+    }
     if (header->pointer_size != 0) {
         printf("Pointers        %u bits\n", header->pointer_size * 8U);
     }
@@ -145,6 +148,7 @@ static void print_json(const trace_reader *reader, const trace_totals *totals)
                             "description", printable(header->description).text, "incomplete",
                             header->incomplete, "has_accesses", header->has_accesses));
     json_put(root, "has_lines", json_boolean(header->has_lines));
+    json_put(root, "malloc_only", json_boolean(header->malloc_only));
     json_put(root, "pointer_size", json_count(header->pointer_size));
     json_put(root, "frames", json_count(totals->of_kind[TRACE_FRAME]));
     json_put(root, "level_frames", json_count(totals->level_frames));

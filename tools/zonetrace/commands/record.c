@@ -14,7 +14,7 @@ typedef struct record_options {
     game play;
     const char *output;
     const char *program; /* NULL to record DOOM; otherwise the operands are its arguments */
-    image_wishes wishes;
+    executable_wishes wishes;
     bool no_accesses;
 } record_options;
 

@@ -30,13 +30,14 @@ static bool judge(session *run, const char *silence, failure *why)
            fail(why, "%s ended without exit(), so its last calls are lost", run->options.program);
 }
 
-session *program_start(const char *path, const word_list *arguments, const image_wishes *wishes,
-                       bool count_accesses, double timeout, failure *why)
+session *program_start(const char *path, const word_list *arguments,
+                       const executable_wishes *wishes, bool count_accesses, double timeout,
+                       failure *why)
 {
-    g_autofree char *executable = format_text("%s%s", strchr(path, '/') != NULL ? "" : "./", path);
+    g_autofree char *file = format_text("%s%s", strchr(path, '/') != NULL ? "" : "./", path);
     g_autofree const char **argv = allocate(arguments->count + 2, sizeof *argv);
     for (size_t i = 0; i <= arguments->count; i++) {
-        argv[i] = i == 0 ? executable : arguments->items[i - 1];
+        argv[i] = i == 0 ? file : arguments->items[i - 1];
     }
     const session_options wanted = {argv,
                                     path_base_name(path),

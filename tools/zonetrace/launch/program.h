@@ -6,7 +6,8 @@
 #include "zonetrace/launch/session.h"
 
 /* What the program prints goes to stderr. `path` must outlive the session. NULL on failure. */
-session *program_start(const char *path, const word_list *arguments, const image_wishes *wishes,
-                       bool count_accesses, double timeout, failure *why);
+session *program_start(const char *path, const word_list *arguments,
+                       const executable_wishes *wishes, bool count_accesses, double timeout,
+                       failure *why);
 
 #endif

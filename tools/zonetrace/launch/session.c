@@ -142,7 +142,7 @@ static bool read_any(session *run, message *next, failure *why)
 /* If the program is gone, the next read says why. */
 static void send_briefing(session *run)
 {
-    const image *program = &run->image;
+    const executable *program = &run->executable;
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     g_byte_array_append(bytes, (const void *)&program->head, sizeof program->head);
     for (size_t i = 0; i < program->statics.count; i++) {
@@ -176,7 +176,7 @@ static bool await_hello(session *run, failure *why)
     run->greeted = true;
     run->counts_accesses = hello.header.tag != 0 && run->options.count_accesses;
     run->sites = sites_open(hello.payload, &run->options.wishes.wrappers);
-    if (!image_read(&run->image, run->sites, &run->options.wishes, why)) {
+    if (!executable_read(&run->executable, run->sites, &run->options.wishes, why)) {
         return fail_within(why, "%s", run->options.program);
     }
     send_briefing(run);
@@ -303,7 +303,7 @@ void session_end(session *run)
         close(run->briefing);
     }
     scratch_folder_remove(run->options.scratch);
-    image_free(&run->image);
+    executable_free(&run->executable);
     sites_close(run->sites);
     g_string_free(run->skipped, true);
     free(run);

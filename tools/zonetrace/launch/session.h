@@ -6,7 +6,7 @@
 
 #include "common/support/process.h"
 #include "probe/protocol.h"
-#include "zonetrace/launch/image.h"
+#include "zonetrace/launch/executable.h"
 
 enum { SESSION_READ_BYTES = 128 * 1024 };
 
@@ -24,7 +24,7 @@ typedef struct session_options {
     bool outlasts_end;    /* it may send more after WIRE_END, so the run ends with its pipe */
     bool shows_output;    /* on stderr */
     bool count_accesses;
-    image_wishes wishes;
+    executable_wishes wishes;
     /* Whether the run has ended well. `silence` is how long it has been silent, or NULL if its pipe
      * has closed. The child has not been waited for. */
     bool (*judge)(session *run, const char *silence, failure *why);
@@ -41,7 +41,7 @@ struct session {
     session_options options;
     process child;
     sites *sites;
-    image image;
+    executable executable;
     bool greeted, sent_end;
     bool counts_accesses; /* false if not asked for, or the program was built without them */
     GString *skipped;     /* the parts that the program gave up, such as "E2M7 E4M1" */

@@ -61,7 +61,7 @@ static bool matches_any(const char *function, const char *const *patterns, size_
 bool sites_is_wrapper(const sites *table, const char *function)
 {
     static const char *const usual[] = {/* Anyone's, and C++'s `new`. */
-                                        "*[Mm]alloc", "*[Cc]alloc", "*[Rr]ealloc", "*_[Aa]lloc",
+                                        "*[Mm]alloc", "*[Cc]alloc", "*[Rr]ealloc", "*aligned_alloc",
                                         "*[Ss]trdup", "*memalign", "_Zn[wa]j*",
                                         /* Our adapters'. */
                                         "dropin_*", "libc_allocate*", "libc_resize",
@@ -69,7 +69,7 @@ bool sites_is_wrapper(const sites *table, const char *function)
                                         "M_StringDuplicate", "M_StringJoin", "W_CacheLumpN*",
                                         "W_LockLumpNum",
                                         /* Lua's. */
-                                        "luaM_*", "luaC_newobj*"};
+                                        "l_alloc", "luaM_*", "luaC_newobj*"};
     return matches_any(function, usual, COUNT_OF(usual)) ||
            matches_any(function, table->wrappers->items, table->wrappers->count);
 }

@@ -1,9 +1,10 @@
-#include "zonetrace/launch/image.h"
+#include "zonetrace/launch/executable.h"
 
 #include <dwarf.h>
 #include <string.h>
 
 #include "common/support/paths.h"
+#include "common/support/text.h"
 #include "trace/trace.h"
 #include "zonetrace/launch/engine_names.h"
 #include "zonetrace/launch/frames.h"
@@ -11,22 +12,14 @@
 
 #define PROBE_FLAG "-fpatchable-function-entry"
 
-/* What the probe's flags add to the code: room at a function's start, and at each counted access a
- * call or its inline form, with the spills that it causes. The last two are averages. */
-enum { ENTRY_BYTES = 5, CALLED_COUNT_BYTES = 15, INLINE_COUNT_BYTES = 44 };
-
-/* Of 32-bit x86. */
-enum { OPCODE_CALL = 0xe8, OPCODE_PUSH = 0x68, SIB_STACK_TOP = 0x24, WIDEST_SCALAR = 8 };
-
 typedef struct reading {
     Dwfl_Module *module;
     sites *names;
-    const image_wishes *wishes;
-    image found;
-    GHashTable *files;      /* of the program's variables, by address */
-    GHashTable *frames;     /* the frame_bytes() of its functions, by address */
-    GHashTable *callbacks;  /* the addresses of the sanitizer's */
-    uint32_t counter_table; /* the address of access_counters */
+    const executable_wishes *wishes;
+    executable found;
+    GHashTable *files;  /* of the program's variables, by address */
+    GHashTable *frames; /* the frame_bytes() of its functions, by address */
+    code_scan scan;
     ARRAY_OF(wire_static) other_constants;
     bool caches_lumps, hooks_lumps; /* it has W_CacheLumpNum(), and some call of that is wrapped */
 } reading;
@@ -72,14 +65,6 @@ static Elf_Scn *section_at(const reading *state, uint32_t address, GElf_Shdr *he
     return section != NULL && gelf_getshdr(section, header) != NULL ? section : NULL;
 }
 
-/* Without the number that the compiler gives to a static variable of a function. */
-static char *plain_name(const char *symbol)
-{
-    const char *dot = strrchr(symbol, '.');
-    const bool is_numbered = dot != NULL && dot[1 + strspn(dot + 1, "0123456789")] == '\0';
-    return g_strndup(symbol, is_numbered ? (size_t)(dot - symbol) : strlen(symbol));
-}
-
 static void add_object(reading *state, const char *name, wire_static place,
                        const GElf_Shdr *section)
 {
@@ -87,8 +72,8 @@ static void add_object(reading *state, const char *name, wire_static place,
     place.region = section->sh_flags & SHF_WRITE ? REGION_DATA : REGION_CONSTANTS;
     if (file != NULL || g_str_has_prefix(name, "__compound_literal")) {
         ARRAY_PUSH(&state->found.statics,
-                   (static_object){.place = place,
-                                   .name = plain_name(name),
+                   (static_symbol){.place = place,
+                                   .name = symbol_stem(name),
                                    .file = file,
                                    .is_zeroed = section->sh_type == SHT_NOBITS});
     } else if (place.region == REGION_CONSTANTS && !g_str_has_prefix(name, "CSWTCH")) {
@@ -123,9 +108,9 @@ static void add_symbol(reading *state, int index)
     const uint32_t frame =
         GPOINTER_TO_UINT(g_hash_table_lookup(state->frames, GUINT_TO_POINTER(start)));
     if (g_str_has_prefix(name, "__asan_")) {
-        g_hash_table_add(state->callbacks, GUINT_TO_POINTER(start));
+        g_hash_table_add(state->scan.callbacks, GUINT_TO_POINTER(start));
     } else if (strcmp(name, "access_counters") == 0) {
-        state->counter_table = start;
+        state->scan.counter_table = start;
     } else if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT) {
         add_object(state, name, (wire_static){.start = start, .size = size, .span = size},
                    &section);
@@ -142,16 +127,14 @@ static int by_start(const void *a, const void *b)
 }
 
 /* The compiler gives equal things one address. */
-static void drop_aliases(image *program)
+static void drop_aliases(executable *program)
 {
     size_t kept = 0;
     for (size_t i = 0; i < program->statics.count; i++) {
-        static_object *items = program->statics.items;
+        static_symbol *items = program->statics.items;
         if (kept == 0 ||
             items[i].place.start - items[kept - 1].place.start >= items[kept - 1].place.size) {
             items[kept++] = items[i];
-        } else {
-            free(items[i].name);
         }
     }
     program->statics.count = kept;
@@ -165,31 +148,6 @@ static void drop_aliases(image *program)
     program->functions.count = kept;
 }
 
-static int compare_with_object(const void *key, const void *item)
-{
-    const uint32_t address = *(const uint32_t *)key;
-    const wire_static *place = item;
-    return address < place->start ? -1 : address - place->start >= place->size;
-}
-
-/* Takes any four bytes for an address if the byte before them allows that. Decoding the
- * instructions would only find fewer. */
-static void note_operand(image *program, uint8_t before, uint32_t address)
-{
-    const bool is_absolute = (before & 0xc7) == 0x05 || (before & 0xfc) == 0xa0;
-    const bool is_argument = before == OPCODE_PUSH || before == SIB_STACK_TOP;
-    static_object *it = (is_absolute || is_argument) && program->statics.count > 0
-                            ? bsearch(&address, program->statics.items, program->statics.count,
-                                      sizeof *it, compare_with_object)
-                            : NULL;
-    if (it != NULL && is_argument) {
-        it->is_passed = true;
-    } else if (it != NULL) {
-        const uint32_t reach = MIN(address - it->place.start + WIDEST_SCALAR, it->place.size);
-        it->direct_reach = MAX(it->direct_reach, reach);
-    }
-}
-
 static void scan_function(reading *state, const wire_function *function)
 {
     GElf_Shdr section = {0};
@@ -199,28 +157,14 @@ static void scan_function(reading *state, const wire_function *function)
         return;
     }
     const uint8_t *code = (const uint8_t *)text->d_buf + (function->start - section.sh_addr);
-    uint32_t added = ENTRY_BYTES;
-    for (uint32_t at = 1; at + sizeof(uint32_t) <= function->size; at++) {
-        uint32_t operand;
-        memcpy(&operand, code + at, sizeof operand);
-        const uint32_t target = function->start + at + (uint32_t)sizeof operand + operand;
-        if (code[at - 1] == OPCODE_CALL &&
-            g_hash_table_contains(state->callbacks, GUINT_TO_POINTER(target))) {
-            added += CALLED_COUNT_BYTES;
-        } else if (operand == state->counter_table) {
-            added += INLINE_COUNT_BYTES;
-        } else {
-            note_operand(&state->found, code[at - 1], operand);
-        }
-    }
-    state->found.code_bytes += function->size - MIN(added, function->size);
+    state->found.code_bytes += scan_code(&state->scan, function, code);
 }
 
 /* The program's files are linked before the probe's, so its strings and jump tables are what no
  * symbol covers, up to the first constant that follows all of its own. */
 static void add_nameless_constants(reading *state)
 {
-    image *program = &state->found;
+    executable *program = &state->found;
     GElf_Shdr section;
     ARRAY_SORT(&state->other_constants, by_start);
     if (state->other_constants.count == 0 ||
@@ -230,7 +174,7 @@ static void add_nameless_constants(reading *state)
     const uint32_t start = (uint32_t)section.sh_addr;
     uint32_t end = start;
     uint32_t named = 0;
-    for (const static_object *it = program->statics.items;
+    for (const static_symbol *it = program->statics.items;
          it < program->statics.items + program->statics.count; it++) {
         if (it->place.start - start < section.sh_size) {
             end = it->place.start + it->place.size;
@@ -246,7 +190,7 @@ static void add_nameless_constants(reading *state)
     }
     if (end - start > named) {
         const wire_static place = {start, end - start - named, end - start, REGION_CONSTANTS};
-        ARRAY_PUSH(&program->statics, (static_object){.place = place, .is_passed = true});
+        ARRAY_PUSH(&program->statics, (static_symbol){.place = place, .is_passed = true});
     }
 }
 
@@ -268,14 +212,15 @@ static bool check(const reading *state, failure *why)
                 "its calls of W_CacheLumpNum() cannot be seen: compile each of DOOM's files apart");
 }
 
-bool image_read(image *program, sites *names, const image_wishes *wishes, failure *why)
+bool executable_read(executable *program, sites *names, const executable_wishes *wishes,
+                     failure *why)
 {
     reading state = {sites_module(names),
                      names,
                      wishes,
                      .files = g_hash_table_new(NULL, NULL),
                      .frames = g_hash_table_new(NULL, NULL),
-                     .callbacks = g_hash_table_new(NULL, NULL)};
+                     .scan.callbacks = g_hash_table_new(NULL, NULL)};
     Dwarf_Addr bias = 0;
     for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(state.module, unit, &bias)) != NULL;) {
         if (is_own(unit) && dwarf_diename(unit) != NULL) {
@@ -288,6 +233,8 @@ bool image_read(image *program, sites *names, const image_wishes *wishes, failur
     ARRAY_SORT(&state.found.statics, by_start);
     ARRAY_SORT(&state.found.functions, by_start);
     drop_aliases(&state.found);
+    state.scan.statics = state.found.statics.items;
+    state.scan.static_count = state.found.statics.count;
     for (size_t i = 0; i < state.found.functions.count; i++) {
         scan_function(&state, &state.found.functions.items[i]);
     }
@@ -296,7 +243,7 @@ bool image_read(image *program, sites *names, const image_wishes *wishes, failur
     }
     g_hash_table_destroy(state.files);
     g_hash_table_destroy(state.frames);
-    g_hash_table_destroy(state.callbacks);
+    g_hash_table_destroy(state.scan.callbacks);
     free(state.other_constants.items);
     state.found.head.static_count = (uint32_t)state.found.statics.count;
     state.found.head.function_count = (uint32_t)state.found.functions.count;
@@ -305,11 +252,8 @@ bool image_read(image *program, sites *names, const image_wishes *wishes, failur
     return check(&state, why);
 }
 
-void image_free(image *program)
+void executable_free(executable *program)
 {
-    for (size_t i = 0; i < program->statics.count; i++) {
-        free(program->statics.items[i].name);
-    }
     free(program->statics.items);
     free(program->functions.items);
 }

@@ -1,0 +1,55 @@
+#!/bin/bash
+# Records a program that only calls malloc().
+# Usage: record_malloc.sh BUILD_DIR
+# shellcheck source=../assertions.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../assertions.sh"
+build=$1
+PATH=$build/bin:$PATH
+
+# record FRAMES [OPTION...]: leaves the zone's blocks as JSON in $out.
+record() {
+    expect 0 zonetrace record --program plain "${@:2}"
+    zonetrace export plain.ztrace -o plain.txt
+    equal "$(grep -c '^frame 1' plain.txt)" "$1"
+    jq -Rn -f "$root/tests/native/objects.jq" plain.txt | jq 'map(select(.region == "zone"))' > "$out"
+}
+
+# refuses CAUSE OPTION...
+refuses() {
+    expect 2 zonetrace record --program plain "${@:2}"
+    matches "$err" "$1"
+}
+
+flags=$(PKG_CONFIG_PATH=$build/lib/pkgconfig pkg-config --cflags --libs zonekit-recordable)
+# shellcheck disable=SC2086 # a list of words
+gcc -O2 "$root/tests/native/malloc_only.c" $flags -o plain
+./plain --read
+
+echo "Its blocks are the zone's. 500,000 accesses make three whole steps, and its exit a fourth"
+record 4
+contains plain.txt 'malloc-only yes'
+holds 'map([.size, .writes, .freed, (.site | sub(":.*"; ""))]) ==
+    [[400, 500000, true, "new_thing (malloc_only.c"], [800, 200, true, "main (malloc_only.c"]]'
+holds '.[0] | .touches > 0 and .lines == 13'
+
+echo "The user may name a wrapper, the end of a frame, and the last frame"
+record 6 --wrapper 'new_*' --frame present
+holds '.[0] | .writes == 500000 and (.site | startswith("main ("))'
+record 2 --frame present --frames 2
+holds '.[0] | .writes == 200000 and (.freed | not)'
+refuses "no function 'absent'" --frame absent
+refuses "no function 'inlined_calloc'.*inlined" --frame inlined_calloc
+refuses 'never called never_called' --frame never_called
+
+echo "What the C library does to a block is kept, and what it reads into one counts"
+record 4 -- --read
+holds 'any(.size == 100000 and .writes == 1000)'
+
+echo "A block that grows in small steps takes no square time"
+expect 0 timeout 5 zonetrace record --program plain -- --grow
+
+echo "A crash names the program's function"
+for how in --write --in-libc --call; do
+    refuses 'plain crashed: Segmentation fault in crash \(malloc_only\.c:[0-9]+\)' -- $how
+done
+refuses 'crashed: Aborted in crash ' -- --abort
