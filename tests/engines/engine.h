@@ -27,9 +27,9 @@ void W_ReadLump(int lump, void *buffer);
 
 /* textures.c */
 void R_InitTextures(void);
-const uint8_t *R_GetColumn(int texture, int column);
-const uint8_t *R_CacheTextureCompositePatchNum(int texture);
-void R_UnlockTextureCompositePatchNum(int texture);
+const uint8_t *R_GetColumn(int number, int column);
+const uint8_t *R_CacheTextureCompositePatchNum(int number);
+void R_UnlockTextureCompositePatchNum(int number);
 
 /* level.c */
 void P_SetupLevel(int episode, int map, int players, int skill);
