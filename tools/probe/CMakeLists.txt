@@ -36,7 +36,7 @@ set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame p
   owners owners_assign owners_new_id owners_start stack_note_allocation stack_skip_wrappers stack_watch
   meter_count_eviction meter_enter_allocator meter_init meter_leave_allocator meter_place_pool
   meter_tag_count sampler_flush sampler_is_on sampler_next_frame sampler_note_load sampler_start
-  sampler_touch
+  sampler_add sampler_seen
   classic_count_block keyboard_queue keyboard_take observe_end_frame observe_finish observe_start)
 list(TRANSFORM prefixed_names REPLACE ".+" "\\0=zonekit_\\0")
 

@@ -4,9 +4,13 @@
 
 _Static_assert(sizeof(void *) == 4, "the table covers a 32-bit address space");
 
+/* What access_inline.h adds to for memory that is not assigned, which saves it a branch. */
+trace_counts zonekit_unwanted_counts;
+
 /* One entry for each granule of the address space, so that a lookup needs no test of range. Pages
- * of it that are never assigned take no memory. access_inline.h reads it too. */
-trace_counts *access_counters[UINTPTR_MAX / ACCESS_GRANULE + 1];
+ * of it that are never assigned take no memory. access_inline.h reads it too. An entry is 1 for
+ * ACCESS_WATCHED, and otherwise the distance to the counter from zonekit_unwanted_counts. */
+uintptr_t access_counters[UINTPTR_MAX / ACCESS_GRANULE + 1];
 
 _Alignas(uint32_t) uint8_t zonekit_touched_lines[UINTPTR_MAX / TRACE_LINE + 1];
 
@@ -20,15 +24,21 @@ static struct {
 
 void access_assign(const void *start, size_t size, trace_counts *counts)
 {
+    const uintptr_t entry = counts == NULL || counts == ACCESS_WATCHED
+                                ? (uintptr_t)counts
+                                : (uintptr_t)counts - (uintptr_t)&zonekit_unwanted_counts;
     const uintptr_t end = ((uintptr_t)start + size + ACCESS_GRANULE - 1) / ACCESS_GRANULE;
     for (uintptr_t granule = (uintptr_t)start / ACCESS_GRANULE; granule < end; granule++) {
-        access_counters[granule] = counts;
+        access_counters[granule] = entry;
     }
 }
 
 trace_counts *access_counter_at(const void *address)
 {
-    return access_counters[(uintptr_t)address / ACCESS_GRANULE];
+    const uintptr_t entry = access_counters[(uintptr_t)address / ACCESS_GRANULE];
+    return (trace_counts *)(entry <= (uintptr_t)ACCESS_WATCHED
+                                ? entry
+                                : entry + (uintptr_t)&zonekit_unwanted_counts);
 }
 
 uint32_t access_take_lines(const void *start, size_t size)
@@ -83,9 +93,9 @@ static __attribute__((noinline)) void end_period(void)
 static inline __attribute__((always_inline)) void count(uintptr_t address, size_t size,
                                                         access_kind kind)
 {
-    trace_counts *counts = access_counters[address / ACCESS_GRANULE];
+    trace_counts *counts = access_counter_at((const void *)address);
     if (counts == ACCESS_WATCHED ||
-        access_counters[(address + size - 1) / ACCESS_GRANULE] == ACCESS_WATCHED) {
+        access_counters[(address + size - 1) / ACCESS_GRANULE] == (uintptr_t)ACCESS_WATCHED) {
         tell_watcher(address, size, kind, __builtin_return_address(0));
     } else if (counts != NULL) {
         access_count(counts, address, size, kind);

@@ -18,7 +18,7 @@ enum { WHOLE_WINDOWS = 4096, STRETCH_WINDOWS = 128, FIRST_CYCLE = 8, CYCLES_OF_A
 /* In frames. */
 enum { FIRST_GAP = 8, GAP_GROWTH = 2, LEAST_GAP = 4 };
 
-enum { SPARE_SAMPLES_MAX = 4, GRAINS_PER_WORD = 32, SKIPPED = -1 };
+enum { SPARE_SAMPLES_MAX = 4, SKIPPED = -1 };
 
 typedef enum frame_role { ROLE_UNSAMPLED, ROLE_WARMING, ROLE_TYPICAL, ROLE_LOADING } frame_role;
 
@@ -26,9 +26,7 @@ static struct {
     block_finder *find;
     frame_role role;
 
-    /* A bit for each grain that is read, then for each that is written. */
-    uint32_t *seen;
-    uint32_t words[WARMING_WINDOW]; /* those of `seen` that are not 0 */
+    uint32_t words[WARMING_WINDOW]; /* those of sampler_seen that are not 0 */
     uint32_t word_count;
     uint32_t room; /* for more grains in this window */
 
@@ -42,7 +40,7 @@ static struct {
     uint32_t spare_samples;
 } sampler;
 
-#define GRAINS ((uint32_t)(UINT32_MAX / TRACE_GRAIN + 1))
+uint32_t *sampler_seen;
 
 static void open_window(void)
 {
@@ -62,7 +60,7 @@ static void take_role(frame_role role)
 void sampler_start(block_finder *find)
 {
     sampler.find = find;
-    sampler.seen = probe_map(2 * GRAINS / 8);
+    sampler_seen = probe_map(2 * SAMPLER_GRAINS / 8);
     sampler.gap = FIRST_GAP;
     sampler.spare_samples = SPARE_SAMPLES_MAX;
     take_role(ROLE_LOADING);
@@ -122,9 +120,9 @@ static void send_touch(const folding *open)
 
 static void add_piece(folding *open, sampled_block block, uint32_t bit, uint32_t length)
 {
-    const bool write = bit >= GRAINS;
+    const bool write = bit >= SAMPLER_GRAINS;
     const wire_kind kind = block.outside_end != 0 ? WIRE_OUTSIDE_TOUCH : WIRE_TOUCH;
-    const uint32_t first = bit % GRAINS - block.start / TRACE_GRAIN;
+    const uint32_t first = bit % SAMPLER_GRAINS - block.start / TRACE_GRAIN;
     trace_touch *const touch = &open->touch;
     const uint32_t distance = first - touch->first;
     if (block.id == open->id && kind == open->kind && write == open->write &&
@@ -141,7 +139,7 @@ static void add_piece(folding *open, sampled_block block, uint32_t bit, uint32_t
 static void add_run(folding *open, uint32_t bit, uint32_t length)
 {
     while (length > 0) {
-        const uintptr_t address = bit % GRAINS * TRACE_GRAIN;
+        const uintptr_t address = bit % SAMPLER_GRAINS * TRACE_GRAIN;
         const sampled_block block = sampler.find(address);
         const uint32_t room = block.outside_end > address
                                   ? (block.outside_end - address - 1) / TRACE_GRAIN + 1
@@ -160,7 +158,7 @@ static void send_window(void)
     uint32_t length = 0;
     sort_words();
     for (uint32_t i = 0; i < sampler.word_count; i++) {
-        for (uint32_t bits = sampler.seen[sampler.words[i]]; bits != 0; bits &= bits - 1) {
+        for (uint32_t bits = sampler_seen[sampler.words[i]]; bits != 0; bits &= bits - 1) {
             const uint32_t bit = sampler.words[i] * GRAINS_PER_WORD + (uint32_t)__builtin_ctz(bits);
             if (length > 0 && (bit != start + length || length == UINT8_MAX)) {
                 add_run(&open, start, length);
@@ -187,17 +185,17 @@ void sampler_flush(void)
         send_window();
     }
     for (uint32_t i = 0; i < sampler.word_count; i++) {
-        sampler.seen[sampler.words[i]] = 0;
+        sampler_seen[sampler.words[i]] = 0;
     }
     open_window();
 }
 
-void sampler_touch(uintptr_t address, size_t size, bool write)
+void sampler_add(uintptr_t address, size_t size, bool write)
 {
-    const uint32_t side = write ? GRAINS : 0;
+    const uint32_t side = write ? SAMPLER_GRAINS : 0;
     const uint32_t last = side + (address + size - 1) / TRACE_GRAIN;
     for (uint32_t bit = side + address / TRACE_GRAIN; bit <= last; bit++) {
-        uint32_t *const word = &sampler.seen[bit / GRAINS_PER_WORD];
+        uint32_t *const word = &sampler_seen[bit / GRAINS_PER_WORD];
         const uint32_t mask = 1U << bit % GRAINS_PER_WORD;
         if ((*word & mask) != 0) {
             continue;

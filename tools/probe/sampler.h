@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "trace/event.h"
+
 typedef struct sampled_block {
     uint32_t id; /* for WIRE_TOUCH; 0 if there is no block */
     uintptr_t start;
@@ -22,7 +24,23 @@ void sampler_start(block_finder *find);
 /* Whether this frame needs sampler_touch() for every access. */
 bool sampler_is_on(void);
 
-void sampler_touch(uintptr_t address, size_t size, bool write);
+#define SAMPLER_GRAINS ((uint32_t)(UINT32_MAX / TRACE_GRAIN + 1))
+enum { GRAINS_PER_WORD = 32 };
+
+/* Of the open window: a bit for each grain that is read, then for each that is written. */
+extern uint32_t *sampler_seen;
+
+void sampler_add(uintptr_t address, size_t size, bool write);
+
+/* Inline, as most accesses lie within a grain that the window has already. */
+static inline void sampler_touch(uintptr_t address, size_t size, bool write)
+{
+    const uint32_t bit = (write ? SAMPLER_GRAINS : 0) + address / TRACE_GRAIN;
+    if (address % TRACE_GRAIN + size > TRACE_GRAIN ||
+        (sampler_seen[bit / GRAINS_PER_WORD] >> bit % GRAINS_PER_WORD & 1) == 0) {
+        sampler_add(address, size, write);
+    }
+}
 
 /* Sends what waits. Call before a block ends, and before a frame does. */
 void sampler_flush(void);
