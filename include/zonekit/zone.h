@@ -92,6 +92,10 @@ typedef enum zone_heat { ZONE_HEAT_UNKNOWN, ZONE_HEAT_COLD, ZONE_HEAT_HOT } zone
 #define ZONE_HEAT_LEAVE(k) (ZONE_HEAT_HOT + (k)*1024 / ZONE_LEAVE_UNIT)
 enum { ZONE_LEAVE_UNIT = 8192, ZONE_HINT_SERIES_MAX = 6 };
 
+/* As a hint's size: every size from `bytes` up, as far as the next such hint, that has no hint of
+ * its own. These sort after all others. */
+#define ZONE_SIZE_FROM(bytes) (0x80000000U + (bytes))
+
 /* What a profile says of the requests with one size, tag and kind of ownership.
  * `zonereplay tune` writes tables of these. Hints only steer which pool a block
  * gets, and how soon it is purged.
@@ -102,7 +106,7 @@ enum { ZONE_LEAVE_UNIT = 8192, ZONE_HINT_SERIES_MAX = 6 };
  * tags again. Of more than ZONE_HINT_SERIES_MAX that have begun, the later ones
  * keep to their first hint. */
 typedef struct zone_hint {
-    uint32_t size; /* as requested; 0 stands for every size that has no hint of its own */
+    uint32_t size; /* as requested, or ZONE_SIZE_FROM(); 0 for every size that has no other hint */
     uint8_t tag;
     uint8_t owned; /* 1 if the request has an owner */
     uint8_t heat;  /* a zone_heat, or ZONE_HEAT_LEAVE() */

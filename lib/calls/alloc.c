@@ -114,7 +114,8 @@ static ZONE_COLD void *alloc_generally(zone_heap *heap, size_t size, int tag, vo
 /* The rest of the general search, for a plain heap. It keeps a failing call short. */
 static ZONE_COLD void *alloc_from_any_bin(zone_heap *heap, size_t size)
 {
-    if (heap->quick_size == 0 || size - 1 >= MAX_POOL_BYTES / 2) {
+    if (heap->quick_size == 0 || size - 1 >= MAX_POOL_BYTES / 2 ||
+        (WITH_CACHE && size > heap->quick_size && config_of(heap)->hint_count != 0)) {
         return alloc_generally(heap, size, ZONE_TAG_STATIC, NULL);
     }
     const zone_word span = span_holding((zone_word)size + HEADER_BYTES, false);

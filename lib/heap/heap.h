@@ -82,7 +82,8 @@ typedef struct zone_clock {
 struct zone_heap {
     zone_recency recency;
     zone_word pools;
-    /* The home pool's length while plain blocks need no lock, marks or limits; or else 0. */
+    /* While plain blocks need no lock, marks or limits, the home pool's length, or less if a hint
+     * is for a smaller size; or else 0. */
     zone_word quick_size;
     zone_word quick_head;  /* PLAIN_STATIC_HEAD, or 0 if no call may skip the lock and the checks */
     zone_word unpark_size; /* requests up to here may take a parked block without the lock */

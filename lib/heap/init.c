@@ -109,6 +109,19 @@ static bool pools_overlap(const zone_config *config)
     return false;
 }
 
+/* The size up to which plain requests need meet neither a hint nor a policy's `leave`. */
+static zone_word unsteered_size(const zone_config *config, zone_word size)
+{
+    for (size_t index = 0; index < config->hint_count; ++index) {
+        const zone_hint *const hint = &config->hints[index];
+        if (hint->tag == ZONE_TAG_STATIC && !hint->owned && hint->heat != ZONE_HEAT_UNKNOWN) {
+            const zone_word least = hint->size % ZONE_SIZE_FROM(0);
+            size = lesser(size, least - (least != 0));
+        }
+    }
+    return config->policy != NULL && config->policy->leave != NULL ? 0 : size;
+}
+
 static void configure(zone_heap *heap, const zone_config *config, const zone_pool *gauge)
 {
     heap->config = address_of(config);
@@ -122,12 +135,9 @@ static void configure(zone_heap *heap, const zone_config *config, const zone_poo
     if (CHECK_BYTES == 0 && config->lock == NULL && config->unlock == NULL &&
         config->on_call == NULL) {
         heap->quick_head = PLAIN_STATIC_HEAD;
-        /* Hints and a policy's `leave` must see every request. */
-        if (!WITH_CACHE || (config->hint_count == 0 &&
-                            (config->policy == NULL || config->policy->leave == NULL))) {
-            heap->unpark_size = MAX_PARKED_SPAN - HEADER_BYTES;
-            heap->quick_size = home_pool(heap)->end - home_pool(heap)->start;
-        }
+        const zone_word length = home_pool(heap)->end - home_pool(heap)->start;
+        heap->quick_size = WITH_CACHE ? unsteered_size(config, length) : length;
+        heap->unpark_size = lesser(MAX_PARKED_SPAN - HEADER_BYTES, heap->quick_size);
     }
 }
 

@@ -24,6 +24,19 @@ static ZONE_COLD const zone_hint *find_hint(const zone_config *config, size_t si
     return found;
 }
 
+/* The size under which the table has the hints for a request that has none of its own. */
+static size_t wildcard_for(const zone_config *config, size_t size, unsigned kind)
+{
+    for (const zone_hint *hint = config->hints + config->hint_count;
+         hint != config->hints && (--hint)->size >= ZONE_SIZE_FROM(0);) {
+        ZONE_ON_STEPS(1);
+        if (hint->size - ZONE_SIZE_FROM(0) <= size && 2U * hint->tag + hint->owned == kind) {
+            return hint->size;
+        }
+    }
+    return 0;
+}
+
 static bool is_followed(const zone_config *config, const zone_hint *hint)
 {
     return hint + 1 != config->hints + config->hint_count && hint[1].size == hint->size &&
@@ -98,7 +111,8 @@ ZONE_COLD zone_word zonekit_bytes_to_leave(zone_heap *heap, const zone_request *
     }
     const unsigned kind = 2U * (unsigned)request->tag + (request->owner != NULL);
     const zone_hint *hint = find_hint(config, request->size, kind);
-    if (hint == NULL && (hint = find_hint(config, 0, kind)) == NULL) {
+    if (hint == NULL &&
+        (hint = find_hint(config, wildcard_for(config, request->size, kind), kind)) == NULL) {
         return by_policy;
     }
     if (is_followed(config, hint)) {

@@ -69,10 +69,12 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     if (native.has_heap) {
         probe_abort("calls zone_init() twice, and a trace holds one heap");
     }
-    if (config->policy != NULL && config->policy != &zone_doom_policy) {
+    const zone_policy *const policy = config->policy;
+    if (policy != NULL && policy != &zone_doom_policy &&
+        (policy->habits != 0 || policy->leave != NULL)) {
         probe_abort("has " TRACE_OWN_POLICY_ADVICE);
     }
-    probe_note_settings((config->policy != NULL ? WIRE_DOOM_POLICY : 0U) |
+    probe_note_settings((policy == &zone_doom_policy ? WIRE_DOOM_POLICY : 0U) |
                         (config->never_move ? WIRE_NEVER_MOVE : 0U));
     native.has_heap = true;
     probe.base = (uintptr_t)probe_map(HEAP_BYTES + MAPPED_BYTES);

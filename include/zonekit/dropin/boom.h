@@ -22,6 +22,7 @@ static unsigned char *dropin_pool_from_malloc(int *size)
             return base;
         }
     }
+    I_Error("Z_Init: malloc() has no room for the zone's pool");
     return NULL;
 }
 

@@ -354,6 +354,22 @@ TEST(a_cold_hint_leaves_seven_eighths_of_the_whole_tier)
     assert_left(spill_with_hint(ZONE_HEAT_COLD, false), 1, 28 * K);
 }
 
+TEST(a_range_holds_from_its_size_to_the_next_range_unless_a_size_has_its_own_hint)
+{
+    static const zone_hint hints[] = {FROZEN(40, ZONE_TAG_LEVEL), HOT(300, ZONE_TAG_STATIC),
+                                      FROZEN(ZONE_SIZE_FROM(100), ZONE_TAG_STATIC),
+                                      HOT(ZONE_SIZE_FROM(200), ZONE_TAG_LEVEL),
+                                      HOT(ZONE_SIZE_FROM(1000), ZONE_TAG_STATIC)};
+    static const size_t sizes[][2] = {{40, FAST},  {99, FAST},  {100, SLOW},  {299, SLOW},
+                                      {300, FAST}, {999, SLOW}, {1000, FAST}, {5000, FAST}};
+    reset_with_two_tiers();
+    zone_heap *const heap = start_with_hints(hints, sizeof hints / sizeof *hints);
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        assert_int_equal(pool_for(heap, sizes[i][0], ZONE_TAG_STATIC), sizes[i][1]);
+    }
+    assert_int_equal(pool_for(heap, 40, ZONE_TAG_LEVEL), SLOW);
+}
+
 TEST(a_hint_overrules_the_policy_if_it_knows_the_heat)
 {
     static const size_t cases[][2] = {{ZONE_HEAT_HOT, 0},
@@ -496,6 +512,8 @@ int main(void)
         cmocka_unit_test(a_policy_knows_whether_the_second_tier_is_cached),
         cmocka_unit_test(a_graded_hint_leaves_so_many_k_in_eights),
         cmocka_unit_test(a_cold_hint_leaves_seven_eighths_of_the_whole_tier),
+        cmocka_unit_test(
+            a_range_holds_from_its_size_to_the_next_range_unless_a_size_has_its_own_hint),
         cmocka_unit_test(a_hint_overrules_the_policy_if_it_knows_the_heat),
         cmocka_unit_test(a_brief_hint_only_ever_lowers_what_a_block_leaves),
         cmocka_unit_test(each_hint_of_a_series_has_its_turn_and_the_last_all_the_rest),

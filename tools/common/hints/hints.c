@@ -13,8 +13,9 @@
 #define FORMAT_PHRASE "zonekit hints, format"
 
 #define LEAVE_NAME "ZONE_HEAT_LEAVE"
+#define FROM_NAME "ZONE_SIZE_FROM"
 
-/* Format 2 added grades of heat, and series. */
+/* Format 2 added grades of heat, ranges of sizes, and series. */
 enum { FIRST_FORMAT = 1, HINTS_FORMAT = 2 };
 enum { FIELD_SIZE, FIELD_TAG, FIELD_OWNED, FIELD_HEAT, FIELD_BRIEF, FIELD_COUNT };
 
@@ -83,38 +84,55 @@ static bool check_not_octal(const char *number, failure *why)
            fail(why, "a compiler would read '%s' as octal: drop the zero", number);
 }
 
-/* Takes only what the compiler would, so that the file still serves both. */
-static bool parse_leave(char *field, size_t *heat, failure *why)
+/* Reads NAME(number). Takes only what the compiler would, so that the file still serves both. */
+static bool parse_macro(const hint_parser *parser, char *field, const char *name,
+                        const char *advice, uint64_t *value, failure *why)
 {
     char *const open = strchr(field, '(');
     char *const last = field + strlen(field) - 1;
+    if (parser->format == FIRST_FORMAT) {
+        return fail(why, "%s needs 'format 2' in the first line", name);
+    }
     if (open != NULL && *last == ')') {
         *open = *last = '\0';
         const char *const number = trim(open + 1);
-        if (strcasecmp(trim(field), LEAVE_NAME) == 0 && isdigit((unsigned char)*number)) {
+        if (strcasecmp(trim(field), name) == 0 && isdigit((unsigned char)*number)) {
             char *end = NULL;
-            const unsigned long long k = strtoull(number, &end, 0);
+            *value = strtoull(number, &end, 0);
             if (!check_not_octal(number, why)) {
                 return false;
             }
             if (*end == '\0') {
-                *heat = ZONE_HEAT_LEAVE((size_t)MIN(k, HINT_LEAVE_MAX_K));
-                return k <= HINT_LEAVE_MAX_K ||
-                       fail(why, LEAVE_NAME " counts in K, up to %d", HINT_LEAVE_MAX_K);
+                return true;
             }
         }
     }
-    return fail(why, "to leave 96K, write " LEAVE_NAME "(96): a whole number, without a unit");
+    return fail(why, "%s: a whole number, without a unit", advice);
 }
 
 static bool parse_heat(const hint_parser *parser, char *field, size_t *heat, failure *why)
 {
+    uint64_t k = 0;
     if (strcasestr(field, "leave") == NULL && strchr(field, '(') == NULL) {
         return choose_word("heat", field, heat_names, COUNT_OF(heat_names), heat, why);
     }
-    return parser->format == FIRST_FORMAT
-               ? fail(why, LEAVE_NAME " needs 'format 2' in the first line")
-               : parse_leave(field, heat, why);
+    const bool ok =
+        parse_macro(parser, field, LEAVE_NAME, "to leave 96K, write " LEAVE_NAME "(96)", &k, why);
+    *heat = ZONE_HEAT_LEAVE((size_t)MIN(k, HINT_LEAVE_MAX_K));
+    return ok && (k <= HINT_LEAVE_MAX_K ||
+                  fail(why, LEAVE_NAME " counts in K, up to %d", HINT_LEAVE_MAX_K));
+}
+
+static bool parse_hint_size(const hint_parser *parser, char *field, uint64_t *size, failure *why)
+{
+    uint64_t least = 0;
+    if (strcasestr(field, "from") == NULL && strchr(field, '(') == NULL) {
+        return parse_count(field, UINT32_MAX, size, why);
+    }
+    const bool ok = parse_macro(parser, field, FROM_NAME,
+                                "for 1K and more, write " FROM_NAME "(1024)", &least, why);
+    *size = ZONE_SIZE_FROM(least);
+    return ok && (least < ZONE_SIZE_FROM(0) || fail(why, FROM_NAME " takes less than 2G"));
 }
 
 static bool parse_fields(const hint_parser *parser, char *inside, zone_hint *hint, failure *why)
@@ -135,7 +153,7 @@ static bool parse_fields(const hint_parser *parser, char *inside, zone_hint *hin
     size_t heat = 0;
     bool owned = false;
     bool brief = false;
-    if (!parse_count(fields[FIELD_SIZE], UINT32_MAX, &size, why) ||
+    if (!parse_hint_size(parser, fields[FIELD_SIZE], &size, why) ||
         !parse_count(fields[FIELD_TAG], ZONE_TAG_MAX, &tag, why) ||
         !parse_flag(fields[FIELD_OWNED], &owned, why) ||
         !parse_heat(parser, fields[FIELD_HEAT], &heat, why) ||
@@ -185,6 +203,13 @@ static bool parse_file(hint_parser *parser, FILE *file, failure *why)
            (!parser->in_comment || fail(why, "a comment is never closed"));
 }
 
+static short_text size_text(uint32_t size)
+{
+    return size < ZONE_SIZE_FROM(0)
+               ? short_format("%" PRIu32, size)
+               : short_format(FROM_NAME "(%" PRIu32 ")", size - ZONE_SIZE_FROM(0));
+}
+
 static bool check_series(const hint_table *table, long format, failure *why)
 {
     size_t series = 0;
@@ -195,8 +220,8 @@ static bool check_series(const hint_table *table, long format, failure *why)
         if (turns == 1) {
             continue;
         }
-        const printable_text key = printable_format("size %" PRIu32 ", tag %u and owned %u",
-                                                    hint->size, hint->tag, hint->owned);
+        const printable_text key = printable_format(
+            "size %s, tag %u and owned %u", size_text(hint->size).text, hint->tag, hint->owned);
         if (format == FIRST_FORMAT) {
             return fail(why, "two hints have %s; a series needs 'format 2' in the first line",
                         key.text);
@@ -263,7 +288,7 @@ static short_text heat_text(unsigned heat)
 static void write_hint(FILE *file, const noted_hint *noted)
 {
     const zone_hint *hint = &noted->hint;
-    fprintf(file, "{%8" PRIu32 ", %3u, %5u, %21s, %5u},", hint->size, hint->tag, hint->owned,
+    fprintf(file, "{%8s, %3u, %5u, %21s, %5u},", size_text(hint->size).text, hint->tag, hint->owned,
             heat_text(hint->heat).text, hint->brief);
     if (noted->note && *noted->note) {
         fputc(' ', file);

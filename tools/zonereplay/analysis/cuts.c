@@ -205,10 +205,17 @@ static void propose_all(const cutter *self)
 {
     const board *target = &self->config->board;
     const size_t singles = self->list->entries.count;
-    cut *all = open_cut(self, CUT_ALL, "All of these");
     size_t joined = 0;
+    for (size_t i = 0; i < singles; i++) {
+        joined += cut_is_allowed(&self->list->entries.items[i], target);
+    }
+    if (joined < 2) {
+        return;
+    }
+    cut *all = open_cut(self, CUT_ALL,
+                        joined < singles ? "All of these that need no flash" : "All of these");
     for (const cut *part = self->list->entries.items; part < all; part++) {
-        if (part->needs_flash && !board_allows_flash(target)) {
+        if (!cut_is_allowed(part, target)) {
             continue;
         }
         for (size_t i = self->config->variant.supposed.count; i < part->variant.supposed.count;
@@ -217,14 +224,6 @@ static void propose_all(const cutter *self)
         }
         all->variant.mapped |= part->variant.mapped;
         all->needs_flash |= part->needs_flash;
-        joined++;
-    }
-    if (joined < singles) {
-        append_text(&all->action, " that need no flash");
-    }
-    if (joined < 2) {
-        free(all->variant.supposed.items);
-        self->list->entries.count--;
     }
 }
 

@@ -26,6 +26,11 @@ typedef struct cut {
     uint64_t other_saving; /* of RAM outside the zone */
 } cut;
 
+static inline bool cut_is_allowed(const cut *it, const board *target)
+{
+    return !it->needs_flash || board_allows_flash(target);
+}
+
 typedef struct cut_list {
     ARRAY_OF(cut) entries; /* greatest saving first, and last any CUT_ALL */
     uint64_t pool_bytes;   /* the smallest single pool without any; 0 if it was not searched for */

@@ -64,11 +64,6 @@ void propose_sites(const adviser *self)
     }
 }
 
-static bool is_allowed(const adviser *self, const cut *it)
-{
-    return !it->needs_flash || board_allows_flash(&self->config->board);
-}
-
 static advice *propose_cut(const adviser *self, const cut *it)
 {
     advice *entry = propose(self, ADVICE_CUT);
@@ -91,7 +86,7 @@ void propose_cuts(const adviser *self, const cut_list *cuts)
         const bool may_help = all_fits(self->run)
                                   ? it->kind == CUT_MAPPED && board_has_flash(target)
                                   : !is_whole || it->floor_bytes <= pool_bytes(target);
-        if (may_help && is_allowed(self, it)) {
+        if (may_help && cut_is_allowed(it, &self->config->board)) {
             propose_cut(self, it);
         }
     }
@@ -103,7 +98,10 @@ static const cut *deepest_cut(const adviser *self, const cut_list *cuts)
     const cut *deepest = NULL;
     for (const cut *it = cuts->entries.items; it < cuts->entries.items + cuts->entries.count;
          it++) {
-        deepest = is_allowed(self, it) && (deepest == NULL || it->kind == CUT_ALL) ? it : deepest;
+        deepest =
+            cut_is_allowed(it, &self->config->board) && (deepest == NULL || it->kind == CUT_ALL)
+                ? it
+                : deepest;
     }
     return deepest;
 }

@@ -9,6 +9,8 @@ enum { SPARE_BYTES = ZONE_LEAVE_UNIT / 4 };
 /* A cached object below this size frees too little to be worth overruling a policy for. */
 enum { SMALL_OBJECT_BYTES = 4096 };
 
+enum { RANGE_SHARE = 8 };
+
 typedef ARRAY_OF(noted_hint) hint_list;
 
 ingredients ingredients_of(const profile *seen, const board *target)
@@ -141,6 +143,58 @@ static bool is_in_series(const kind_list *list, size_t index)
            (index + 1 < list->kinds.count && compare_hints(kind, kind + 1) == 0);
 }
 
+static bool is_plain(const zone_hint *hint)
+{
+    return hint->tag == ZONE_TAG_STATIC && !hint->owned;
+}
+
+/* Of the plain kinds with sizes from `low` to twice that: the heat of the median byte, or
+ * ZONE_HEAT_UNKNOWN if there are none, and the kind that has the most bytes. */
+static noted_hint hint_for_range(const kind_list *list, const zone_hint *all, uint32_t low,
+                                 double *total)
+{
+    double by_heat[UINT8_MAX + 1] = {0};
+    double most = 0;
+    noted_hint made = {{ZONE_SIZE_FROM(low), .tag = ZONE_TAG_STATIC}, ""};
+    *total = 0;
+    for (size_t i = 0; i < list->kinds.count; i++) {
+        const double bytes = list->kinds.items[i].used.bytes;
+        if (is_plain(&all[i]) && all[i].size / low == 1 && all[i].heat >= ZONE_HEAT_HOT) {
+            by_heat[all[i].heat] += bytes;
+            *total += bytes;
+            made.note = bytes > most ? list->kinds.items[i].example : made.note;
+            most = MAX(most, bytes);
+        }
+    }
+    for (double below = 0; (below += by_heat[made.hint.heat]) < *total / 2;) {
+        made.hint.heat++;
+    }
+    return made;
+}
+
+/* A kind keeps a hint of its own only if it has a fair share of its range, and differs. */
+static void add_ranges(hint_list *hints, const kind_list *list, const zone_hint *all,
+                       uint32_t least)
+{
+    uint8_t heat = ZONE_HEAT_UNKNOWN;
+    for (uint32_t low = least; low < ZONE_SIZE_FROM(0); low *= 2) {
+        double total = 0;
+        const noted_hint range = hint_for_range(list, all, low, &total);
+        if (total > 0 && range.hint.heat != heat) {
+            heat = range.hint.heat;
+            ARRAY_PUSH(hints, range);
+        }
+        for (size_t i = 0; i < list->kinds.count; i++) {
+            const bool stands_out =
+                all[i].heat != heat && list->kinds.items[i].used.bytes > total / RANGE_SHARE;
+            if (is_plain(&all[i]) && all[i].size / low == 1 &&
+                (stands_out || is_in_series(list, i))) {
+                ARRAY_PUSH(hints, (noted_hint){all[i], list->kinds.items[i].example});
+            }
+        }
+    }
+}
+
 noted_hint *recipe_hints(const ingredients *from, const recipe *how, size_t *count)
 {
     const kind_list *const list = &from->list;
@@ -151,6 +205,10 @@ noted_hint *recipe_hints(const ingredients *from, const recipe *how, size_t *cou
         count_in(&families[family_of(&all[i])], &all[i]);
     }
     hint_list hints = {0};
+    if (how->least_size > 0) {
+        add_ranges(&hints, list, all, how->least_size);
+        families[family_of(&(zone_hint){.tag = ZONE_TAG_STATIC})] = (family){0};
+    }
     if (!from->seen->has_policy) {
         add_wildcards(&hints, families);
     }

@@ -15,6 +15,9 @@ enum {
 typedef struct recipe {
     unsigned hinted;      /* HINT_ bits; the policy places the rest */
     double cache_stretch; /* bytes that cache needs for each that it uses */
+    /* If not 0, a power of two. Plain requests from it up are then hinted by ranges of size, and
+     * smaller ones not at all, so that they keep zone_alloc()'s quick path. */
+    uint32_t least_size;
 } recipe;
 
 typedef struct ingredients {

@@ -9,13 +9,16 @@
 /* The first is what the profile says. */
 static const double cache_stretches[] = {1, 0.7, 1.5};
 
+/* A hint makes each request of its size or more cost several times as much. */
+static const uint32_t least_sizes[] = {256, 1024, 4096};
+
 /* Any change of placement moves the stall by some percent, and differently on another trace. So the
  * profile's own hints need gain little over none, but a variation on them must gain more than luck
  * would give it. */
 static const double least_gain = 0.01;
 static const double lucky_gain = 0.05;
 
-enum { MOST_CANDIDATES = 8 };
+enum { MOST_CANDIDATES = 10 };
 
 typedef struct candidate {
     hint_table table;
@@ -123,18 +126,21 @@ static bool explore(search *state, failure *why)
     const bool has_policy = state->from->seen->has_policy;
     const unsigned all = HINT_ROUNDS | HINT_LASTING | (has_policy ? 0 : HINT_BRIEF);
     for (size_t i = 0; i < COUNT_OF(cache_stretches); i++) {
-        propose(state, (recipe){all, cache_stretches[i]});
+        propose(state, (recipe){all, cache_stretches[i], 0});
     }
     if (!has_policy) {
-        propose(state, (recipe){all & ~(unsigned)HINT_BRIEF, 1});
+        propose(state, (recipe){all & ~(unsigned)HINT_BRIEF, 1, 0});
+        for (size_t i = 0; i < COUNT_OF(least_sizes); i++) {
+            propose(state, (recipe){all, 1, least_sizes[i]});
+        }
     }
     if (!judge_proposed(state, why)) {
         return false;
     }
     /* If the whole does not help, a part still may. */
     if (state->best == 0) {
-        propose(state, (recipe){all & ~(unsigned)HINT_ROUNDS, 1});
-        propose(state, (recipe){all & ~(unsigned)HINT_LASTING, 1});
+        propose(state, (recipe){all & ~(unsigned)HINT_ROUNDS, 1, 0});
+        propose(state, (recipe){all & ~(unsigned)HINT_LASTING, 1, 0});
     }
     return judge_proposed(state, why);
 }

@@ -54,7 +54,7 @@ void cuts_print(const explanation *found)
     for (size_t i = 0; i < list->entries.count; i++) {
         const cut *it = &list->entries.items[i];
         printf("  %zu. %s%s.\n", i + 1, it->action.text,
-               it->needs_flash && !board_allows_flash(&found->config->board)
+               !cut_is_allowed(it, &found->config->board)
                    ? ". This board has no memory-mapped flash"
                    : "");
         print_saving(list, it);
