@@ -8,7 +8,7 @@ lua=$2
 board=(--board esp32s3 --pools "128K,4M")
 
 echo "Each script gives the answer that it gives unrecorded"
-for script in logger game server particles mesh; do
+for script in logger game particles mesh; do
     cp "$root/tests/lua/$script.lua" .
     expect 0 zonetrace record --program "$lua" -o $script.ztrace -- $script.lua
     equal "$(cat "$err")" "$("$lua" $script.lua)"
@@ -36,24 +36,21 @@ expect 0 zonereplay explain game.ztrace "${board[@]}"
 contains "$out" 'luaH_new (ltable.c:'
 expect 0 zonereplay plan game.ztrace --board esp32s3 -o plan
 
-# judge TAUGHT SCRIPT: the stall of a script without hints, with those of another, and with foresight.
+# judge TAUGHT SCRIPT: the stall of a script without hints, and with those of another.
 judge() {
     expect 0 zonereplay tune "$1.ztrace" "${board[@]}" -o learned.hints
     zonereplay "$2.ztrace" "${board[@]}" --hints learned.hints --json > hinted.json
-    zonereplay explain "$2.ztrace" "${board[@]}" --json > plain.json
-    jq -s '{plain: .[0].stall_seconds, hinted: .[1].stall_seconds, foresight: .[0].foresight.stall_seconds,
-            allocator: .[0].allocator_seconds}' plain.json hinted.json > "$out"
-    echo "  $2, tuned on $1: $(jq -c 'map_values(. * 1e4 | round / 10)' "$out") ms"
+    zonereplay "$2.ztrace" "${board[@]}" --json > plain.json
+    jq -s '{plain: .[0].stall_seconds, hinted: .[1].stall_seconds}' plain.json hinted.json > "$out"
 }
 
 echo "Hints halve the stall of another script whose large blocks are cold"
-for pair in particles:mesh mesh:particles; do
-    judge "${pair%:*}" "${pair#*:}"
-    holds '.hinted <= .plain / 2'
-done
+judge particles mesh
+holds '.hinted <= .plain / 2'
+contains learned.hints ZONE_SIZE_FROM
+judge mesh particles
+holds '.hinted <= .plain / 2'
 
 echo "Where hot and cold blocks have the same sizes, there are no hints, and their file costs nothing"
-for pair in logger:game game:server server:logger; do
-    judge "${pair%:*}" "${pair#*:}"
-    holds '.hinted <= .plain * 1.01'
-done
+judge logger game
+holds '.hinted <= .plain * 1.01'

@@ -91,7 +91,7 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     probe.config.pools = pools;
     /* DOOM's other habits may purge although there is room. */
     static const zone_policy keeps_freed = {.habits = ZONE_READS_FREED};
-    probe.config.policy = config->policy != NULL ? &keeps_freed : NULL;
+    probe.config.policy = policy == &zone_doom_policy ? &keeps_freed : NULL;
     probe.config.never_move = true;
     probe.config.on_call = on_call;
     probe.config.on_evict = on_evict;
