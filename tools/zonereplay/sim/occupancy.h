@@ -55,7 +55,7 @@ static inline outlook occupancy_outlook(const occupancy *self, const cache_press
         return (outlook){.absent = lines};
     }
     /* Older lines share the room that the working set leaves, and fills wear them away. */
-    const float wear = 0.4F;
+    const float wear = 0.5F;
     const float room = MAX(cache->capacity - cache->working_set, 1);
     const float covered = self->recent + self->older * room / (room + wear * filled);
     const float just_touched = self->frames == cache->frames ? self->recent : 0;
