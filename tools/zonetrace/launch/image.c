@@ -1,68 +1,22 @@
 #include "zonetrace/launch/image.h"
 
-#include <dwarf.h>
 #include <string.h>
 
-#include "common/support/paths.h"
+#include "common/support/text.h"
 #include "trace/trace.h"
-#include "zonetrace/launch/engine_names.h"
-#include "zonetrace/launch/frames.h"
-#include "zonetrace/launch/scopes.h"
-
-#define PROBE_FLAG "-fpatchable-function-entry"
-
-/* What the probe's flags add to the code: room at a function's start, and at each counted access a
- * call or its inline form, with the spills that it causes. The last two are averages. */
-enum { ENTRY_BYTES = 5, CALLED_COUNT_BYTES = 15, INLINE_COUNT_BYTES = 44 };
-
-/* Of 32-bit x86. */
-enum { OPCODE_CALL = 0xe8, OPCODE_PUSH = 0x68, SIB_STACK_TOP = 0x24, WIDEST_SCALAR = 8 };
+#include "zonetrace/launch/debug_info.h"
+#include "zonetrace/launch/machine_code.h"
 
 typedef struct reading {
     Dwfl_Module *module;
     sites *names;
     const image_wishes *wishes;
     image found;
-    GHashTable *files;      /* of the program's variables, by address */
-    GHashTable *frames;     /* the frame_bytes() of its functions, by address */
-    GHashTable *callbacks;  /* the addresses of the sanitizer's */
-    uint32_t counter_table; /* the address of access_counters */
+    debug_info declared;
+    code_scan scan;
     ARRAY_OF(wire_static) other_constants;
     bool caches_lumps, hooks_lumps; /* it has W_CacheLumpNum(), and some call of that is wrapped */
 } reading;
-
-static bool is_own(Dwarf_Die *unit)
-{
-    Dwarf_Attribute attribute;
-    const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
-    return producer != NULL && strstr(producer, PROBE_FLAG) != NULL;
-}
-
-static void list_frame(reading *state, Dwarf_Die *function)
-{
-    Dwarf_Addr base = 0;
-    Dwarf_Addr start = 0;
-    Dwarf_Addr end = 0;
-    for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;) {
-        g_hash_table_insert(state->frames, GUINT_TO_POINTER(start),
-                            GUINT_TO_POINTER(frame_bytes(function)));
-    }
-}
-
-static void list_unit(reading *state, const Dwarf_Die *unit, const char *file)
-{
-    const die_list inside = list_scope(unit);
-    for (Dwarf_Die *it = inside.items; it < inside.items + inside.count; it++) {
-        const Dwarf_Op *place = fixed_location(it);
-        if (place != NULL && place->atom == DW_OP_addr) {
-            g_hash_table_insert(state->files, GUINT_TO_POINTER(place->number), (void *)file);
-            note_names(&state->found.head, it, (uint32_t)place->number);
-        } else if (dwarf_tag(it) == DW_TAG_subprogram) {
-            list_frame(state, it);
-        }
-    }
-    free(inside.items);
-}
 
 static Elf_Scn *section_at(const reading *state, uint32_t address, GElf_Shdr *header)
 {
@@ -72,24 +26,18 @@ static Elf_Scn *section_at(const reading *state, uint32_t address, GElf_Shdr *he
     return section != NULL && gelf_getshdr(section, header) != NULL ? section : NULL;
 }
 
-/* Without the number that the compiler gives to a static variable of a function. */
-static char *plain_name(const char *symbol)
-{
-    const char *dot = strrchr(symbol, '.');
-    const bool is_numbered = dot != NULL && dot[1 + strspn(dot + 1, "0123456789")] == '\0';
-    return g_strndup(symbol, is_numbered ? (size_t)(dot - symbol) : strlen(symbol));
-}
-
 static void add_object(reading *state, const char *name, wire_static place,
                        const GElf_Shdr *section)
 {
-    const char *file = g_hash_table_lookup(state->files, GUINT_TO_POINTER(place.start));
+    const declared_variable *variable =
+        g_hash_table_lookup(state->declared.variables, GUINT_TO_POINTER(place.start));
     place.region = section->sh_flags & SHF_WRITE ? REGION_DATA : REGION_CONSTANTS;
-    if (file != NULL || g_str_has_prefix(name, "__compound_literal")) {
+    if (variable != NULL || g_str_has_prefix(name, "__compound_literal")) {
         ARRAY_PUSH(&state->found.statics,
                    (static_object){.place = place,
-                                   .name = plain_name(name),
-                                   .file = file,
+                                   .name = symbol_stem(name),
+                                   .file = variable != NULL ? variable->file : NULL,
+                                   .alignment = variable != NULL ? variable->alignment : 0,
                                    .is_zeroed = section->sh_type == SHT_NOBITS});
     } else if (place.region == REGION_CONSTANTS && !g_str_has_prefix(name, "CSWTCH")) {
         ARRAY_PUSH(&state->other_constants, place);
@@ -121,11 +69,11 @@ static void add_symbol(reading *state, int index)
     }
     const uint32_t size = (uint32_t)symbol.st_size;
     const uint32_t frame =
-        GPOINTER_TO_UINT(g_hash_table_lookup(state->frames, GUINT_TO_POINTER(start)));
+        GPOINTER_TO_UINT(g_hash_table_lookup(state->declared.frames, GUINT_TO_POINTER(start)));
     if (g_str_has_prefix(name, "__asan_")) {
-        g_hash_table_add(state->callbacks, GUINT_TO_POINTER(start));
+        g_hash_table_add(state->scan.callbacks, GUINT_TO_POINTER(start));
     } else if (strcmp(name, "access_counters") == 0) {
-        state->counter_table = start;
+        state->scan.counter_table = start;
     } else if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT) {
         add_object(state, name, (wire_static){.start = start, .size = size, .span = size},
                    &section);
@@ -150,8 +98,6 @@ static void drop_aliases(image *program)
         if (kept == 0 ||
             items[i].place.start - items[kept - 1].place.start >= items[kept - 1].place.size) {
             items[kept++] = items[i];
-        } else {
-            free(items[i].name);
         }
     }
     program->statics.count = kept;
@@ -165,55 +111,21 @@ static void drop_aliases(image *program)
     program->functions.count = kept;
 }
 
-static int compare_with_object(const void *key, const void *item)
+static void scan_code(reading *state)
 {
-    const uint32_t address = *(const uint32_t *)key;
-    const wire_static *place = item;
-    return address < place->start ? -1 : address - place->start >= place->size;
-}
-
-/* Takes any four bytes for an address if the byte before them allows that. Decoding the
- * instructions would only find fewer. */
-static void note_operand(image *program, uint8_t before, uint32_t address)
-{
-    const bool is_absolute = (before & 0xc7) == 0x05 || (before & 0xfc) == 0xa0;
-    const bool is_argument = before == OPCODE_PUSH || before == SIB_STACK_TOP;
-    static_object *it = (is_absolute || is_argument) && program->statics.count > 0
-                            ? bsearch(&address, program->statics.items, program->statics.count,
-                                      sizeof *it, compare_with_object)
-                            : NULL;
-    if (it != NULL && is_argument) {
-        it->is_passed = true;
-    } else if (it != NULL) {
-        const uint32_t reach = MIN(address - it->place.start + WIDEST_SCALAR, it->place.size);
-        it->direct_reach = MAX(it->direct_reach, reach);
-    }
-}
-
-static void scan_function(reading *state, const wire_function *function)
-{
-    GElf_Shdr section = {0};
-    const Elf_Data *text = elf_getdata(section_at(state, function->start, &section), NULL);
-    if (text == NULL || text->d_buf == NULL ||
-        function->start - section.sh_addr + function->size > text->d_size) {
-        return;
-    }
-    const uint8_t *code = (const uint8_t *)text->d_buf + (function->start - section.sh_addr);
-    uint32_t added = ENTRY_BYTES;
-    for (uint32_t at = 1; at + sizeof(uint32_t) <= function->size; at++) {
-        uint32_t operand;
-        memcpy(&operand, code + at, sizeof operand);
-        const uint32_t target = function->start + at + (uint32_t)sizeof operand + operand;
-        if (code[at - 1] == OPCODE_CALL &&
-            g_hash_table_contains(state->callbacks, GUINT_TO_POINTER(target))) {
-            added += CALLED_COUNT_BYTES;
-        } else if (operand == state->counter_table) {
-            added += INLINE_COUNT_BYTES;
-        } else {
-            note_operand(&state->found, code[at - 1], operand);
+    image *program = &state->found;
+    state->scan.statics = program->statics.items;
+    state->scan.static_count = program->statics.count;
+    for (size_t i = 0; i < program->functions.count; i++) {
+        const wire_function *function = &program->functions.items[i];
+        GElf_Shdr section = {0};
+        const Elf_Data *text = elf_getdata(section_at(state, function->start, &section), NULL);
+        const GElf_Addr offset = function->start - section.sh_addr;
+        if (text != NULL && text->d_buf != NULL && offset + function->size <= text->d_size) {
+            program->code_bytes +=
+                scan_function(&state->scan, function, (const uint8_t *)text->d_buf + offset);
         }
     }
-    state->found.code_bytes += function->size - MIN(added, function->size);
 }
 
 /* The program's files are linked before the probe's, so its strings and jump tables are what no
@@ -270,33 +182,21 @@ static bool check(const reading *state, failure *why)
 
 bool image_read(image *program, sites *names, const image_wishes *wishes, failure *why)
 {
-    reading state = {sites_module(names),
-                     names,
-                     wishes,
-                     .files = g_hash_table_new(NULL, NULL),
-                     .frames = g_hash_table_new(NULL, NULL),
-                     .callbacks = g_hash_table_new(NULL, NULL)};
-    Dwarf_Addr bias = 0;
-    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(state.module, unit, &bias)) != NULL;) {
-        if (is_own(unit) && dwarf_diename(unit) != NULL) {
-            list_unit(&state, unit, path_base_name(dwarf_diename(unit)));
-        }
-    }
+    reading state = {sites_module(names), names, wishes,
+                     .scan.callbacks = g_hash_table_new(NULL, NULL)};
+    state.declared = debug_info_read(state.module, &state.found.head);
     for (int index = 1; index < dwfl_module_getsymtab(state.module); index++) {
         add_symbol(&state, index);
     }
     ARRAY_SORT(&state.found.statics, by_start);
     ARRAY_SORT(&state.found.functions, by_start);
     drop_aliases(&state.found);
-    for (size_t i = 0; i < state.found.functions.count; i++) {
-        scan_function(&state, &state.found.functions.items[i]);
-    }
+    scan_code(&state);
     if (state.found.functions.count > 0) {
         add_nameless_constants(&state);
     }
-    g_hash_table_destroy(state.files);
-    g_hash_table_destroy(state.frames);
-    g_hash_table_destroy(state.callbacks);
+    debug_info_free(&state.declared);
+    g_hash_table_destroy(state.scan.callbacks);
     free(state.other_constants.items);
     state.found.head.static_count = (uint32_t)state.found.statics.count;
     state.found.head.function_count = (uint32_t)state.found.functions.count;
@@ -307,9 +207,6 @@ bool image_read(image *program, sites *names, const image_wishes *wishes, failur
 
 void image_free(image *program)
 {
-    for (size_t i = 0; i < program->statics.count; i++) {
-        free(program->statics.items[i].name);
-    }
     free(program->statics.items);
     free(program->functions.items);
 }

@@ -4,17 +4,8 @@
 #define ZONEKIT_LAUNCH_IMAGE_H
 
 #include "common/support/memory.h"
-#include "probe/protocol.h"
 #include "zonetrace/launch/sites.h"
-
-typedef struct static_object {
-    wire_static place;
-    char *name;            /* NULL for the constants that have no symbol */
-    const char *file;      /* or NULL */
-    uint32_t direct_reach; /* how far code reaches into it at fixed addresses; 0 if it does not */
-    bool is_zeroed;        /* it has no first values */
-    bool is_passed;        /* code gives its address to a function, which may be the C library's */
-} static_object;
+#include "zonetrace/launch/static_object.h"
 
 /* What the user has said of the program. */
 typedef struct image_wishes {
