@@ -133,6 +133,7 @@ TEST(what_lies_outside_the_zone_round_trips)
                                  "alloc 2 8 1\n"
                                  "frame 1\n"
                                  "usage 1 96 7\n"
+                                 "usage 2 8 1\n"
                                  "end\n";
     failure why;
     g_autofree char *input = format_text("zonekit-trace 2\n%s", events);
@@ -147,7 +148,7 @@ TEST(senseless_events_outside_the_zone_are_refused)
                                            {"outside 3 8 2 load=4", "load"},
                                            {"retag 1 2", "block 1 lies outside the zone"},
                                            {"use 1 8", "id 1"},
-                                           {"usage 2 8 0", "block 2 lies in the zone"},
+                                           {"define 3 8\nusage 3 8 0", "not a block"},
                                            {"usage 1 8 8", "the sum of the flags is 8"},
                                            {"free 1\nusage 1 8 0", "already been freed"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -268,7 +268,7 @@ TEST(the_reader_refuses_nonsense_with_its_position)
         {"malformed", {STREAM(BLOCK_1, OP(OP_ACCESSES, 0), 1), {0}, STREAM(2, 0x80), STREAM(2)}},
         {"malformed", {STREAM(OP(OP_ALLOC, 1), 1, 100, 0, 0, OBJECT_MAPPED, 0, 0, 0, 0)}},
         {"the region is 5", {STREAM(OUTSIDE_1(REGIONS))}},
-        {"block 1 lies in the zone", {STREAM(BLOCK_1, OP(OP_RESIZE, TAG_OUTSIDE), 1, 8)}},
+        {"unknown id 2", {STREAM(BLOCK_1, OP(OP_RESIZE, TAG_OUTSIDE), 2, 8)}},
         {"cannot be rebuilt", {STREAM(CACHED_1(OBJECT_OWNED | OBJECT_REBUILT | OBJECT_MAPPED, 0))}},
         {"a sample's weight is 4294967295", {STREAM(OP(OP_SAMPLE, 0), HUGE_NUMBER)}},
         {"a sample's flag is 2", {STREAM(OP(OP_SAMPLE, 2), 1)}},

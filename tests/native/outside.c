@@ -18,6 +18,10 @@ char written_by_libc[64];
 uint32_t scalar;
 uint8_t never_used[500];
 const uint8_t table[300] = {1};
+_Alignas(4096) uint8_t aligned_itself[10];
+struct aligned {
+    _Alignas(16) uint8_t first;
+} aligned_by_type[2], *not_aligned;
 _Alignas(8) uint8_t pool_array[POOL_BYTES];
 struct {
     uint32_t other[25];

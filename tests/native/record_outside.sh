@@ -27,9 +27,14 @@ stack_at_depth() {
     jq '.[] | select(.region == "stack").size' "$out"
 }
 
-flags=$(PKG_CONFIG_PATH=$build/lib/pkgconfig pkg-config --cflags --libs zonekit-recordable)
-# shellcheck disable=SC2086 # a list of words
-gcc -O2 "$root/tests/native/outside.c" $flags -o known
+# compile NAME: makes it the program that is recorded.
+compile() {
+    # shellcheck disable=SC2046 # a list of words
+    gcc -O2 "$root/tests/native/$1.c" -o known \
+        $(PKG_CONFIG_PATH=$build/lib/pkgconfig pkg-config --cflags --libs zonekit-recordable)
+}
+
+compile outside
 ./known
 record
 cp known.ztrace first.ztrace
@@ -50,6 +55,9 @@ object written_by_libc '.writes == 0 and .changed and .direct and .reach >= 8'
 object never_used '.size == 500 and .reach == 0 and .reads + .writes == 0 and (.changed or .direct | not)'
 holds 'map(select(.region == "constants" and .name == null)) | length == 1 and .[0].size < 1000'
 holds 'all(.site == "outside.c" or .name == null)'
+
+echo "A static object has the alignment that its source asks for, if that is above 8"
+holds 'map(select(.name and .align) | {(.name): .align}) | add == {aligned_itself: 4096, aligned_by_type: 16}'
 
 echo "A pool is left out, wherever it lies"
 lacks_object pool_array
@@ -86,3 +94,25 @@ object never_used '.size == 500 and .reach == 500'
 object scalar '.changed and .statements == 0'
 expect 0 zonetrace info known.ztrace --json
 holds '.outside.heap | .objects == 8 and .peak_bytes == 777 + 110 + 5000 + 4 + 120 + 256 + 130'
+
+echo "A block that outlives the first frame has its usage, which says whether it changed"
+compile lasting
+# changes REGION SIZES: of the blocks with a usage, those of these sizes are unchanged.
+changes() {
+    holds "map(select(.region == \"$1\" and .reach and .size < 1000)) | all(.reach == .size)
+        and (map(select(.changed).size) | sort) == [303, 404, 505, 606, 707, 808, 909]
+        and (map(select(.changed | not).size) | sort) == $2"
+}
+record
+changes heap '[101, 202]'
+changes zone '[12, 13, 101, 202]'
+holds 'map(select(.size == 1010 or .size == 1111)) | length == 4 and all(.reach == null)'
+expect 0 zonereplay explain known.ztrace --pools 64K
+
+echo "realloc() keeps what the C library wrote, and many small steps take no square time"
+compile resizing
+./known
+expect 0 timeout 20 zonetrace record --program known
+zonetrace export known.ztrace -o known.txt
+grep -Ev '^(resize|touch) ' known.txt | jq -Rn -f "$root/tests/native/objects.jq" > "$out"
+holds 'any(.reads == 400000 and .writes == 400000)'

@@ -31,8 +31,10 @@ set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame p
   access_take_lines briefing briefing_function_at briefing_receive c_heap_watch
   caching_start caching_watch caching_watch_outside
   outside outside_add_block outside_assign_counts outside_count outside_end_frame outside_find
-  outside_follow_sampler outside_heap outside_leave_out outside_lift_block outside_move_block
+  outside_follow_sampler outside_heap outside_leave_out outside_end_block outside_resize_block
   outside_record outside_search outside_send_usage outside_start
+  lasting_begin lasting_end lasting_end_all lasting_end_frame lasting_end_tags lasting_note_accesses
+  lasting_resize lasting_retag
   owners owners_assign owners_new_id owners_start stack_note_allocation stack_skip_wrappers stack_watch
   meter_count_eviction meter_enter_allocator meter_init meter_leave_allocator meter_place_pool
   meter_tag_count sampler_flush sampler_is_on sampler_next_frame sampler_note_load sampler_start
@@ -49,8 +51,8 @@ endfunction()
 # An archive of the general probe and these sources. It is optimised in every build type, as a
 # program calls access.c billions of times, and its loops must not become calls of memset().
 function(zonekit_probe_archive target file_name)
-  zonekit_host_library(${target} SOURCES access.c blocks.c briefing.c c_heap.c channel.c crash.c memory.c
-    outside.c outside_recording.c owners.c sampler.c stack.c ${ARGN})
+  zonekit_host_library(${target} SOURCES access.c blocks.c briefing.c c_heap.c channel.c crash.c lasting.c
+    memory.c outside.c outside_recording.c owners.c sampler.c stack.c ${ARGN})
   target_compile_definitions(${target} PRIVATE ${prefixed_names})
   target_compile_options(${target} PRIVATE -m32 -O2 -fno-pie -fno-lto
     -fno-tree-loop-distribute-patterns)

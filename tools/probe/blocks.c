@@ -9,6 +9,7 @@
 #include "probe/c_heap.h"
 #include "probe/channel.h"
 #include "probe/crash.h"
+#include "probe/lasting.h"
 #include "probe/memory.h"
 #include "probe/outside.h"
 #include "probe/outside_recording.h"
@@ -49,6 +50,7 @@ static __attribute__((noinline)) void send_tallies(void)
     for (uint32_t i = 0; i < probe.tally_count; i++) {
         probe_send_data(WIRE_BLOCK_ACCESS, 0, probe.tallies[i].block, &probe.tallies[i].access,
                         sizeof(wire_block_access));
+        lasting_note_accesses(probe.tallies[i].block, &probe.tallies[i].access.counts);
     }
     probe.tally_count = 0;
 }
@@ -224,6 +226,7 @@ void probe_send_frame(void)
                             .request.tag = probe.is_play != NULL && !probe.is_play()};
     flush_accesses(&call);
     const uint32_t outside_lines = outside_end_frame();
+    lasting_end_frame();
     send_call(&call, 0);
     sampler_next_frame(is_malloc_only ? outside_lines : probe.frame_lines);
     outside_follow_sampler();
@@ -232,6 +235,25 @@ void probe_send_frame(void)
         send_end();
         fflush(NULL);
         _exit(EXIT_SUCCESS);
+    }
+}
+
+/* A block with an owner is a cached object, and so is one that becomes purgeable. */
+static void follow_lasting(const zone_call *call)
+{
+    const zone_request *const request = &call->request;
+    const uint32_t id = (uintptr_t)call->block;
+    if (call->kind == ZONE_CALL_FREE_TAGS) {
+        lasting_end_tags(request->tag, call->high_tag);
+    } else if (call->kind == ZONE_CALL_ALLOC && id != 0 && request->owner == NULL) {
+        lasting_begin(
+            (lasting_block){id, call->block, request->size, WIRE_BLOCK_USAGE, request->tag});
+    } else if (call->kind == ZONE_CALL_REALLOC && id != 0) {
+        lasting_resize((uintptr_t)call->previous, id, call->block, request->size);
+    } else if (call->kind == ZONE_CALL_CHANGE_TAG && request->tag < ZONE_TAG_PURGE_LEVEL) {
+        lasting_retag(id, request->tag);
+    } else if (call->kind == ZONE_CALL_CHANGE_TAG || call->kind == ZONE_CALL_FREE) {
+        lasting_end(id);
     }
 }
 
@@ -246,6 +268,7 @@ void probe_send_call(const zone_call *call, uintptr_t site)
         return;
     }
     flush_accesses(call);
+    follow_lasting(call);
     send_call(call, site);
     if (call->kind == ZONE_CALL_FREE_TAGS && frees_level(call->request.tag, call->high_tag)) {
         sampler_note_load();

@@ -19,7 +19,8 @@ void probe_watch_heap(uintptr_t base, size_t size);
  */
 void probe_note_settings(uint32_t settings);
 
-/* Reports a call once it is done. `site` is the return address of an allocation, or 0. */
+/* Reports a call once it is done, but one that frees while the bytes are still as they were. `site`
+ * is the return address of an allocation, or 0. */
 void probe_send_call(const zone_call *call, uintptr_t site);
 
 /* The program uses this cached object without a call, so its accesses are to stand for its uses. */

@@ -47,51 +47,64 @@ static size_t whole_granules(size_t size)
 }
 
 /* The C library or another thread may have freed a block unseen, as getline() does. */
-static void *forget_earlier_blocks(void *start, size_t size)
+static void forget_earlier_blocks(const void *start, size_t from, size_t to)
 {
-    for (size_t offset = 0; start != NULL && offset < whole_granules(size);
-         offset += ACCESS_GRANULE) {
+    for (size_t offset = from; offset < to; offset += ACCESS_GRANULE) {
         outside_object *const it = outside_at((uintptr_t)start + offset);
         if (it != NULL) {
-            outside_lift_block(it, true);
+            outside_end_block(it);
             report(ZONE_CALL_FREE, outside_id(it), (wire_heap_call){.old_size = it->size});
         }
     }
-    return start;
 }
 
 static heap_block allocate_outside(const wire_heap_call *call)
 {
+    const size_t span = whole_granules(call->size);
     void *const start =
-        REAL(memalign)(call->alignment > ACCESS_GRANULE ? call->alignment : ACCESS_GRANULE,
-                       whole_granules(call->size));
-    return forget_earlier_blocks(start, call->size) == NULL
-               ? (heap_block){0}
-               : block_of(outside_add_block(start, call->size, calls + 1));
+        REAL(memalign)(call->alignment > ACCESS_GRANULE ? call->alignment : ACCESS_GRANULE, span);
+    if (start == NULL) {
+        return (heap_block){0};
+    }
+    forget_earlier_blocks(start, 0, span);
+    return block_of(outside_add_block(start, call->size, calls + 1));
+}
+
+/* With room to grow, or growing in small steps would take square time. */
+static void *allocate_ample(size_t span)
+{
+    void *const start = REAL(memalign)(ACCESS_GRANULE, span + span / 2);
+    return start != NULL ? start : REAL(memalign)(ACCESS_GRANULE, span);
 }
 
 static void *resize_outside(heap_block block, const wire_heap_call *call)
 {
     outside_object *const it = &outside.objects[block.id];
     const size_t span = whole_granules(call->size);
-    void *const start = span <= malloc_usable_size(block.start)
-                            ? block.start
-                            : REAL(memalign)(ACCESS_GRANULE, span);
+    /* Not block.size, as the C library may have resized the block where it lies. */
+    const size_t usable = malloc_usable_size(block.start);
+    if (span <= usable) {
+        forget_earlier_blocks(block.start, whole_granules(block.size), span);
+        outside_resize_block(it, block.start, call->size);
+        return block.start;
+    }
+    void *const start = allocate_ample(span);
     if (start == NULL) {
         return NULL;
     }
-    outside_lift_block(it, false);
-    if (start != block.start) {
-        memcpy(forget_earlier_blocks(start, call->size), block.start, block.size);
-        REAL(free)(block.start);
-    }
-    outside_move_block(it, start, call->size);
+    access_pause_copies();
+    memcpy(start, block.start, usable);
+    access_resume_copies();
+    outside_resize_block(it, block.start, 0); /* what the C library cut off may be in `start` now */
+    forget_earlier_blocks(start, 0, span);
+    outside_resize_block(it, start, call->size);
+    REAL(free)(block.start);
     return start;
 }
 
 static void release_outside(heap_block block)
 {
-    outside_lift_block(&outside.objects[block.id], true);
+    outside_end_block(&outside.objects[block.id]);
     REAL(free)(block.start);
 }
 

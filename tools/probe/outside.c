@@ -17,12 +17,16 @@ static uintptr_t granule_below(uintptr_t address)
     return address / ACCESS_GRANULE * ACCESS_GRANULE;
 }
 
+static trace_counts *counts_of(outside_object *it)
+{
+    return it->pool_bytes == 0 ? counting.counts_for(it) : ACCESS_WATCHED;
+}
+
 /* A granule that a static object fills only in part is left to the watcher. */
 static void assign_counts(outside_object *it)
 {
-    trace_counts *const counts = it->pool_bytes == 0 ? counting.counts_for(it) : ACCESS_WATCHED;
     const uintptr_t end = it->start + it->span;
-    access_assign((void *)it->start, it->span, counts);
+    access_assign((void *)it->start, it->span, counts_of(it));
     if (it->part != REGION_HEAP && it->start != granule_below(it->start)) {
         access_assign((void *)it->start, 1, ACCESS_WATCHED);
     }
@@ -109,36 +113,60 @@ void outside_leave_out(uintptr_t start, size_t size)
     }
 }
 
-void outside_move_block(outside_object *object, void *block, size_t size)
+/* Takes the block's granules away, but for those of its first `kept` bytes. */
+static void lift(const outside_object *block, size_t kept)
 {
-    object->start = (uintptr_t)block;
-    object->size = size;
-    object->span = size > 0 ? size : 1;
-    give_place(object);
-    owners_assign(object->start, object->span, outside_id(object));
-    assign_counts(object);
+    if (kept < block->span) {
+        owners_assign(block->start + kept, block->span - kept, 0);
+        access_assign((void *)(block->start + kept), block->span - kept, NULL);
+    }
 }
 
-outside_object *outside_add_block(void *block, size_t size, uint32_t number)
+/* Gives it those that it has not kept. */
+static void lay(outside_object *block, void *start, size_t size, size_t kept)
+{
+    block->start = (uintptr_t)start;
+    block->size = size;
+    block->span = size > 0 ? size : 1;
+    give_place(block);
+    if (kept < block->span) {
+        owners_assign(block->start + kept, block->span - kept, outside_id(block));
+        access_assign((void *)(block->start + kept), block->span - kept, counts_of(block));
+    }
+}
+
+outside_object *outside_add_block(void *start, size_t size, uint32_t number)
 {
     outside_object *const it =
         add(owners_new_id(), (outside_object){.number = number, .part = REGION_HEAP});
-    outside_move_block(it, block, size);
+    lay(it, start, size, 0);
+    if (counting.after_start != NULL) {
+        counting.after_start(it);
+    }
     return it;
 }
 
-void outside_lift_block(outside_object *object, bool ends)
+void outside_resize_block(outside_object *block, void *start, size_t size)
 {
-    if (counting.before_change != NULL) {
-        counting.before_change(object, ends);
+    const size_t common = size < block->span ? size : block->span;
+    const size_t kept =
+        (uintptr_t)start == block->start ? granule_below(common + ACCESS_GRANULE - 1) : 0;
+    if (counting.before_resize != NULL) {
+        counting.before_resize(block, start, size, kept);
     }
-    owners_assign(object->start, object->span, 0);
-    access_assign((void *)object->start, object->span, NULL);
-    if (ends) {
-        const uint32_t last = outside.present[--outside.present_count];
-        outside.present[object->index] = last;
-        outside.objects[last].index = object->index;
-        object->start = 0;
-        id_give_back(&owners.ids, outside_id(object));
+    lift(block, kept);
+    lay(block, start, size, kept);
+}
+
+void outside_end_block(outside_object *block)
+{
+    if (counting.before_end != NULL) {
+        counting.before_end(block);
     }
+    lift(block, 0);
+    const uint32_t last = outside.present[--outside.present_count];
+    outside.present[block->index] = last;
+    outside.objects[last].index = block->index;
+    block->start = 0;
+    id_give_back(&owners.ids, outside_id(block));
 }

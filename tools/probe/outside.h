@@ -20,8 +20,10 @@ typedef struct outside_object {
 typedef struct outside_counter {
     /* What access_assign() is to get for the object. */
     trace_counts *(*counts_for)(outside_object *object);
-    /* Optional: a malloc() block is about to end, or else to change its size or address. */
-    void (*before_change)(outside_object *object, bool ends);
+    /* Optional, of a malloc() block. Those of its first `kept` bytes stay its granules. */
+    void (*after_start)(outside_object *block);
+    void (*before_resize)(outside_object *block, void *start, size_t size, size_t kept);
+    void (*before_end)(outside_object *block);
 } outside_counter;
 
 typedef struct outside_table {
@@ -42,9 +44,9 @@ void outside_assign_counts(void);
 void outside_leave_out(uintptr_t start, size_t size);
 
 /* A malloc() block starts a granule, and has the rest of its last one too. */
-outside_object *outside_add_block(void *block, size_t size, uint32_t number);
-void outside_lift_block(outside_object *object, bool ends);
-void outside_move_block(outside_object *object, void *block, size_t size);
+outside_object *outside_add_block(void *start, size_t size, uint32_t number);
+void outside_resize_block(outside_object *block, void *start, size_t size);
+void outside_end_block(outside_object *block);
 
 /* For a granule that is one of these objects'. */
 outside_object *outside_search(uintptr_t address);

@@ -1,9 +1,11 @@
 #include "probe/outside_recording.h"
 
+#include <malloc.h>
 #include <string.h>
 
 #include "probe/briefing.h"
 #include "probe/channel.h"
+#include "probe/lasting.h"
 #include "probe/memory.h"
 #include "probe/outside.h"
 
@@ -46,11 +48,7 @@ static void extend_reach(const outside_object *it, uintptr_t end)
 static void note_usage(const outside_object *it)
 {
     history *const past = history_of(it);
-    const uint32_t *const counts = it->accesses.counted.of;
-    if (frames > 0 &&
-        (counts[ACCESS_WRITE_8] | counts[ACCESS_WRITE_16] | counts[ACCESS_WRITE_32])) {
-        past->changed = true;
-    }
+    past->changed |= frames > 0 && has_writes(&it->accesses.counted);
     if (past->reach < it->size) {
         /* The object before it may have taken the line that they share. */
         const uintptr_t first = it->start / TRACE_LINE;
@@ -63,7 +61,9 @@ static void note_usage(const outside_object *it)
 
 static void take_lines(outside_object *it)
 {
-    if (it->part != REGION_HEAP) {
+    if (it->part == REGION_HEAP) {
+        lasting_note_accesses(outside_id(it), &it->accesses.counted);
+    } else {
         note_usage(it);
     }
     it->accesses.counted.lines += access_take_lines((void *)it->start, it->span);
@@ -126,14 +126,35 @@ static trace_counts *counts_for(outside_object *it)
     return sampling ? ACCESS_WATCHED : &it->accesses.counted;
 }
 
-static void before_change(outside_object *it, bool ends)
+static void after_start(outside_object *block)
+{
+    lasting_begin(
+        (lasting_block){outside_id(block), (void *)block->start, block->size, .usage = WIRE_USAGE});
+}
+
+static void before_resize(outside_object *block, void *start, size_t size, size_t kept)
 {
     sampler_flush();
-    if (ends) {
-        report_accesses(it);
-    } else if (is_accessed(it)) {
-        take_lines(it);
+    if (is_accessed(block) && kept < block->span) {
+        block->accesses.counted.lines +=
+            access_take_lines((void *)(block->start + kept), block->span - kept);
     }
+    lasting_resize(outside_id(block), outside_id(block), start, size);
+}
+
+static void before_end(outside_object *block)
+{
+    sampler_flush();
+    report_accesses(block);
+    lasting_end(outside_id(block));
+}
+
+/* A block that is freed unseen is still read for its checksum, so its pages must stay. */
+static void keep_heap_mapped(void)
+{
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+    mallopt(M_ARENA_MAX, 1);
 }
 
 static bool needs_sampling(void)
@@ -144,9 +165,10 @@ static bool needs_sampling(void)
 void outside_record(void)
 {
     histories = probe_map((briefing.head.static_count + 1) * sizeof *histories);
+    keep_heap_mapped();
     take_snapshots();
     sampling = needs_sampling();
-    outside_start(&(outside_counter){counts_for, before_change});
+    outside_start(&(outside_counter){counts_for, after_start, before_resize, before_end});
 }
 
 void outside_follow_sampler(void)
@@ -206,4 +228,5 @@ void outside_send_usage(void)
         probe_send_data(WIRE_USAGE, histories[id].changed ? USAGE_CHANGED : 0, id,
                         &histories[id].reach, sizeof histories[id].reach);
     }
+    lasting_end_all();
 }

@@ -18,7 +18,7 @@ void outside_follow_sampler(void);
 /* Sends the frame's accesses, and returns how many lines they touched. */
 uint32_t outside_end_frame(void);
 
-/* Call it once, at the end. */
+/* Call it once, at the end. It sends that of lasting blocks too. */
 void outside_send_usage(void);
 
 #endif

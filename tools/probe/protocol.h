@@ -15,7 +15,7 @@
 #define WIRE_PROGRAM_VARIABLE "ZONETRACE_RECORDING"
 
 enum {
-    WIRE_VERSION = 5,
+    WIRE_VERSION = 6,
     WIRE_DESCRIPTOR = 3,
     WIRE_BRIEFING_DESCRIPTOR = 4,
     WIRE_POINTER_SIZE = 4, /* of every program */
@@ -45,7 +45,8 @@ typedef enum wire_kind {
 
     /* Any recording: as their namesakes in trace/event.h. A block's id is as in other messages. */
     WIRE_SAMPLE,
-    WIRE_TOUCH, /* trace_touch */
+    WIRE_TOUCH,       /* trace_touch */
+    WIRE_BLOCK_USAGE, /* as WIRE_USAGE */
 
     /* What lies outside the zone, in a recording or a live run. id: see wire_briefing. */
     WIRE_C_HEAP,         /* tag: ZONE_CALL_ALLOC, _REALLOC or _FREE; wire_heap_call */

@@ -69,7 +69,7 @@ typedef struct trace_object {
     const trace_step *steps;
 } trace_object;
 
-/* What access counts cannot show of a static object. */
+/* What access counts cannot show of a block. */
 enum {
     USAGE_CHANGED = 1, /* its bytes changed after the first frame, by whatever means */
     USAGE_DIRECT = 2,  /* code also reaches it at fixed addresses, which is not counted */
@@ -113,7 +113,7 @@ typedef enum trace_kind {
     /* Block `id` begins outside the zone, in the region `tag`. A static object's name is its
      * symbol, and a malloc() block has a site. Only TRACE_FREE ends it. */
     TRACE_OUTSIDE,
-    /* Of such a block, no byte from `value` on was ever used. `tag` holds USAGE_ flags. */
+    /* Of any block, no byte from `value` on was ever used. `tag` holds USAGE_ flags. */
     TRACE_USAGE,
     /* The level named `id` starts to load; 0 if what follows belongs to no level. */
     TRACE_LEVEL,

@@ -38,11 +38,11 @@ static bool check_block(const trace_validator *validator, uint32_t id, failure *
             fail(why, "id %" PRIu32 " is a cached object, not a block", id));
 }
 
-static bool check_side(const trace_validator *validator, uint32_t id, bool outside, failure *why)
+static bool check_in_zone(const trace_validator *validator, uint32_t id, failure *why)
 {
     return check_block(validator, id, why) &&
-           ((validator->ids.items[id].tag == OUTSIDE_TAG) == outside ||
-            fail(why, "block %" PRIu32 " lies %s the zone", id, outside ? "in" : "outside"));
+           (validator->ids.items[id].tag != OUTSIDE_TAG ||
+            fail(why, "block %" PRIu32 " lies outside the zone", id));
 }
 
 static bool check_use(const trace_validator *validator, uint32_t id, uint8_t tag, failure *why)
@@ -228,7 +228,7 @@ static bool check_event(trace_validator *validator, const trace_event *event, fa
     case TRACE_ALLOC:
     case TRACE_RETAG:
         if (!(event->kind == TRACE_ALLOC ? check_new_object(validator, event, why)
-                                         : check_side(validator, event->id, false, why)) ||
+                                         : check_in_zone(validator, event->id, why)) ||
             !check_pinned_tag(event->tag, why)) {
             return false;
         }
@@ -237,7 +237,7 @@ static bool check_event(trace_validator *validator, const trace_event *event, fa
     case TRACE_OUTSIDE:
         return check_outside(validator, event, why);
     case TRACE_USAGE:
-        return check_side(validator, event->id, true, why) &&
+        return check_block(validator, event->id, why) &&
                within("the sum of the flags", event->tag, 0, USAGE_FLAGS, why) &&
                within("the size", event->value, 0, TRACE_SIZE_MAX, why);
     case TRACE_RESIZE:

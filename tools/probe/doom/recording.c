@@ -10,6 +10,7 @@
 #include "probe/c_heap.h"
 #include "probe/channel.h"
 #include "probe/doom/arena.h"
+#include "probe/lasting.h"
 #include "probe/memory.h"
 #include "probe/outside_recording.h"
 #include "probe/owners.h"
@@ -144,6 +145,7 @@ static inline void take_lines(entry *it)
 {
     if (it->block != NULL && !same_counts(&it->accesses.counted, &no_counts)) {
         it->accesses.counted.lines += access_take_lines(it->block, it->size + ARENA_PADDING);
+        lasting_note_accesses(id_of(it), &it->accesses.counted);
     }
 }
 
@@ -271,7 +273,9 @@ static void *allocate(const block_request *request)
     if (request->origin == ORIGIN_PLAIN && request->tag < ZONE_TAG_PURGE_LEVEL) {
         const uint32_t id = owners_new_id();
         probe_send_data(WIRE_ALLOC, request->tag, id, &request->object, sizeof request->object);
-        return place(id, request, false)->block;
+        void *const block = place(id, request, false)->block;
+        lasting_begin((lasting_block){id, block, request->object.size, .usage = WIRE_BLOCK_USAGE});
+        return block;
     }
     const uint32_t id = request->origin == ORIGIN_LUMP ? lump_id(request) : owners_new_id();
     if (request->origin == ORIGIN_PLAIN) {
@@ -289,6 +293,7 @@ static void drop(entry *it)
     }
     sampler_flush();
     take_lines(it);
+    lasting_end(id_of(it));
     name_granules(it, 0);
     access_assign(it->block, it->size + ARENA_PADDING, NULL);
     arena_discard(it->block, it->size);
@@ -330,6 +335,7 @@ static void become_cache(entry *it)
     sampler_flush();
     take_lines(it);
     report_accesses(it);
+    lasting_end(id_of(it));
     probe_send(WIRE_FREE, 0, id_of(it));
     define_unknown_cache(id_of(it), (wire_object){.size = it->size, .owned = true});
     it->accesses.stated = no_counts;
@@ -392,13 +398,8 @@ static void before_load(void)
     follow_sampler();
 }
 
-static void end_frame(void)
+static void report_frame(void)
 {
-    sampler_flush();
-    outside_end_frame();
-    if (!probe_counts_accesses()) {
-        return;
-    }
     uint32_t lines = 0;
     for (entry *it = first_entry; it <= last_entry(); it++) {
         take_lines(it);
@@ -407,6 +408,16 @@ static void end_frame(void)
     }
     sampler_next_frame(lines);
     follow_sampler();
+}
+
+static void end_frame(void)
+{
+    sampler_flush();
+    outside_end_frame();
+    if (probe_counts_accesses()) {
+        report_frame();
+    }
+    lasting_end_frame();
 }
 
 const probe_mode recording_mode = {

@@ -581,6 +581,13 @@ bool converter_touch(converter *self, uint64_t block, bool write, trace_touch to
     return !item || emit(self, (trace_event){TRACE_TOUCH, write, item->id, .touch = touch}, why);
 }
 
+bool converter_usage(converter *self, uint64_t block, uint32_t reach, uint8_t flags, failure *why)
+{
+    const tracked *item = g_tree_lookup(self->by_address, &block);
+    return !item || item->family ||
+           trace_write(self->writer, &(trace_event){TRACE_USAGE, flags, item->id, {reach}}, why);
+}
+
 /* None of these opens a frame, as a program's last words would then make one more. */
 bool converter_outside(converter *self, trace_event event, failure *why)
 {

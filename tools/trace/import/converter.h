@@ -71,6 +71,9 @@ bool converter_add_accesses(converter *self, uint64_t block, const trace_counts 
 bool converter_sample(converter *self, uint32_t weight, bool typical, failure *why);
 bool converter_touch(converter *self, uint64_t block, bool write, trace_touch touch, failure *why);
 
+/* Ignores all but blocks. */
+bool converter_usage(converter *self, uint64_t block, uint32_t reach, uint8_t flags, failure *why);
+
 /* Writes an event of something that the caller knows by an id of its own: what lies outside the
  * zone, or a block of the C heap that stands for the zone. */
 bool converter_outside(converter *self, trace_event event, failure *why);

@@ -69,6 +69,10 @@ static bool write_message(void *context, const message *next, failure *why)
         event.kind = TRACE_TOUCH;
         event.touch = *(const trace_touch *)next->payload;
         break;
+    case WIRE_BLOCK_USAGE:
+        event.kind = TRACE_USAGE;
+        event.value = *(const uint32_t *)next->payload;
+        break;
     case WIRE_RETAG:
         event.kind = TRACE_RETAG;
         break;

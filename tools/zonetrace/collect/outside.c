@@ -58,7 +58,7 @@ static bool give(outside_collector *self, trace_event event, failure *why)
 typedef struct beginning {
     uint32_t id;
     region part;
-    wire_heap_call call; /* only its size, unless it is a malloc() block */
+    wire_heap_call call; /* only its size and alignment, unless it is a malloc() block */
     const char *name, *site;
 } beginning;
 
@@ -94,8 +94,11 @@ bool outside_begin(outside_collector *self, trace_writer *names, failure *why)
     self->names = names;
     for (uint32_t id = 1; id <= program->statics.count; id++) {
         const static_object *it = &program->statics.items[id - 1];
-        const beginning object = {
-            id, it->place.region, {.size = it->place.size}, it->name, it->file};
+        const beginning object = {id,
+                                  it->place.region,
+                                  {.size = it->place.size, .alignment = it->alignment},
+                                  it->name,
+                                  it->file};
         if (!begin_object(self, object, why)) {
             return false;
         }
@@ -134,28 +137,37 @@ static bool take_heap_call(outside_collector *self, const message *next, failure
 }
 
 /* Reads can go unseen: all of them without access counts, and those of the C library. */
+static void complete_usage(const outside_collector *self, const static_object *it,
+                           trace_event *usage)
+{
+    const bool is_unknown =
+        !self->run->counts_accesses || it->name == NULL || (it->is_passed && usage->value == 0);
+    usage->value = is_unknown ? it->place.size : MAX(usage->value, it->direct_reach);
+    usage->tag |= (it->direct_reach > 0 || it->is_passed ? USAGE_DIRECT : 0) |
+                  (it->is_zeroed ? USAGE_ZEROED : 0);
+}
+
 static bool take_usage(outside_collector *self, wire_header header, uint32_t seen, failure *why)
 {
-    const static_object *it = &self->run->image.statics.items[header.id - 1];
-    const bool is_unknown =
-        !self->run->counts_accesses || it->name == NULL || (it->is_passed && seen == 0);
-    const uint32_t reach = is_unknown ? it->place.size : MAX(seen, it->direct_reach);
-    const uint8_t flags = header.tag | (it->direct_reach > 0 || it->is_passed ? USAGE_DIRECT : 0) |
-                          (it->is_zeroed ? USAGE_ZEROED : 0);
-    const uint32_t size = less_pools(self, header.id, it->place.size);
-    return give(self, (trace_event){TRACE_USAGE, flags, header.id, .value = MIN(reach, size)}, why);
+    const image *program = &self->run->image;
+    trace_event usage = {TRACE_USAGE, header.tag, header.id, .value = seen};
+    uint32_t size = seen; /* a block is taken to be used to its end */
+    if (header.id <= program->statics.count) {
+        size = program->statics.items[header.id - 1].place.size;
+        complete_usage(self, &program->statics.items[header.id - 1], &usage);
+    }
+    usage.value = MIN(usage.value, less_pools(self, header.id, size));
+    return give(self, usage, why);
 }
 
 bool outside_take(outside_collector *self, const message *next, failure *why)
 {
     const wire_header header = next->header;
     const uint32_t *number = next->payload;
-    const size_t id_limit =
-        header.kind == WIRE_USAGE ? self->run->image.statics.count : TRACE_ID_MAX;
     if (header.kind == WIRE_STACK) {
         return give(self, (trace_event){TRACE_RESIZE, 0, stack_id(self), .value = header.id}, why);
     }
-    if (header.id == 0 || header.id > id_limit) {
+    if (header.id == 0 || header.id > TRACE_ID_MAX) {
         return fail(why, "%s sent a damaged message", self->run->options.subject);
     }
     switch (header.kind) {

@@ -201,6 +201,9 @@ static bool take(void *context, const message *next, failure *why)
         return !run->source->counts_accesses || run->fills.open.count > 0 ||
                converter_touch(run->events, next->header.id, next->header.tag != 0,
                                *(const trace_touch *)next->payload, why);
+    case WIRE_BLOCK_USAGE:
+        return converter_usage(run->events, next->header.id, *(const uint32_t *)next->payload,
+                               next->header.tag, why);
     case WIRE_END:
         return run->calls != 0 ? finish(run, why) : refuse(run->source, next, why);
     case WIRE_SETTINGS:

@@ -106,6 +106,7 @@ static bool is_well_formed(const message *next)
                                           [WIRE_STEP] = sizeof(trace_counts),
                                           [WIRE_ACCESS] = sizeof(trace_counts),
                                           [WIRE_TOUCH] = sizeof(trace_touch),
+                                          [WIRE_BLOCK_USAGE] = sizeof(uint32_t),
                                           [WIRE_C_HEAP] = sizeof(wire_heap_call),
                                           [WIRE_POOL] = sizeof(wire_pool_part),
                                           [WIRE_OUTSIDE_ACCESS] = sizeof(trace_counts),
