@@ -22,6 +22,13 @@ zonekit_host_program(known_lasting SOURCES lasting.c LINK zonekit::recordable)
 zonekit_host_program(known_resizing SOURCES resizing.c LINK zonekit::recordable)
 add_test(NAME record_outside COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/record_outside.sh" "${PROJECT_BINARY_DIR}")
 
+add_test(NAME record_allocator_stack COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/allocator_stack.sh"
+  "${PROJECT_BINARY_DIR}/firmware/objects")
+
+# A program without a zone.
+zonekit_host_program(malloc_only SOURCES malloc_only.c LINK zonekit::recordable)
+add_test(NAME record_malloc COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/record_malloc.sh" "${PROJECT_BINARY_DIR}")
+
 # The same loops for Valgrind, and under the caches of a live run, compiled as an engine is.
 zonekit_host_program(loops_plain SOURCES loops.c)
 target_compile_options(loops_plain PRIVATE -m32 -O2)
@@ -36,4 +43,4 @@ add_test(NAME record_against_cachegrind COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cac
   $<TARGET_FILE:loops_counted> $<TARGET_FILE:loops_plain>)
 
 set_target_properties(known_misses known_outside known_lasting known_resizing loops_plain
-  loops_counted PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  loops_counted malloc_only PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -85,15 +85,15 @@ static bool begin_object(outside_collector *self, beginning it, failure *why)
 
 static uint32_t stack_id(const outside_collector *self)
 {
-    return (uint32_t)self->run->image.statics.count + WIRE_CODE_AND_STACK_IDS;
+    return (uint32_t)self->run->executable.statics.count + WIRE_CODE_AND_STACK_IDS;
 }
 
-bool outside_begin(outside_collector *self, trace_writer *names, failure *why)
+bool outside_announce(outside_collector *self, trace_writer *names, failure *why)
 {
-    const image *program = &self->run->image;
+    const executable *program = &self->run->executable;
     self->names = names;
     for (uint32_t id = 1; id <= program->statics.count; id++) {
-        const static_object *it = &program->statics.items[id - 1];
+        const static_symbol *it = &program->statics.items[id - 1];
         const beginning object = {id,
                                   it->place.region,
                                   {.size = it->place.size, .alignment = it->alignment},
@@ -109,12 +109,12 @@ bool outside_begin(outside_collector *self, trace_writer *names, failure *why)
             begin_object(self, (beginning){.id = stack_id(self), .part = REGION_STACK}, why));
 }
 
-bool outside_begin_engine(outside_collector *self, trace_writer *names, failure *why)
+bool outside_announce_engine(outside_collector *self, trace_writer *names, failure *why)
 {
     for (message next; session_read(self->run, &next, why); outside_note_pool(self, &next)) {
         if (next.header.kind != WIRE_POOL) {
             return next.header.kind == WIRE_SETTINGS
-                       ? outside_begin(self, names, why)
+                       ? outside_announce(self, names, why)
                        : fail(why, "the engine sent a message before it had started");
         }
     }
@@ -137,7 +137,7 @@ static bool take_heap_call(outside_collector *self, const message *next, failure
 }
 
 /* Reads can go unseen: all of them without access counts, and those of the C library. */
-static void complete_usage(const outside_collector *self, const static_object *it,
+static void complete_usage(const outside_collector *self, const static_symbol *it,
                            trace_event *usage)
 {
     const bool is_unknown =
@@ -149,7 +149,7 @@ static void complete_usage(const outside_collector *self, const static_object *i
 
 static bool take_usage(outside_collector *self, wire_header header, uint32_t seen, failure *why)
 {
-    const image *program = &self->run->image;
+    const executable *program = &self->run->executable;
     trace_event usage = {TRACE_USAGE, header.tag, header.id, .value = seen};
     uint32_t size = seen; /* a block is taken to be used to its end */
     if (header.id <= program->statics.count) {

@@ -1,17 +1,16 @@
-#include "zonetrace/launch/image.h"
+#include "zonetrace/launch/executable.h"
 
 #include <string.h>
 
 #include "common/support/text.h"
 #include "trace/trace.h"
 #include "zonetrace/launch/debug_info.h"
-#include "zonetrace/launch/machine_code.h"
 
 typedef struct reading {
     Dwfl_Module *module;
     sites *names;
-    const image_wishes *wishes;
-    image found;
+    const executable_wishes *wishes;
+    executable found;
     debug_info declared;
     code_scan scan;
     ARRAY_OF(wire_static) other_constants;
@@ -34,7 +33,7 @@ static void add_object(reading *state, const char *name, wire_static place,
     place.region = section->sh_flags & SHF_WRITE ? REGION_DATA : REGION_CONSTANTS;
     if (variable != NULL || g_str_has_prefix(name, "__compound_literal")) {
         ARRAY_PUSH(&state->found.statics,
-                   (static_object){.place = place,
+                   (static_symbol){.place = place,
                                    .name = symbol_stem(name),
                                    .file = variable != NULL ? variable->file : NULL,
                                    .alignment = variable != NULL ? variable->alignment : 0,
@@ -90,11 +89,11 @@ static int by_start(const void *a, const void *b)
 }
 
 /* The compiler gives equal things one address. */
-static void drop_aliases(image *program)
+static void drop_aliases(executable *program)
 {
     size_t kept = 0;
     for (size_t i = 0; i < program->statics.count; i++) {
-        static_object *items = program->statics.items;
+        static_symbol *items = program->statics.items;
         if (kept == 0 ||
             items[i].place.start - items[kept - 1].place.start >= items[kept - 1].place.size) {
             items[kept++] = items[i];
@@ -111,28 +110,23 @@ static void drop_aliases(image *program)
     program->functions.count = kept;
 }
 
-static void scan_code(reading *state)
+static void scan_function(reading *state, const wire_function *function)
 {
-    image *program = &state->found;
-    state->scan.statics = program->statics.items;
-    state->scan.static_count = program->statics.count;
-    for (size_t i = 0; i < program->functions.count; i++) {
-        const wire_function *function = &program->functions.items[i];
-        GElf_Shdr section = {0};
-        const Elf_Data *text = elf_getdata(section_at(state, function->start, &section), NULL);
-        const GElf_Addr offset = function->start - section.sh_addr;
-        if (text != NULL && text->d_buf != NULL && offset + function->size <= text->d_size) {
-            program->code_bytes +=
-                scan_function(&state->scan, function, (const uint8_t *)text->d_buf + offset);
-        }
+    GElf_Shdr section = {0};
+    const Elf_Data *text = elf_getdata(section_at(state, function->start, &section), NULL);
+    if (text == NULL || text->d_buf == NULL ||
+        function->start - section.sh_addr + function->size > text->d_size) {
+        return;
     }
+    const uint8_t *code = (const uint8_t *)text->d_buf + (function->start - section.sh_addr);
+    state->found.code_bytes += scan_code(&state->scan, function, code);
 }
 
 /* The program's files are linked before the probe's, so its strings and jump tables are what no
  * symbol covers, up to the first constant that follows all of its own. */
 static void add_nameless_constants(reading *state)
 {
-    image *program = &state->found;
+    executable *program = &state->found;
     GElf_Shdr section;
     ARRAY_SORT(&state->other_constants, by_start);
     if (state->other_constants.count == 0 ||
@@ -142,7 +136,7 @@ static void add_nameless_constants(reading *state)
     const uint32_t start = (uint32_t)section.sh_addr;
     uint32_t end = start;
     uint32_t named = 0;
-    for (const static_object *it = program->statics.items;
+    for (const static_symbol *it = program->statics.items;
          it < program->statics.items + program->statics.count; it++) {
         if (it->place.start - start < section.sh_size) {
             end = it->place.start + it->place.size;
@@ -158,7 +152,7 @@ static void add_nameless_constants(reading *state)
     }
     if (end - start > named) {
         const wire_static place = {start, end - start - named, end - start, REGION_CONSTANTS};
-        ARRAY_PUSH(&program->statics, (static_object){.place = place, .is_passed = true});
+        ARRAY_PUSH(&program->statics, (static_symbol){.place = place, .is_passed = true});
     }
 }
 
@@ -180,7 +174,8 @@ static bool check(const reading *state, failure *why)
                 "its calls of W_CacheLumpNum() cannot be seen: compile each of DOOM's files apart");
 }
 
-bool image_read(image *program, sites *names, const image_wishes *wishes, failure *why)
+bool executable_read(executable *program, sites *names, const executable_wishes *wishes,
+                     failure *why)
 {
     reading state = {sites_module(names), names, wishes,
                      .scan.callbacks = g_hash_table_new(NULL, NULL)};
@@ -191,7 +186,11 @@ bool image_read(image *program, sites *names, const image_wishes *wishes, failur
     ARRAY_SORT(&state.found.statics, by_start);
     ARRAY_SORT(&state.found.functions, by_start);
     drop_aliases(&state.found);
-    scan_code(&state);
+    state.scan.statics = state.found.statics.items;
+    state.scan.static_count = state.found.statics.count;
+    for (size_t i = 0; i < state.found.functions.count; i++) {
+        scan_function(&state, &state.found.functions.items[i]);
+    }
     if (state.found.functions.count > 0) {
         add_nameless_constants(&state);
     }
@@ -205,7 +204,7 @@ bool image_read(image *program, sites *names, const image_wishes *wishes, failur
     return check(&state, why);
 }
 
-void image_free(image *program)
+void executable_free(executable *program)
 {
     free(program->statics.items);
     free(program->functions.items);

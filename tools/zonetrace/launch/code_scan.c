@@ -1,4 +1,4 @@
-#include "zonetrace/launch/machine_code.h"
+#include "zonetrace/launch/code_scan.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +23,7 @@ static void note_operand(const code_scan *scan, uint8_t before, uint32_t address
 {
     const bool is_absolute = (before & 0xc7) == 0x05 || (before & 0xfc) == 0xa0;
     const bool is_argument = before == OPCODE_PUSH || before == SIB_STACK_TOP;
-    static_object *it =
+    static_symbol *it =
         (is_absolute || is_argument) && scan->static_count > 0
             ? bsearch(&address, scan->statics, scan->static_count, sizeof *it, compare_with_object)
             : NULL;
@@ -35,7 +35,7 @@ static void note_operand(const code_scan *scan, uint8_t before, uint32_t address
     }
 }
 
-uint32_t scan_function(const code_scan *scan, const wire_function *function, const uint8_t *code)
+uint32_t scan_code(const code_scan *scan, const wire_function *function, const uint8_t *code)
 {
     uint32_t added = ENTRY_BYTES;
     for (uint32_t at = 1; at + sizeof(uint32_t) <= function->size; at++) {
