@@ -19,7 +19,6 @@ add_test(NAME record_misses COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/record_misses.s
 # A program whose static objects, C heap and stack are known.
 zonekit_host_program(known_outside SOURCES outside.c LINK zonekit::recordable)
 zonekit_host_program(known_lasting SOURCES lasting.c LINK zonekit::recordable)
-zonekit_host_program(known_resizing SOURCES resizing.c LINK zonekit::recordable)
 add_test(NAME record_outside COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/record_outside.sh" "${PROJECT_BINARY_DIR}")
 
 add_test(NAME record_allocator_stack COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/allocator_stack.sh"
@@ -42,5 +41,5 @@ target_link_options(loops_counted PRIVATE ${link_flags})
 add_test(NAME record_against_cachegrind COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cachegrind.sh"
   $<TARGET_FILE:loops_counted> $<TARGET_FILE:loops_plain>)
 
-set_target_properties(known_misses known_outside known_lasting known_resizing loops_plain
-  loops_counted malloc_only PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+set_target_properties(known_misses known_outside known_lasting loops_plain loops_counted malloc_only
+  PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

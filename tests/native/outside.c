@@ -1,5 +1,6 @@
 /* A program whose static objects, malloc() blocks and stack are known by heart. Its argument
- * chooses where its pool lies, or how deep it recurses. */
+ * chooses where its pool lies, or how it uses its stack. */
+#include <alloca.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,6 +46,22 @@ static APART uint32_t recurse(size_t depth) /* NOLINT(misc-no-recursion) */
     return (depth > 1 ? recurse(depth - 1) : 0) + local[hide(0)];
 }
 
+#pragma GCC diagnostic ignored "-Wvla"
+static APART uint8_t fill_array(size_t size)
+{
+    volatile uint8_t array[size];
+    for (size_t i = 0; i < size; i++) {
+        array[i] = 1;
+    }
+    return array[size / 2];
+}
+
+static APART void touch_alloca(size_t index)
+{
+    volatile uint8_t *const bytes = alloca(40000);
+    bytes[index] = 1;
+}
+
 static APART void play(uint32_t frame, volatile uint32_t *block)
 {
     static volatile uint8_t inner[50];
@@ -88,6 +105,11 @@ int main(int argc, char **argv)
         pool.base = malloc(POOL_BYTES);
     } else if (strcmp(option, "--inner-pool") == 0) {
         pool.base = with_pool.pool;
+    } else if (strcmp(option, "--array") == 0) {
+        fill_array(5000);
+        fill_array(20000);
+    } else if (strcmp(option, "--alloca") == 0) {
+        touch_alloca(0);
     }
     zone_heap *const heap = zone_init(&config);
     memset(filled_at_start, 1, hide(sizeof filled_at_start));

@@ -47,6 +47,9 @@ holds 'any(.size == 100000 and .writes == 1000)'
 
 echo "A block that grows in small steps takes no square time"
 expect 0 timeout 5 zonetrace record --program plain -- --grow
+zonetrace export plain.ztrace -o plain.txt
+grep -Ev '^(resize|touch) ' plain.txt | jq -Rn -f "$root/tests/native/objects.jq" > "$out"
+holds 'any(.size == 16 and .writes == .reads + 1 and .writes == 200000)'
 
 echo "A crash names the program's function"
 for how in --write --in-libc --call; do

@@ -22,15 +22,15 @@ lacks_object() {
     holds "all(.name != \"$1\")"
 }
 
-stack_at_depth() {
+stack_with() {
     record -- "$1"
     jq '.[] | select(.region == "stack").size' "$out"
 }
 
-# compile NAME: makes it the program that is recorded.
+# compile NAME [FLAG...]: makes it the program that is recorded.
 compile() {
     # shellcheck disable=SC2046 # a list of words
-    gcc -O2 "$root/tests/native/$1.c" -o known \
+    gcc -O2 "$root/tests/native/$1.c" "${@:2}" -o known \
         $(PKG_CONFIG_PATH=$build/lib/pkgconfig pkg-config --cflags --libs zonekit-recordable)
 }
 
@@ -84,9 +84,18 @@ plain=$(size -A plain.o | awk '/^\.text/ { sum += $2 } END { print sum }')
 holds ".[] | select(.region == \"code\") | (.size / $plain - 1 | fabs) < 0.2"
 
 echo "Each level of recursion takes its array and the saved registers"
-shallow=$(stack_at_depth 3)
+shallow=$(stack_with 3)
 ((shallow > 3 * 1036 && shallow < 3 * 1036 + 200)) || fail "three levels take $shallow bytes"
-equal $(($(stack_at_depth 13) - shallow)) 10400
+equal $(($(stack_with 13) - shallow)) 10400
+
+echo "A function that calls nothing counts with its alloca() or array of variable length"
+takes_stack() {
+    local bytes
+    bytes=$(stack_with "$1")
+    ((bytes > $2 && bytes < $2 + 400)) || fail "$1 takes $bytes bytes"
+}
+takes_stack --array 20000
+takes_stack --alloca 40000
 
 echo "Sizes need no access counts"
 record --no-accesses
@@ -94,6 +103,10 @@ object never_used '.size == 500 and .reach == 500'
 object scalar '.changed and .statements == 0'
 expect 0 zonetrace info known.ztrace --json
 holds '.outside.heap | .objects == 8 and .peak_bytes == 777 + 110 + 5000 + 4 + 120 + 256 + 130'
+
+echo "The stack is seen to grow under an engine's inline counting too"
+compile outside -include "$root/tools/probe/access_inline.h"
+takes_stack --array 20000
 
 echo "A block that outlives the first frame has its usage, which says whether it changed"
 compile lasting
@@ -108,11 +121,3 @@ changes heap '[101, 202]'
 changes zone '[12, 13, 101, 202]'
 holds 'map(select(.size == 1010 or .size == 1111)) | length == 4 and all(.reach == null)'
 expect 0 zonereplay explain known.ztrace --pools 64K
-
-echo "realloc() keeps what the C library wrote, and many small steps take no square time"
-compile resizing
-./known
-expect 0 timeout 20 zonetrace record --program known
-zonetrace export known.ztrace -o known.txt
-grep -Ev '^(resize|touch) ' known.txt | jq -Rn -f "$root/tests/native/objects.jq" > "$out"
-holds 'any(.reads == 400000 and .writes == 400000)'

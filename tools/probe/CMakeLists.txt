@@ -36,6 +36,7 @@ set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame p
   lasting_begin lasting_end lasting_end_all lasting_end_frame lasting_end_tags lasting_note_accesses
   lasting_resize lasting_retag
   owners owners_assign owners_new_id owners_start stack_note_allocation stack_skip_wrappers stack_watch
+  stack_note_access stack_watch_accesses
   meter_count_eviction meter_enter_allocator meter_init meter_leave_allocator meter_place_pool
   meter_tag_count sampler_flush sampler_is_on sampler_next_frame sampler_note_load sampler_start
   sampler_add sampler_seen

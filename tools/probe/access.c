@@ -14,7 +14,7 @@ uintptr_t access_counters[UINTPTR_MAX / ACCESS_GRANULE + 1];
 
 _Alignas(uint32_t) uint8_t zonekit_touched_lines[UINTPTR_MAX / TRACE_LINE + 1];
 
-static access_watcher *tell_watcher;
+static __attribute__((used)) access_watcher *tell_watcher;
 static unsigned pauses;
 
 static struct {
@@ -115,14 +115,26 @@ void access_count_bulk(const void *start, size_t size, bool write)
     count_copy((uintptr_t)start, size, write ? ACCESS_WRITE_32 : ACCESS_READ_32);
 }
 
-/* For access_inline.h. */
-__attribute__((regparm(3))) void zonekit_access_watched(access_kind kind, uintptr_t address,
-                                                        const void *site);
-__attribute__((regparm(3))) void zonekit_access_watched(access_kind kind, uintptr_t address,
-                                                        const void *site)
-{
-    tell_watcher(address, access_bytes(kind), kind, site);
-}
+/* For access_inline.h: tells the watcher of an access of kind eax to edx, at the site ecx. The call
+ * comes from outside any function, so an unwinder is told that it came from the site. */
+__asm__(".text\n"
+        ".globl zonekit_access_watched\n"
+        ".p2align 5\n"
+        "zonekit_access_watched:\n"
+        "    .cfi_startproc\n"
+        "    pushl %ecx\n"
+        "    subl $8, %esp\n"
+        "    pushl %ecx\n"
+        "    pushl %eax\n"
+        "    pushl .Lbytes_of_kind(,%eax,4)\n"
+        "    pushl %edx\n"
+        "    .cfi_def_cfa_offset 32\n"
+        "    .cfi_offset %eip, -8\n"
+        "    calll *tell_watcher\n"
+        "    addl $28, %esp\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".Lbytes_of_kind: .long 1, 2, 4, 1, 2, 4\n");
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the toolchain's names */
 #define CALLBACK(name, size, kind)                                                                 \

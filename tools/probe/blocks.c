@@ -102,9 +102,8 @@ static void open_tally(unit *first)
 
 static void count_access(uintptr_t address, size_t size, access_kind kind, const void *site)
 {
-    (void)site;
     if (!is_in_heap(address)) {
-        outside_count(address, size, kind);
+        outside_count(address, size, kind, site);
         return;
     }
     const uint32_t payload = unit_at(address)->payload;

@@ -8,6 +8,7 @@
 #include "probe/lasting.h"
 #include "probe/memory.h"
 #include "probe/outside.h"
+#include "probe/stack.h"
 
 enum { FRAMES_BETWEEN_COMPARISONS = 16 };
 
@@ -166,6 +167,7 @@ void outside_record(void)
 {
     histories = probe_map((briefing.head.static_count + 1) * sizeof *histories);
     keep_heap_mapped();
+    stack_watch_accesses();
     take_snapshots();
     sampling = needs_sampling();
     outside_start(&(outside_counter){counts_for, after_start, before_resize, before_end});
@@ -179,10 +181,12 @@ void outside_follow_sampler(void)
     }
 }
 
-void outside_count(uintptr_t address, size_t size, access_kind kind)
+void outside_count(uintptr_t address, size_t size, access_kind kind, const void *site)
 {
     outside_object *const it = outside_at(address);
-    if (it != NULL && it->start != 0 && is_thread_followed()) {
+    if (it == NULL) {
+        stack_note_access(address, size, site);
+    } else if (it->start != 0 && is_thread_followed()) {
         access_count(&it->accesses.counted, address, size, kind);
         if (sampling) {
             sampler_touch(address, size, access_writes(kind));

@@ -9,7 +9,7 @@
 void outside_record(void);
 
 /* For the watcher and the sampler's finder, of an address that is not the zone's. */
-void outside_count(uintptr_t address, size_t size, access_kind kind);
+void outside_count(uintptr_t address, size_t size, access_kind kind, const void *site);
 sampled_block outside_find(uintptr_t address);
 
 /* Call it whenever sampler_is_on() may have changed. */

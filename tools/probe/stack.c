@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unwind.h>
 
+#include "probe/access.h"
 #include "probe/briefing.h"
 #include "probe/channel.h"
 #include "probe/memory.h"
@@ -21,9 +22,17 @@ enum { SPILLS_MAX = 256 };
 /* The deepest path through the library on a Cortex-M4, as bench/firmware/calls/report finds it. */
 enum { ALLOCATOR_BYTES = 644 };
 
+enum { WATCHED_BYTES = 8 << 20 };
+
 static void (*tell_of_frame)(void);
 static uint32_t peak;
 static uintptr_t allocation_mark; /* 0 until the stack is watched */
+static uintptr_t watched_bottom;
+
+/* The stack pointers at which an access would only repeat the last one's measurement. */
+static struct {
+    uintptr_t low, high;
+} measured;
 
 /* Added to the address after a function's call, this gives that of its mark: the stack pointer
  * below which the function is at a new peak. */
@@ -81,6 +90,7 @@ typedef struct depth_sum {
     uint32_t bytes;
     const wire_function *function; /* of the last frame, if it is the program's */
     uintptr_t low_end;             /* of that frame */
+    bool needs_growth;             /* give up if the program's innermost frame is as expected */
 } depth_sum;
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *context)
@@ -90,7 +100,12 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *contex
     if (sum->function != NULL) {
         const uint32_t here = low_end > sum->low_end ? low_end - sum->low_end : 0;
         const uint32_t expected = sum->function->frame_bytes;
-        sum->bytes += here > expected + SPILLS_MAX ? here : expected;
+        const bool has_grown = here > expected + SPILLS_MAX;
+        if (sum->needs_growth && !has_grown) {
+            return _URC_END_OF_STACK;
+        }
+        sum->needs_growth = false;
+        sum->bytes += has_grown ? here : expected;
     }
     sum->function = function_of(frame);
     sum->low_end = low_end;
@@ -98,9 +113,8 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *contex
 }
 
 /* Returns the mark for the next peak at this place. */
-static uintptr_t measure(uintptr_t stack_pointer, uint32_t bytes_below)
+static uintptr_t measure(uintptr_t stack_pointer, depth_sum sum)
 {
-    depth_sum sum = {.bytes = bytes_below};
     _Unwind_Backtrace(add_frame, &sum);
     if (sum.bytes > peak) {
         peak = sum.bytes;
@@ -114,7 +128,7 @@ void zonekit_pass_mark(uintptr_t after_call, uintptr_t stack_pointer)
     if (!is_thread_followed()) {
         return;
     }
-    const uintptr_t mark = measure(stack_pointer, 0);
+    const uintptr_t mark = measure(stack_pointer, (depth_sum){0});
     if (tell_of_frame != NULL && briefing_function_at(after_call - 1)->ends_frame) {
         tell_of_frame(); /* its mark stays, so every call comes here */
     } else {
@@ -126,7 +140,29 @@ void stack_note_allocation(void)
 {
     const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     if (here < allocation_mark && is_thread_followed()) {
-        allocation_mark = measure(here, ALLOCATOR_BYTES);
+        allocation_mark = measure(here, (depth_sum){.bytes = ALLOCATOR_BYTES});
+    }
+}
+
+void stack_watch_accesses(void)
+{
+    watched_bottom = (uintptr_t)__builtin_frame_address(0) - WATCHED_BYTES;
+    access_assign((void *)watched_bottom, WATCHED_BYTES, ACCESS_WATCHED);
+}
+
+/* The probe's own copies come here too, from the middle of a message or of a measurement. */
+void stack_note_access(uintptr_t address, size_t size, const void *site)
+{
+    if (address - watched_bottom >= WATCHED_BYTES + ACCESS_GRANULE) {
+        return;
+    }
+    access_assign((void *)address, size, NULL);
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    if ((here < measured.low || here > measured.high) && is_thread_followed() &&
+        briefing_function_at((uintptr_t)site - 1) != NULL) {
+        const uintptr_t mark = measure(here, (depth_sum){.needs_growth = true});
+        measured.low = mark;
+        measured.high = here + (here - mark);
     }
 }
 

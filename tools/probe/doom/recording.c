@@ -66,10 +66,9 @@ static sampled_block find_block(uintptr_t address)
 
 static void watch(uintptr_t address, size_t size, access_kind kind, const void *site)
 {
-    (void)site;
     entry *it = entry_at(address);
     if (it->block == NULL) {
-        outside_count(address, size, kind);
+        outside_count(address, size, kind, site);
         return;
     }
     access_count(&it->accesses.counted, address, size, kind);
