@@ -1,4 +1,5 @@
 /* A program without a zone. Its argument chooses how it ends. */
+#include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,6 +78,39 @@ static APART void grow_slowly(void)
     free(block);
 }
 
+static APART void adopt_line(void)
+{
+    FILE *file = fmemopen("line", 4, "r");
+    char *line = NULL;
+    size_t size = 0;
+    if (getline(&line, &size, file) != 4 || (line = realloc(line, 70000)) == NULL ||
+        strcmp(line, "line") != 0) {
+        abort();
+    }
+    free(line);
+    fclose(file);
+}
+
+static void *churn_and_hold(void *bytes)
+{
+    for (int i = 0; i < 100; i++) {
+        void *volatile brief = malloc(1000);
+        free(brief);
+    }
+    return malloc((size_t)bytes);
+}
+
+static void allocate_on_a_thread(const char *bytes)
+{
+    pthread_t thread;
+    void *block = NULL;
+    if (pthread_create(&thread, NULL, churn_and_hold, (void *)strtoul(bytes, NULL, 10)) != 0 ||
+        pthread_join(thread, &block) != 0) {
+        abort();
+    }
+    free(block);
+}
+
 int main(int argc, char **argv)
 {
     const char *option = argc > 1 ? argv[1] : "";
@@ -92,6 +126,9 @@ int main(int argc, char **argv)
     free((void *)hot);
     if (strcmp(option, "--read") == 0) {
         read_line();
+        adopt_line();
+    } else if (strcmp(option, "--thread") == 0) {
+        allocate_on_a_thread(argv[2]);
     } else if (strcmp(option, "--grow") == 0) {
         grow_slowly();
     }

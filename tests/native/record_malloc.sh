@@ -43,7 +43,21 @@ refuses 'never called never_called' --frame never_called
 
 echo "What the C library does to a block is kept, and what it reads into one counts"
 record 4 -- --read
-holds 'any(.size == 100000 and .writes == 1000)'
+holds 'any(.size == 100000 and .writes == 1000) and any(.size == 70000 and .freed)'
+
+echo "A program whose heap is largely another thread's is refused"
+record 4 -- --thread 2000
+refuses 'allocates over 16K on other threads' -- --thread 20000
+
+echo "C++'s new and delete are recorded"
+# shellcheck disable=SC2086 # a list of words
+gcc -O2 -x c++ - -x none $flags -l:libstdc++.so.6 -o objects << 'END'
+struct thing { char bytes[300]; };
+int main() { thing *volatile one = new thing, *volatile many = new thing[5]; delete one; delete[] many; }
+END
+expect 0 zonetrace record --program objects
+zonetrace export objects.ztrace | jq -Rn -f "$root/tests/native/objects.jq" > "$out"
+holds 'map(select(.region == "zone") | [.size, .freed, .site[:4]]) == [[300, true, "main"], [1500, true, "main"]]'
 
 echo "A block that grows in small steps takes no square time"
 expect 0 timeout 5 zonetrace record --program plain -- --grow

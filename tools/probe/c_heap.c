@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <malloc.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "probe/briefing.h"
@@ -10,7 +11,7 @@
 #include "probe/stack.h"
 #include "probe/wrap.h"
 
-enum { PAGE_BYTES = 4096 };
+enum { PAGE_BYTES = 4096, MOST_UNSEEN_K = 16 };
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
 void *REAL(malloc)(size_t size);
@@ -120,6 +121,25 @@ static bool is_watched(void)
     return watched != NULL && is_thread_followed();
 }
 
+/* Keeps count of the blocks that other threads hold. Past a few, the trace would be of another
+ * program. `sign` is 1 for a new block, and -1 for one that is about to go. */
+static void *unseen(void *start, int sign)
+{
+    static int32_t held;
+    if (watched == NULL || start == NULL || (sign > 0 && is_watched())) {
+        return start;
+    }
+    const int32_t bytes = sign * (int32_t)malloc_usable_size(start);
+    const int32_t now = __atomic_add_fetch(&held, bytes, __ATOMIC_RELAXED);
+    if (now < 0) {
+        __atomic_sub_fetch(&held, now, __ATOMIC_RELAXED); /* it was the C library's */
+    } else if (now > MOST_UNSEEN_K * 1024) {
+        probe_abort("allocates over %dK on other threads, and only the first is recorded",
+                    MOST_UNSEEN_K);
+    }
+    return start;
+}
+
 static void *refuse(int error)
 {
     errno = error;
@@ -151,6 +171,18 @@ static heap_block find(void *start)
     return start != NULL && is_watched() ? watched->find(start) : (heap_block){0};
 }
 
+/* A block that the C library has made, as getline() does, becomes the program's. */
+static void *adopt(void *start, size_t size, uint32_t site)
+{
+    void *const block = allocate(size, 0, site);
+    if (block != NULL) {
+        const size_t usable = malloc_usable_size(start);
+        memcpy(block, start, size < usable ? size : usable);
+        REAL(free)(unseen(start, -1));
+    }
+    return block;
+}
+
 static void *resize(void *start, size_t size, uintptr_t return_address)
 {
     if (start == NULL && is_watched()) {
@@ -158,7 +190,8 @@ static void *resize(void *start, size_t size, uintptr_t return_address)
     }
     const heap_block block = find(start);
     if (block.start == NULL) {
-        return REAL(realloc)(start, size);
+        return is_watched() && size > 0 ? adopt(start, size, stack_skip_wrappers(return_address))
+                                        : unseen(REAL(realloc)(unseen(start, -1), size), 1);
     }
     if (size == 0) {
         release(block);
@@ -197,13 +230,13 @@ static bool serves_alignment(size_t alignment)
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-redundant-*) */
 WRAP(void *, malloc, size_t size)
 {
-    return is_watched() ? allocate(size, 0, ALLOCATION_SITE()) : REAL(malloc)(size);
+    return is_watched() ? allocate(size, 0, ALLOCATION_SITE()) : unseen(REAL(malloc)(size), 1);
 }
 
 WRAP(void *, calloc, size_t count, size_t size)
 {
     if (!is_watched()) {
-        return REAL(calloc)(count, size);
+        return unseen(REAL(calloc)(count, size), 1);
     }
     void *const block = allocate(product(count, size), 0, ALLOCATION_SITE());
     return block != NULL ? memset(block, 0, count * size) : NULL;
@@ -225,42 +258,46 @@ WRAP(void, free, void *start)
     if (block.start != NULL) {
         release(block);
     } else {
-        REAL(free)(start);
+        REAL(free)(unseen(start, -1));
     }
 }
 
 WRAP(char *, strdup, const char *text)
 {
-    return is_watched() ? duplicate(text, strlen(text), ALLOCATION_SITE()) : REAL(strdup)(text);
+    return is_watched() ? duplicate(text, strlen(text), ALLOCATION_SITE())
+                        : unseen(REAL(strdup)(text), 1);
 }
 
 WRAP(char *, strndup, const char *text, size_t most)
 {
     return is_watched() ? duplicate(text, strnlen(text, most), ALLOCATION_SITE())
-                        : REAL(strndup)(text, most);
+                        : unseen(REAL(strndup)(text, most), 1);
 }
 
 WRAP(void *, memalign, size_t alignment, size_t size)
 {
     return serves_alignment(alignment) ? allocate(size, alignment, ALLOCATION_SITE())
-                                       : REAL(memalign)(alignment, size);
+                                       : unseen(REAL(memalign)(alignment, size), 1);
 }
 
 WRAP(void *, aligned_alloc, size_t alignment, size_t size)
 {
     return serves_alignment(alignment) ? allocate(size, alignment, ALLOCATION_SITE())
-                                       : REAL(aligned_alloc)(alignment, size);
+                                       : unseen(REAL(aligned_alloc)(alignment, size), 1);
 }
 
 WRAP(void *, valloc, size_t size)
 {
-    return is_watched() ? allocate(size, PAGE_BYTES, ALLOCATION_SITE()) : REAL(valloc)(size);
+    return is_watched() ? allocate(size, PAGE_BYTES, ALLOCATION_SITE())
+                        : unseen(REAL(valloc)(size), 1);
 }
 
 WRAP(int, posix_memalign, void **result, size_t alignment, size_t size)
 {
     if (!serves_alignment(alignment) || alignment < sizeof(void *)) {
-        return REAL(posix_memalign)(result, alignment, size);
+        const int error = REAL(posix_memalign)(result, alignment, size);
+        unseen(error == 0 ? *result : NULL, 1);
+        return error;
     }
     void *const block = allocate(size, alignment, ALLOCATION_SITE());
     if (block == NULL) {
@@ -268,5 +305,22 @@ WRAP(int, posix_memalign, void **result, size_t alignment, size_t size)
     }
     *result = block;
     return 0;
+}
+
+/* C++'s new, new[] and delete, which its other forms call. Those of its shared library call
+ * malloc() where --wrap does not reach. Weak, as a program may have its own. C cannot throw
+ * bad_alloc. */
+void *_Znwj(size_t size) __attribute__((weak));
+void *_Znaj(size_t size) __attribute__((weak, alias("_Znwj")));
+void _ZdlPv(void *start) __attribute__((weak, alias("__wrap_free")));
+
+void *_Znwj(size_t size)
+{
+    void *const block =
+        is_watched() ? allocate(size, 0, ALLOCATION_SITE()) : unseen(REAL(malloc)(size), 1);
+    if (block == NULL) {
+        abort();
+    }
+    return block;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-redundant-*) */
