@@ -1,22 +1,22 @@
 #include "engine.h"
 
-enum { TABLE_BYTES = 3000 };
+enum { TABLES = 20, TABLE_BYTES = 4000 };
 
 void P_SetupLevel(int episode, int map, int players, int skill)
 {
     (void)episode, (void)players, (void)skill;
     Z_FreeTags(PU_LEVEL, PU_PURGELEVEL - 1);
-    W_ReadLump(map, Z_Malloc(9000, PU_LEVEL, NULL));
+    READ_LUMP(map, Z_Malloc(9000, PU_LEVEL, NULL));
 }
 
-/* As PrBoom's does, it keeps a table as cache, and never retags it. */
+/* As PrBoom's does, it keeps tables as cache, and never retags them. */
 int P_FindDoomedNum(int number)
 {
-    static volatile uint8_t *table;
-    if (table == NULL) {
-        Z_Malloc(TABLE_BYTES, PU_CACHE, (void **)&table);
-        table[number] = 1;
+    static void *tables[TABLES];
+    void **const table = &tables[number % TABLES];
+    if (*table == NULL) {
+        *(volatile uint8_t *)Z_Malloc(TABLE_BYTES, PU_CACHE, table) = 1;
         rebuilds++;
     }
-    return table[number];
+    return *(volatile uint8_t *)*table;
 }

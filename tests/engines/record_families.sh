@@ -14,26 +14,39 @@ agrees() {
     # The game would go on for much longer.
     expect 0 zonetrace record --program "$game" --frame I_FinishUpdate --frames 300 -o game.ztrace \
         -- 1024 1000000 "${@:2}"
-    for size in 1024 160 100 60 44; do
+    for size in 1024 160 100 60 48; do
         "$game" $size 300 "${@:2}" > real.json
         expect 0 zonereplay game.ztrace --pools ${size}K --json
         equal "$(jq -c '{loads, rebuilds, purges}' "$out")" "$(jq -c . real.json)"
     done
-    holds '.frames == 300 and .played_frames == 290 and .policy == "doom" and .rebuilds > 100'
+    holds '.frames == 300 and .played_frames == 290 and .purges > 100'
     zonetrace export game.ztrace -o game.txt
     local name
-    for name in LUMP7 WALL3 E1M2 MAP03 'draw_sprite (game.c:' 'P_SetupLevel (level.c:' composites; do
+    for name in LUMP7 E1M2 MAP03 'draw_sprite (game.c:' 'P_SetupLevel (level.c:' lumpinfo; do
         contains game.txt "\"$name"
     done
     lacks game.txt '"memory"'
 }
 
 agrees linuxdoom
-holds '.never_move | not'
+holds '.policy == "doom" and (.never_move | not)'
+contains game.txt WALL3
 agrees prboom
 holds .never_move
+contains game.txt WALL3
 agrees prboom --mapped
 holds '.mapped_accesses > 0'
+agrees gbadoom --mapped
+holds '.policy == "none" and .never_move and .mapped_accesses > 0'
+
+echo "A texture that an unknown function of its own file makes first keeps every later use"
+# uses [OPTION]: how often each tag is given, apart from the steps of rebuilds.
+uses() {
+    zonetrace record --program "$build/tests/engines/small_prboom" -o uses.ztrace -- 1024 300 "$@" >&2
+    zonetrace info uses.ztrace --json | jq .uses
+}
+# Its first build's four lookups and releases of lumps, and the call's own pins and release.
+equal $(($(uses --precache) - $(uses))) 12
 
 flags=$(PKG_CONFIG_PATH=$build/lib/pkgconfig pkg-config --cflags --libs zonekit-recordable)
 sources=("$root"/tests/engines/{game,level,textures,wad}.c)

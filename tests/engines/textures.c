@@ -8,6 +8,19 @@ typedef struct texture {
 } texture;
 
 texture **textures;
+
+void R_InitTextures(void)
+{
+    static texture named[TEXTURES];
+    static texture *table[TEXTURES];
+    for (int number = 0; number < TEXTURES; number++) {
+        snprintf(named[number].name, sizeof named[number].name, "WALL%d", number);
+        table[number] = &named[number];
+    }
+    textures = table;
+}
+
+#ifndef GBADOOM /* which builds nothing */
 static void *composites[TEXTURES];
 
 static int patch_of(int number, int patch)
@@ -31,17 +44,6 @@ static void copy_patches(int number, uint8_t *pixels)
     }
 }
 
-void R_InitTextures(void)
-{
-    static texture named[TEXTURES];
-    static texture *table[TEXTURES];
-    for (int number = 0; number < TEXTURES; number++) {
-        snprintf(named[number].name, sizeof named[number].name, "WALL%d", number);
-        table[number] = &named[number];
-    }
-    textures = table;
-}
-
 #ifdef PRBOOM
 /* It measures its patches into a temporary block before it knows its own size. */
 const uint8_t *R_CacheTextureCompositePatchNum(int number)
@@ -60,6 +62,38 @@ const uint8_t *R_CacheTextureCompositePatchNum(int number)
 void R_UnlockTextureCompositePatchNum(int number)
 {
     Z_ChangeTag(composites[number], PU_CACHE);
+}
+
+void R_PrecacheTexture(int number)
+{
+    R_CacheTextureCompositePatchNum(number);
+    R_UnlockTextureCompositePatchNum(number);
+}
+
+static void *patches[LUMPS];
+
+const uint8_t *R_CachePatchNum(int lump)
+{
+    if (patches[lump] == NULL) {
+        const uint8_t *const source = W_CacheLumpNum(lump, PU_CACHE);
+        *(volatile uint8_t *)Z_Malloc(size_of(lump), PU_CACHE, &patches[lump]) = *source;
+        W_UnlockLumpNum(lump);
+        rebuilds++;
+    }
+    Z_ChangeTag(patches[lump], PU_STATIC);
+    return patches[lump];
+}
+
+void R_UnlockPatchNum(int lump)
+{
+    Z_ChangeTag(patches[lump], PU_CACHE);
+}
+
+int R_NumPatchWidth(int lump)
+{
+    const int width = *R_CachePatchNum(lump);
+    R_UnlockPatchNum(lump);
+    return width;
 }
 #else
 /* The first column of each texture comes straight from a patch. */
@@ -92,4 +126,5 @@ const uint8_t *R_GetColumn(int number, int column)
     }
     return composites[number];
 }
+#endif
 #endif

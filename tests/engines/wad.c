@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -39,54 +40,67 @@ int W_CheckNumForName(const char *name)
     return strcmp(name, "E1M2") == 0 ? 0 : -1;
 }
 
+int W_GetNumForName(const char *name)
+{
+    return (int)strtol(name + strlen("LUMP"), NULL, 10);
+}
+
 static const uint8_t *place_of(int lump)
 {
     return file + (size_t)lump * LUMP_BYTES_MAX;
 }
 
-void W_ReadLump(int lump, void *buffer)
+void READ_LUMP(int lump, void *buffer)
 {
     memcpy(buffer, place_of(lump), (size_t)lumpinfo[lump].size);
     loads++;
 }
 
 #ifdef PRBOOM
-const uint8_t *W_CacheLumpNum(int lump, int tag)
+const uint8_t *W_LockLumpNum(int lump)
 {
-    (void)tag;
     lump_info *const it = &lumpinfo[lump];
-    if (is_mapped) {
-        return place_of(lump);
-    }
     if (it->cache == NULL) {
-        W_ReadLump(lump, Z_Malloc((size_t)it->size, PU_CACHE, &it->cache));
+        READ_LUMP(lump, Z_Malloc((size_t)it->size, PU_CACHE, &it->cache));
     }
     if (it->locks++ == 0) {
         Z_ChangeTag(it->cache, PU_STATIC);
     }
     return it->cache;
 }
+#endif
 
-void W_UnlockLumpNum(int lump)
-{
-    if (!is_mapped && --lumpinfo[lump].locks == 0) {
-        Z_ChangeTag(lumpinfo[lump].cache, PU_CACHE);
-    }
-}
-#else
 const uint8_t *W_CacheLumpNum(int lump, int tag)
 {
+    (void)tag;
+    if (is_mapped) {
+        return place_of(lump);
+    }
+#ifdef PRBOOM
+    return W_LockLumpNum(lump);
+#else
     lump_info *const it = &lumpinfo[lump];
     if (it->cache == NULL) {
-        W_ReadLump(lump, Z_Malloc(it->size, tag, &it->cache));
+        READ_LUMP(lump, Z_Malloc(it->size, tag, &it->cache));
     } else {
+#ifndef GBADOOM
         Z_ChangeTag(it->cache, tag);
+#endif
     }
     return it->cache;
+#endif
+}
+
+const uint8_t *W_CacheLumpName(const char *name, int tag)
+{
+    return W_CacheLumpNum(W_GetNumForName(name), tag);
 }
 
 void W_UnlockLumpNum(int lump)
 {
-    (void)lump;
-}
+    if (lumpinfo[lump].locks > 0 && --lumpinfo[lump].locks == 0) {
+#ifdef PRBOOM
+        Z_ChangeTag(lumpinfo[lump].cache, PU_CACHE);
 #endif
+    }
+}

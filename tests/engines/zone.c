@@ -3,6 +3,8 @@
 
 #ifdef PRBOOM
 #include "zonekit/dropin/prboom.h"
+#elif defined GBADOOM
+#include "zonekit/dropin/gbadoom.h"
 #else
 #include "zonekit/dropin/linuxdoom.h"
 #endif

@@ -35,7 +35,8 @@ holds '.[0] | .touches > 0 and .lines == 13'
 echo "The user may name a wrapper, the end of a frame, and the last frame"
 record 6 --wrapper 'new_*' --frame present
 holds '.[0] | .writes == 500000 and (.site | startswith("main ("))'
-record 2 --frame present --frames 2
+record 2 --frame present --frames 2 --wrapper '!inlined_calloc'
+holds '.[1].site | startswith("inlined_calloc (")'
 holds '.[0] | .writes == 200000 and (.freed | not)'
 refuses "no function 'absent'" --frame absent
 refuses "no function 'inlined_calloc'.*inlined" --frame inlined_calloc

@@ -26,7 +26,7 @@ set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame p
   probe_greet probe_hold probe_interject probe_map probe_note_settings probe_reallocate probe_send
   probe_send_call probe_send_data probe_send_text probe_send_use probe_show_life
   probe_start_recording probe_watch_heap
-  probe_discard probe_infer_uses probe_is_being_filled probe_judge_frames probe_receive probe_send_accesses probe_send_frame
+  probe_discard probe_infer_uses probe_send_silent_use probe_is_being_filled probe_judge_frames probe_receive probe_send_accesses probe_send_frame
   access_tell_every crash_watch engine_pools_taken native native_add_mapped
   access_take_lines briefing briefing_function_at briefing_receive c_heap_watch
   caching_start caching_watch caching_watch_outside
@@ -106,7 +106,7 @@ endfunction()
 # For a program on the native API, on a drop-in or on malloc() alone: the library, with the probe
 # under it.
 zonekit_probe_archive(zonekit_native_probe zonekit-recordable families.c file_reads.c malloc_only.c native.c
-  ${ZONEKIT_CORE_SOURCES})
+  ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES})
 target_compile_definitions(zonekit_native_probe PRIVATE ZONE_TRACE)
 target_include_directories(zonekit_native_probe INTERFACE
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
@@ -116,8 +116,8 @@ zonekit_export_probe(recordable ARCHIVE zonekit_native_probe
   PATH_FLAG -I "${PROJECT_SOURCE_DIR}/include" "${CMAKE_INSTALL_INCLUDEDIR}"
   WRAP zone_init zone_add_pool zone_alloc zone_alloc_request zone_alloc_aligned zone_upkeep
     fgets fread read
-    P_SetupLevel R_CachePatchNum R_CacheTextureCompositePatchNum R_GetColumn W_CacheLumpName
-    W_CacheLumpNum W_LockLumpNum W_ReadLump
+    P_SetupLevel R_CachePatchNum R_CacheTextureCompositePatchNum R_GetColumn R_NumPatchHeight
+    R_NumPatchWidth W_CacheLumpName W_CacheLumpNum W_LockLumpNum W_ReadLump
   LINK -Wl,--undefined=zonekit_start_malloc_only)
 
 include(doom/Probe.cmake)

@@ -84,6 +84,16 @@ static uint32_t count_new_lines(uintptr_t payload, uintptr_t address, size_t siz
     return lines;
 }
 
+/* As a call would, it ends the filling of a block. */
+void probe_send_silent_use(uintptr_t block)
+{
+    if (probe.filling != 0) {
+        send_tallies();
+        probe.filling = 0;
+    }
+    probe_send(WIRE_BLOCK_USE, 0, block);
+}
+
 /* Any allocation sends the tallies, so a use is inferred again after each. */
 static void open_tally(unit *first)
 {
@@ -91,7 +101,7 @@ static void open_tally(unit *first)
         send_tallies();
     }
     if (first->infers_uses && first->payload != probe.filling) {
-        probe_send(WIRE_BLOCK_USE, 0, first->payload);
+        probe_send_silent_use(first->payload);
     }
     first->tally = (uint16_t)probe.tally_count++;
     probe.tallies[first->tally].block = first->payload;
@@ -157,8 +167,10 @@ static void flush_accesses(const zone_call *call)
     } else if (call->request.owner == NULL) {
         send_tallies();
     }
-    probe.filling =
-        call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL ? (uintptr_t)call->block : 0;
+    probe.filling = call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL &&
+                            call->high_tag != WIRE_STAYS_BLOCK
+                        ? (uintptr_t)call->block
+                        : 0;
 }
 
 bool probe_is_being_filled(const void *address)

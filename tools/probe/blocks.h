@@ -22,6 +22,9 @@ void probe_note_settings(uint32_t settings);
 /* Reports a call once it is done. `site` is the return address of an allocation, or 0. */
 void probe_send_call(const zone_call *call, uintptr_t site);
 
+/* Reports a use of a cached object for which the program makes no call. */
+void probe_send_silent_use(uintptr_t block);
+
 /* The program uses this cached object without a call, so its accesses are to stand for its uses. */
 void probe_infer_uses(const void *block);
 

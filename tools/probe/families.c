@@ -11,6 +11,7 @@
 #include "probe/blocks.h"
 #include "probe/briefing.h"
 #include "probe/channel.h"
+#include "probe/level_name.h"
 #include "probe/native.h"
 #include "probe/outside.h"
 #include "probe/wrap.h"
@@ -22,6 +23,8 @@
 #pragma weak __real_R_GetColumn
 #pragma weak __real_R_CachePatchNum
 #pragma weak __real_R_CacheTextureCompositePatchNum
+#pragma weak __real_R_NumPatchHeight
+#pragma weak __real_R_NumPatchWidth
 #pragma weak __real_P_SetupLevel
 #pragma weak W_CheckNumForName
 #pragma weak W_GetNumForName
@@ -31,7 +34,10 @@
 #pragma weak texturecomposite
 #pragma weak texturewidthmask
 
-enum { NUMBERS_MAX = 1 << 17, LEVEL_NAME_SIZE = 32 };
+enum { NUMBERS_MAX = 1 << 17 };
+
+/* retro-go's, of which its W_CheckNumForName() is a macro. */
+int W_CheckNumForNameNs(const char *name, int name_space) __attribute__((weak));
 
 typedef void *lookup(int number, int argument);
 
@@ -170,19 +176,35 @@ WRAP(void *, W_LockLumpNum, int number, int unused)
                          : REAL(W_LockLumpNum)(number, unused);
 }
 
-/* Only calls from other files come here, and those are not for a cached lump. */
-WRAP(void, W_ReadLump, int number, void *buffer)
+/* Only calls from other files come here, and those are not for a cached lump. retro-go has the
+ * buffer first, and no buffer's address is as low as a lump's number. */
+WRAP(void, W_ReadLump, uintptr_t first, uintptr_t second)
 {
-    REAL(W_ReadLump)(number, buffer);
+    REAL(W_ReadLump)(first, second);
     if (is_recorded() && W_LumpLength != NULL) {
-        probe_send(WIRE_LOAD, 0, (uint32_t)W_LumpLength(number));
+        probe_send(WIRE_LOAD, 0, (uint32_t)W_LumpLength((int)(first < second ? first : second)));
     }
+}
+
+static void *look_up_patch(lookup *real, int number, int unused)
+{
+    return is_recorded() ? look_up(&patches, real, number, unused) : real(number, unused);
 }
 
 WRAP(void *, R_CachePatchNum, int number, int unused)
 {
-    return is_recorded() ? look_up(&patches, REAL(R_CachePatchNum), number, unused)
-                         : REAL(R_CachePatchNum)(number, unused);
+    return look_up_patch(REAL(R_CachePatchNum), number, unused);
+}
+
+/* These two call it from its own file. Their numbers come back as pointers do. */
+WRAP(void *, R_NumPatchWidth, int number, int unused)
+{
+    return look_up_patch(REAL(R_NumPatchWidth), number, unused);
+}
+
+WRAP(void *, R_NumPatchHeight, int number, int unused)
+{
+    return look_up_patch(REAL(R_NumPatchHeight), number, unused);
 }
 
 WRAP(void *, R_CacheTextureCompositePatchNum, int number, int unused)
@@ -205,7 +227,7 @@ WRAP(void *, R_GetColumn, int texture, int column)
         return REAL(R_GetColumn)(texture, column);
     }
     if (texturecomposite[texture] != NULL) {
-        probe_send(WIRE_BLOCK_USE, 0, (uintptr_t)texturecomposite[texture]);
+        probe_send_silent_use((uintptr_t)texturecomposite[texture]);
     }
     return look_up(&composites, REAL(R_GetColumn), texture, column);
 }
@@ -214,12 +236,11 @@ WRAP(void, P_SetupLevel, int episode, int number, int player_mask, int skill)
 {
     if (is_recorded()) {
         /* PrBoom's takes a name space too. */
-        int (*volatile const find)(const char *, int) = (void *)W_CheckNumForName;
+        int (*volatile const find)(const char *, int) =
+            W_CheckNumForNameNs != NULL ? W_CheckNumForNameNs : (void *)W_CheckNumForName;
         char name[LEVEL_NAME_SIZE];
-        snprintf(name, sizeof name, "E%dM%d", episode, number);
-        if (find != NULL && find(name, 0) < 0) {
-            snprintf(name, sizeof name, "MAP%02d", number);
-        }
+        name_level(name, true, episode, number);
+        name_level(name, find == NULL || find(name, 0) >= 0, episode, number);
         enter_level(name);
     }
     REAL(P_SetupLevel)(episode, number, player_mask, skill);

@@ -28,21 +28,30 @@ static struct {
     void (*programs_on_call)(void *context, const zone_call *call);
 } probe;
 
+/* What an engine allocates with an owner, apart from lumps and textures, is cache only once it is
+ * purgeable, and need not be retagged when it is used. */
+static void send_unknown_cache(zone_call call)
+{
+    call.high_tag = call.request.tag < ZONE_TAG_PURGE_LEVEL ? WIRE_STAYS_BLOCK : 0;
+    probe_send_call(&call, probe.site);
+    probe_infer_uses(call.block);
+}
+
 /* `context` is the program's observer if it has one, as its own callback expects. */
 static void on_call(void *context, const zone_call *call)
 {
     if (call->kind == ZONE_CALL_ALLOC || call->kind == ZONE_CALL_REALLOC) {
         stack_note_allocation();
     }
-    if (call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL) {
+    const bool is_owned_allocation = call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL;
+    if (is_owned_allocation || native.latest_owner == NULL) {
         native.latest_owner = call->request.owner;
     }
     native.calls++;
-    probe_send_call(call, probe.site);
-    /* An engine need not retag what it caches apart from lumps and textures. */
-    if (native.is_engine && native.open_fills == 0 && call->kind == ZONE_CALL_ALLOC &&
-        call->request.tag >= ZONE_TAG_PURGE_LEVEL) {
-        probe_infer_uses(call->block);
+    if (is_owned_allocation && native.is_engine && native.open_fills == 0) {
+        send_unknown_cache(*call);
+    } else {
+        probe_send_call(call, probe.site);
     }
     probe.site = 0;
     if (probe.programs_on_call != NULL) {

@@ -11,7 +11,7 @@ typedef struct native_state {
     bool is_engine;
     unsigned open_fills;
     unsigned long calls; /* of the library, so far */
-    void **latest_owner; /* of an allocation that had one */
+    void **latest_owner; /* of an allocation; or, if this was NULL, of a retag */
 } native_state;
 
 extern native_state native;

@@ -152,6 +152,9 @@ typedef struct wire_call {
     uint32_t size, tag, owner, alignment, caps, placement, pool;
 } wire_call;
 
+/* As the high tag of an allocation: its owner does not make it a cached object. */
+enum { WIRE_STAYS_BLOCK = 1 };
+
 /* Whether a ZONE_CALL_FREE_TAGS starts a level. */
 static inline bool frees_level(int32_t low, int32_t high)
 {

@@ -18,8 +18,8 @@ zonekit_probe_archive(zonekit_doom_probe zonekit-hook ${port} doom/arena.c doom/
   doom/recording.c caching.c ../common/meter/meter.c ../doom/classic/classic.c ../doom/engine/state_hash.c
   ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES})
 target_compile_options(zonekit_doom_probe PRIVATE -includecommon/meter/records.h)
-set_source_files_properties(${ZONEKIT_DOOM_SOURCES} PROPERTIES
-  COMPILE_OPTIONS "-include;probe/doom/dropin_names.h")
+set_source_files_properties(${ZONEKIT_DOOM_SOURCES} PROPERTIES COMPILE_OPTIONS
+  "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,zonekit_doom_probe>:-includeprobe/doom/dropin_names.h>")
 
 set(inline_header zonekit/access_inline.h)
 configure_file(access_inline.h "${PROJECT_BINARY_DIR}/lib/${inline_header}" COPYONLY)

@@ -2,24 +2,19 @@
 #ifndef ZONEKIT_PROBE_DOOM_MAP_H
 #define ZONEKIT_PROBE_DOOM_MAP_H
 
-#include <stdio.h>
-
 #include "doom/engine/symbols.h"
+#include "probe/level_name.h"
 
 typedef struct map {
     int episode;
     int number;
-    char name[32];
+    char name[LEVEL_NAME_SIZE];
 } map;
 
 static inline map map_numbered(int episode, int number)
 {
     map result = {episode, number, ""};
-    if (gamemode == GAME_COMMERCIAL) {
-        snprintf(result.name, sizeof result.name, "MAP%02d", number);
-    } else {
-        snprintf(result.name, sizeof result.name, "E%dM%d", episode, number);
-    }
+    name_level(result.name, gamemode != GAME_COMMERCIAL, episode, number);
     return result;
 }
 

@@ -45,6 +45,7 @@ typedef struct allocation {
     identity is;
     uint32_t site;
     uint8_t tag;
+    bool stays_block;
     trace_counts build;
 } allocation;
 
@@ -220,7 +221,7 @@ static bool write_definition(converter *self, uint32_t id, const allocation *mad
 /* Gives the allocation an id, which is an earlier one if it is a cached object that is defined. */
 static tracked *admit(converter *self, const allocation *made, bool *is_defined, failure *why)
 {
-    family *kin = made->is.owner ? family_of(self, &made->is) : NULL;
+    family *kin = made->is.owner && !made->stays_block ? family_of(self, &made->is) : NULL;
     *is_defined = kin && !LIST_EMPTY(&kin->absent);
     tracked *item = *is_defined ? LIST_FIRST(&kin->absent) : take_id(self, kin);
     if (!check_id(item->id, why)) {
@@ -286,7 +287,8 @@ static allocation allocation_of(const heap_call *call)
                                .caps = call->caps,
                                .placement = call->placement,
                                .pool = call->pool},
-                        .tag = call->tag};
+                        .tag = call->tag,
+                        .stays_block = call->stays_block};
 }
 
 static bool take_allocation(converter *self, const heap_call *call, failure *why)
@@ -545,6 +547,12 @@ uint32_t converter_id_at(const converter *self, uint64_t block)
 {
     const tracked *item = g_tree_lookup(self->by_address, &block);
     return item ? item->id : 0;
+}
+
+uint64_t converter_block_of(const converter *self, uint32_t id)
+{
+    return id > 0 && id <= self->by_id->len ? ((const tracked *)self->by_id->pdata[id - 1])->address
+                                            : 0;
 }
 
 bool converter_add_accesses(converter *self, uint64_t block, const trace_counts *counts,

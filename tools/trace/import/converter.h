@@ -21,6 +21,7 @@ typedef struct heap_call {
     uint8_t high_tag;
     uint8_t placement;
     uint8_t pool;
+    bool stays_block; /* although it has an owner, until it gets a cache tag */
     const char *site; /* optional */
 } heap_call;
 
@@ -60,6 +61,7 @@ uint32_t converter_retag_unseen(converter *self, const heap_call *call);
 
 /* 0 if there is no such block. */
 uint32_t converter_id_at(const converter *self, uint64_t block);
+uint64_t converter_block_of(const converter *self, uint32_t id);
 
 /* Adds to a block's accesses in this frame. Call it before the block is freed, and leave out those
  * of loading or building a cached object. */

@@ -10,6 +10,7 @@ typedef struct fill {
     bool scratch_is_freed;
     uint8_t rest_tag;
     uint8_t unwritten_tag; /* the object has it, and no step says so yet */
+    uint8_t release_tag;   /* the lookup let go of it again, which is no part of its filling */
     trace_counts own_accesses;
     ARRAY_OF(trace_step) steps;
 } fill;
@@ -79,6 +80,11 @@ bool fills_take_call(fill_stack *fills, const heap_call *call, failure *why)
         return it->scratch_is_freed ||
                (keep_scratch(fills, why) && converter_call(fills->events, call, why));
     }
+    if (retags && call->block == it->made.block && it->kind == FILL_BUILT &&
+        it->unwritten_tag != 0 && call->tag >= ZONE_TAG_PURGE_LEVEL) {
+        it->release_tag = call->tag;
+        return true;
+    }
     if (retags && call->block == it->made.block) {
         write_own_tag(it);
         it->rest_tag = it->unwritten_tag = call->tag;
@@ -133,21 +139,42 @@ static trace_object object_of(const fill *it)
                           .steps = it->steps.items};
 }
 
-/* Inside another build, the object's first use is a step of that. */
+/* Inside another build, a use is a step of that. */
+static bool write_use(fill_stack *fills, uint32_t id, uint8_t tag, failure *why)
+{
+    fill *outer = fills->open.count > 0 ? ARRAY_LAST(&fills->open) : NULL;
+    if (outer == NULL || outer->kind < FILL_BUILT || tag == 0) {
+        return converter_use(fills->events, converter_block_of(fills->events, id), tag, why);
+    }
+    add_use(outer, id, tag);
+    return true;
+}
+
 static bool write_object(fill_stack *fills, const fill *it, failure *why)
 {
     heap_call made = it->made;
-    made.tag = it->rest_tag != 0 ? it->rest_tag : made.tag;
+    const uint8_t filled_tag = it->rest_tag != 0 ? it->rest_tag : made.tag;
+    made.tag = it->release_tag != 0 ? it->release_tag : filled_tag;
     const uint32_t id = converter_define(fills->events, &made, it->name, object_of(it), why);
     if (id == 0 || it->kind == FILL_MAPPED) {
         return id != 0;
     }
-    const uint8_t tag = it->kind == FILL_BUILT_SILENTLY ? 0 : made.tag;
-    fill *outer = fills->open.count > 0 ? ARRAY_LAST(&fills->open) : NULL;
-    if (outer == NULL || outer->kind < FILL_BUILT || tag == 0) {
-        return converter_use(fills->events, made.block, tag, why);
+    return write_use(fills, id, it->kind == FILL_BUILT_SILENTLY ? 0 : filled_tag, why) &&
+           (it->release_tag == 0 || write_use(fills, id, it->release_tag, why));
+}
+
+/* The object was there already, as a call that the probe cannot see had made it. */
+static bool write_plainly(fill_stack *fills, const fill *it, failure *why)
+{
+    for (const trace_step *step = it->steps.items; step < it->steps.items + it->steps.count;
+         step++) {
+        const uint64_t block = converter_block_of(fills->events, step->id);
+        if (block != 0 && ((step->tag != 0 && !write_use(fills, step->id, step->tag, why)) ||
+                           (!same_counts(&step->counts, &no_counts) &&
+                            !converter_add_accesses(fills->events, block, &step->counts, why)))) {
+            return false;
+        }
     }
-    add_use(outer, id, tag);
     return true;
 }
 
@@ -161,7 +188,7 @@ bool fills_end(fill_stack *fills, failure *why)
     if (!same_counts(&it.own_accesses, &no_counts)) {
         ARRAY_PUSH(&it.steps, (trace_step){.counts = it.own_accesses});
     }
-    const bool written = it.made.block == 0 || write_object(fills, &it, why);
+    const bool written = (it.made.block != 0 ? write_object : write_plainly)(fills, &it, why);
     free(it.steps.items);
     return written;
 }

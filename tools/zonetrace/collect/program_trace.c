@@ -117,7 +117,9 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
             return false;
         }
     }
-    if (given->kind == ZONE_CALL_ALLOC && given->owner != 0 && run->fills.open.count == 0) {
+    const bool stays_block = given->kind == ZONE_CALL_ALLOC && given->high_tag == WIRE_STAYS_BLOCK;
+    if (given->kind == ZONE_CALL_ALLOC && given->owner != 0 && !stays_block &&
+        run->fills.open.count == 0) {
         run->fill = (filling){.block = block, .size = given->size};
     }
     run->totals->frames += given->kind == ZONE_CALL_UPKEEP;
@@ -132,6 +134,7 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
                             .high_tag = to_byte(given->high_tag),
                             .placement = to_byte(given->placement),
                             .pool = to_byte(given->pool),
+                            .stays_block = stays_block,
                             .site = sites_name(run->source->sites, given->site)};
     return run->fills.open.count > 0 ? fills_take_call(&run->fills, &call, why)
                                      : converter_call(run->events, &call, why);

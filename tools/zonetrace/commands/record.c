@@ -57,9 +57,7 @@ static bool resolve_program(record_options *options, failure *why)
     }
     play->description = g_string_free(description, false);
     output_protect_input(options->program);
-    return (play->pwad_names.count == 0 && play->scenario_name == NULL && play->demo == NULL &&
-            play->engine == NULL && play->maps == NULL && play->skill == 0 &&
-            play->screen == NULL && !play->sound) ||
+    return (!play->has_doom_option && !play->sound) ||
            fail(why, "the options for what to play are DOOM's, and do not go with --program");
 }
 
@@ -121,8 +119,8 @@ static void print_result(const record_options *options, const session *run, cons
         fprintf(out, "Left out: %s.\n", printable(run->skipped->str).text);
     }
     g_autofree char *word = shell_word(path);
-    fprintf(out, "Wrote %s\nNext: zonereplay %s --pools %s\n", printable(path).text, word,
-            is_doom ? "576K,640K --plot fragmentation.png" : "SIZE,SIZE");
+    fprintf(out, "Wrote %s\nNext: zonereplay %s%s%s\n", printable(path).text, is_doom ? "" : "fit ",
+            word, is_doom ? " --pools 576K,640K --plot fragmentation.png" : "");
 }
 
 static bool record(const record_options *options, failure *why)
@@ -162,7 +160,8 @@ int record_command(int argc, char **argv)
          "With --program: each call of this function ends a frame, in place of zone_upkeep()",
          .word = &options.wishes.frame_function, .if_twice = "can be given only once"},
         {"wrapper", "FUNCTION",
-         "This function allocates for its caller, whose line is the call site. May have * and ?, "
+         "This function allocates for its caller, whose line is the call site. With ! before it, "
+         "it does not. May have * and ?, "
          "and may be repeated",
          .words = &options.wishes.wrappers}};
     command_line line = {

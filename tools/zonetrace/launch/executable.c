@@ -7,8 +7,8 @@
 #include "common/support/text.h"
 #include "trace/trace.h"
 #include "zonetrace/launch/engine_names.h"
-#include "zonetrace/launch/frames.h"
 #include "zonetrace/launch/scopes.h"
+#include "zonetrace/launch/stack_frames.h"
 
 #define PROBE_FLAG "-fpatchable-function-entry"
 

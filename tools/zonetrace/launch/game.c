@@ -67,7 +67,7 @@ static bool read_screen(void *screen, const char *text, failure *why)
 
 void add_game_options(command_line *line, game *play)
 {
-    const option_spec table[] = {
+    option_spec of_doom[] = {
         {.help = "What to play:", .group = 2},
         {"scenario", "NAME",
          "attract (the default): title pages and demos, until the loop starts over; tour: a "
@@ -80,8 +80,6 @@ void add_game_options(command_line *line, game *play)
          .context = &play->skill},
         {"maps", "LIST", "Tour only these maps, such as E1M1,E1M5 or MAP07", .read = read_maps,
          .context = play},
-        {"frames", "N", "Stop after this many frames", .read = read_frames,
-         .context = &play->frames},
         {"sound", NULL, "Have the bundled engine load and mix sound effects",
          .given = &play->sound},
         {"screen", "WxH",
@@ -90,12 +88,19 @@ void add_game_options(command_line *line, game *play)
          .read = read_screen, .context = &play->screen},
         {"engine", "EXE",
          "A doomgeneric build with the hook linked in, instead of the bundled engine",
-         .text = &play->engine},
+         .text = &play->engine}};
+    const option_spec of_any_program[] = {
+        {"frames", "N", "Stop after this many frames", .read = read_frames,
+         .context = &play->frames},
         {"timeout", "TIME", "Give up on an engine that is silent this long (default 30s)",
          .read = read_timeout, .context = &play->timeout},
         {"verbose", NULL, "Show the engine's own output on stderr", .given = &play->verbose},
         {.words = &play->operands}};
-    ADD_OPTIONS(line, table);
+    for (option_spec *it = of_doom; it < of_doom + COUNT_OF(of_doom); it++) {
+        it->given = it->given != NULL ? it->given : &play->has_doom_option;
+    }
+    ADD_OPTIONS(line, of_doom);
+    ADD_OPTIONS(line, of_any_program);
 }
 
 void parse_game_command(command_line *line, game *play, int argc, char **argv)

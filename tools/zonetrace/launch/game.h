@@ -20,6 +20,7 @@ typedef struct game {
     double timeout;     /* 0 if not given */
     const char *screen; /* "640x400", or NULL for none */
     bool sound;
+    bool has_doom_option; /* any that has an argument */
     bool verbose;
 
     /* Set by game_resolve(). */

@@ -49,29 +49,42 @@ bool symbol_matches(const char *symbol, const char *pattern)
     return fnmatch(pattern, name, 0) == 0;
 }
 
-static bool matches_any(const char *function, const char *const *patterns, size_t count)
+/* "malloc" stands for that, "xmalloc", "my_malloc", "my_xmalloc" and "myMalloc". */
+static bool is_named_after(const char *function, const char *word)
 {
-    bool matches = false;
-    for (size_t i = 0; i < count; i++) {
-        matches = matches || symbol_matches(function, patterns[i]);
+    static const char *const starts[] = {"", "?", "*_", "*_?"};
+    g_autofree char *capital = format_text("*%c%s", g_ascii_toupper(*word), word + 1);
+    bool matches = symbol_matches(function, capital);
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        g_autofree char *pattern = format_text("%s%s", starts[i], word);
+        matches = matches || symbol_matches(function, pattern);
     }
     return matches;
 }
 
 bool sites_is_wrapper(const sites *table, const char *function)
 {
-    static const char *const usual[] = {/* Anyone's, and C++'s `new`. */
-                                        "*[Mm]alloc", "*[Cc]alloc", "*[Rr]ealloc", "*aligned_alloc",
-                                        "*[Ss]trdup", "*memalign", "_Zn[wa]j*",
-                                        /* Our adapters'. */
-                                        "dropin_*", "libc_allocate*", "libc_resize",
+    static const char *const words[] = {"malloc", "calloc",   "realloc",
+                                        "strdup", "memalign", "aligned_alloc"};
+    static const char *const usual[] = {/* C++'s `new`, and our adapters'. */
+                                        "_Zn[wa]j*", "dropin_*", "libc_allocate*", "libc_resize",
                                         /* DOOM's. */
                                         "M_StringDuplicate", "M_StringJoin", "W_CacheLumpN*",
                                         "W_LockLumpNum",
                                         /* Lua's. */
                                         "l_alloc", "luaM_*", "luaC_newobj*"};
-    return matches_any(function, usual, COUNT_OF(usual)) ||
-           matches_any(function, table->wrappers->items, table->wrappers->count);
+    bool is_wrapper = false;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        is_wrapper = is_wrapper || is_named_after(function, words[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        is_wrapper = is_wrapper || symbol_matches(function, usual[i]);
+    }
+    for (size_t i = 0; i < table->wrappers->count; i++) {
+        const char *given = table->wrappers->items[i];
+        is_wrapper = symbol_matches(function, given + (*given == '!')) ? *given != '!' : is_wrapper;
+    }
+    return is_wrapper;
 }
 
 typedef struct source_place {

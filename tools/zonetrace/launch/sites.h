@@ -11,7 +11,8 @@
 typedef struct sites sites;
 
 /* An executable that cannot be read, or has been stripped, only has poorer names. `wrappers`
- * are patterns, as a shell has them, besides the usual ones. They must outlive the table. */
+ * are patterns, as a shell has them, besides the usual ones, or after a '!' to take from them. They
+ * must outlive the table. */
 sites *sites_open(const char *executable, const word_list *wrappers);
 
 /* "function (file.c:line)", or as much of it as is known, for the call that returns to `address`

@@ -1,4 +1,4 @@
-#include "zonetrace/launch/frames.h"
+#include "zonetrace/launch/stack_frames.h"
 
 #include <dwarf.h>
 
