@@ -22,14 +22,19 @@ lacks_object() {
     holds "all(.name != \"$1\")"
 }
 
-stack_at_depth() {
+stack_with() {
     record -- "$1"
     jq '.[] | select(.region == "stack").size' "$out"
 }
 
-flags=$(PKG_CONFIG_PATH=$build/lib/pkgconfig pkg-config --cflags --libs zonekit-recordable)
-# shellcheck disable=SC2086 # a list of words
-gcc -O2 "$root/tests/native/outside.c" $flags -o known
+# compile NAME [FLAG...]: makes it the program that is recorded.
+compile() {
+    # shellcheck disable=SC2046 # a list of words
+    gcc -O2 "$root/tests/native/$1.c" "${@:2}" -o known \
+        $(PKG_CONFIG_PATH=$build/lib/pkgconfig pkg-config --cflags --libs zonekit-recordable)
+}
+
+compile outside
 ./known
 record
 cp known.ztrace first.ztrace
@@ -50,6 +55,9 @@ object written_by_libc '.writes == 0 and .changed and .direct and .reach >= 8'
 object never_used '.size == 500 and .reach == 0 and .reads + .writes == 0 and (.changed or .direct | not)'
 holds 'map(select(.region == "constants" and .name == null)) | length == 1 and .[0].size < 1000'
 holds 'all(.site == "outside.c" or .name == null)'
+
+echo "A static object has the alignment that its source asks for, if that is above 8"
+holds 'map(select(.name and .align) | {(.name): .align}) | add == {aligned_itself: 4096, aligned_by_type: 16}'
 
 echo "A pool is left out, wherever it lies"
 lacks_object pool_array
@@ -76,9 +84,18 @@ plain=$(size -A plain.o | awk '/^\.text/ { sum += $2 } END { print sum }')
 holds ".[] | select(.region == \"code\") | (.size / $plain - 1 | fabs) < 0.2"
 
 echo "Each level of recursion takes its array and the saved registers"
-shallow=$(stack_at_depth 3)
+shallow=$(stack_with 3)
 ((shallow > 3 * 1036 && shallow < 3 * 1036 + 200)) || fail "three levels take $shallow bytes"
-equal $(($(stack_at_depth 13) - shallow)) 10400
+equal $(($(stack_with 13) - shallow)) 10400
+
+echo "A function that calls nothing counts with its alloca() or array of variable length"
+takes_stack() {
+    local bytes
+    bytes=$(stack_with "$1")
+    ((bytes > $2 && bytes < $2 + 400)) || fail "$1 takes $bytes bytes"
+}
+takes_stack --array 20000
+takes_stack --alloca 40000
 
 echo "Sizes need no access counts"
 record --no-accesses
@@ -86,3 +103,21 @@ object never_used '.size == 500 and .reach == 500'
 object scalar '.changed and .statements == 0'
 expect 0 zonetrace info known.ztrace --json
 holds '.outside.heap | .objects == 8 and .peak_bytes == 777 + 110 + 5000 + 4 + 120 + 256 + 130'
+
+echo "The stack is seen to grow under an engine's inline counting too"
+compile outside -include "$root/tools/probe/access_inline.h"
+takes_stack --array 20000
+
+echo "A block that outlives the first frame has its usage, which says whether it changed"
+compile lasting
+# changes REGION SIZES: of the blocks with a usage, those of these sizes are unchanged.
+changes() {
+    holds "map(select(.region == \"$1\" and .reach and .size < 1000)) | all(.reach == .size)
+        and (map(select(.changed).size) | sort) == [303, 404, 505, 606, 707, 808, 909]
+        and (map(select(.changed | not).size) | sort) == $2"
+}
+record
+changes heap '[101, 202]'
+changes zone '[12, 13, 101, 202]'
+holds 'map(select(.size == 1010 or .size == 1111)) | length == 4 and all(.reach == null)'
+expect 0 zonereplay explain known.ztrace --pools 64K

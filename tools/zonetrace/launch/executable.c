@@ -1,61 +1,21 @@
 #include "zonetrace/launch/executable.h"
 
-#include <dwarf.h>
 #include <string.h>
 
-#include "common/support/paths.h"
 #include "common/support/text.h"
 #include "trace/trace.h"
-#include "zonetrace/launch/engine_names.h"
-#include "zonetrace/launch/scopes.h"
-#include "zonetrace/launch/stack_frames.h"
-
-#define PROBE_FLAG "-fpatchable-function-entry"
+#include "zonetrace/launch/debug_info.h"
 
 typedef struct reading {
     Dwfl_Module *module;
     sites *names;
     const executable_wishes *wishes;
     executable found;
-    GHashTable *files;  /* of the program's variables, by address */
-    GHashTable *frames; /* the frame_bytes() of its functions, by address */
+    debug_info declared;
     code_scan scan;
     ARRAY_OF(wire_static) other_constants;
     bool caches_lumps, hooks_lumps; /* it has W_CacheLumpNum(), and some call of that is wrapped */
 } reading;
-
-static bool is_own(Dwarf_Die *unit)
-{
-    Dwarf_Attribute attribute;
-    const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
-    return producer != NULL && strstr(producer, PROBE_FLAG) != NULL;
-}
-
-static void list_frame(reading *state, Dwarf_Die *function)
-{
-    Dwarf_Addr base = 0;
-    Dwarf_Addr start = 0;
-    Dwarf_Addr end = 0;
-    for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;) {
-        g_hash_table_insert(state->frames, GUINT_TO_POINTER(start),
-                            GUINT_TO_POINTER(frame_bytes(function)));
-    }
-}
-
-static void list_unit(reading *state, const Dwarf_Die *unit, const char *file)
-{
-    const die_list inside = list_scope(unit);
-    for (Dwarf_Die *it = inside.items; it < inside.items + inside.count; it++) {
-        const Dwarf_Op *place = fixed_location(it);
-        if (place != NULL && place->atom == DW_OP_addr) {
-            g_hash_table_insert(state->files, GUINT_TO_POINTER(place->number), (void *)file);
-            note_names(&state->found.head, it, (uint32_t)place->number);
-        } else if (dwarf_tag(it) == DW_TAG_subprogram) {
-            list_frame(state, it);
-        }
-    }
-    free(inside.items);
-}
 
 static Elf_Scn *section_at(const reading *state, uint32_t address, GElf_Shdr *header)
 {
@@ -68,13 +28,15 @@ static Elf_Scn *section_at(const reading *state, uint32_t address, GElf_Shdr *he
 static void add_object(reading *state, const char *name, wire_static place,
                        const GElf_Shdr *section)
 {
-    const char *file = g_hash_table_lookup(state->files, GUINT_TO_POINTER(place.start));
+    const declared_variable *variable =
+        g_hash_table_lookup(state->declared.variables, GUINT_TO_POINTER(place.start));
     place.region = section->sh_flags & SHF_WRITE ? REGION_DATA : REGION_CONSTANTS;
-    if (file != NULL || g_str_has_prefix(name, "__compound_literal")) {
+    if (variable != NULL || g_str_has_prefix(name, "__compound_literal")) {
         ARRAY_PUSH(&state->found.statics,
                    (static_symbol){.place = place,
                                    .name = symbol_stem(name),
-                                   .file = file,
+                                   .file = variable != NULL ? variable->file : NULL,
+                                   .alignment = variable != NULL ? variable->alignment : 0,
                                    .is_zeroed = section->sh_type == SHT_NOBITS});
     } else if (place.region == REGION_CONSTANTS && !g_str_has_prefix(name, "CSWTCH")) {
         ARRAY_PUSH(&state->other_constants, place);
@@ -106,7 +68,7 @@ static void add_symbol(reading *state, int index)
     }
     const uint32_t size = (uint32_t)symbol.st_size;
     const uint32_t frame =
-        GPOINTER_TO_UINT(g_hash_table_lookup(state->frames, GUINT_TO_POINTER(start)));
+        GPOINTER_TO_UINT(g_hash_table_lookup(state->declared.frames, GUINT_TO_POINTER(start)));
     if (g_str_has_prefix(name, "__asan_")) {
         g_hash_table_add(state->scan.callbacks, GUINT_TO_POINTER(start));
     } else if (strcmp(name, "access_counters") == 0) {
@@ -215,18 +177,9 @@ static bool check(const reading *state, failure *why)
 bool executable_read(executable *program, sites *names, const executable_wishes *wishes,
                      failure *why)
 {
-    reading state = {sites_module(names),
-                     names,
-                     wishes,
-                     .files = g_hash_table_new(NULL, NULL),
-                     .frames = g_hash_table_new(NULL, NULL),
+    reading state = {sites_module(names), names, wishes,
                      .scan.callbacks = g_hash_table_new(NULL, NULL)};
-    Dwarf_Addr bias = 0;
-    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(state.module, unit, &bias)) != NULL;) {
-        if (is_own(unit) && dwarf_diename(unit) != NULL) {
-            list_unit(&state, unit, path_base_name(dwarf_diename(unit)));
-        }
-    }
+    state.declared = debug_info_read(state.module, &state.found.head);
     for (int index = 1; index < dwfl_module_getsymtab(state.module); index++) {
         add_symbol(&state, index);
     }
@@ -241,8 +194,7 @@ bool executable_read(executable *program, sites *names, const executable_wishes 
     if (state.found.functions.count > 0) {
         add_nameless_constants(&state);
     }
-    g_hash_table_destroy(state.files);
-    g_hash_table_destroy(state.frames);
+    debug_info_free(&state.declared);
     g_hash_table_destroy(state.scan.callbacks);
     free(state.other_constants.items);
     state.found.head.static_count = (uint32_t)state.found.statics.count;
