@@ -28,21 +28,30 @@ static struct {
     void (*programs_on_call)(void *context, const zone_call *call);
 } probe;
 
+/* What an engine allocates with an owner, apart from lumps and textures, is cache only once it is
+ * purgeable, and need not be retagged when it is used. */
+static void send_unknown_cache(zone_call call)
+{
+    call.high_tag = call.request.tag < ZONE_TAG_PURGE_LEVEL ? WIRE_STAYS_BLOCK : 0;
+    probe_send_call(&call, probe.site);
+    probe_infer_uses(call.block);
+}
+
 /* `context` is the program's observer if it has one, as its own callback expects. */
 static void on_call(void *context, const zone_call *call)
 {
     if (call->kind == ZONE_CALL_ALLOC || call->kind == ZONE_CALL_REALLOC) {
         stack_note_allocation();
     }
-    if (call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL) {
+    const bool is_owned_allocation = call->kind == ZONE_CALL_ALLOC && call->request.owner != NULL;
+    if (is_owned_allocation || native.latest_owner == NULL) {
         native.latest_owner = call->request.owner;
     }
     native.calls++;
-    probe_send_call(call, probe.site);
-    /* An engine need not retag what it caches apart from lumps and textures. */
-    if (native.is_engine && native.open_fills == 0 && call->kind == ZONE_CALL_ALLOC &&
-        call->request.tag >= ZONE_TAG_PURGE_LEVEL) {
-        probe_infer_uses(call->block);
+    if (is_owned_allocation && native.is_engine && native.open_fills == 0) {
+        send_unknown_cache(*call);
+    } else {
+        probe_send_call(call, probe.site);
     }
     probe.site = 0;
     if (probe.programs_on_call != NULL) {
@@ -69,10 +78,12 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     if (native.has_heap) {
         probe_abort("calls zone_init() twice, and a trace holds one heap");
     }
-    if (config->policy != NULL && config->policy != &zone_doom_policy) {
+    const zone_policy *const policy = config->policy;
+    if (policy != NULL && policy != &zone_doom_policy &&
+        (policy->habits != 0 || policy->leave != NULL)) {
         probe_abort("has " TRACE_OWN_POLICY_ADVICE);
     }
-    probe_note_settings((config->policy != NULL ? WIRE_DOOM_POLICY : 0U) |
+    probe_note_settings((policy == &zone_doom_policy ? WIRE_DOOM_POLICY : 0U) |
                         (config->never_move ? WIRE_NEVER_MOVE : 0U));
     native.has_heap = true;
     probe.base = (uintptr_t)probe_map(HEAP_BYTES + MAPPED_BYTES);
@@ -89,7 +100,7 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
     probe.config.pools = pools;
     /* DOOM's other habits may purge although there is room. */
     static const zone_policy keeps_freed = {.habits = ZONE_READS_FREED};
-    probe.config.policy = config->policy != NULL ? &keeps_freed : NULL;
+    probe.config.policy = policy == &zone_doom_policy ? &keeps_freed : NULL;
     probe.config.never_move = true;
     probe.config.on_call = on_call;
     probe.config.on_evict = on_evict;

@@ -5,8 +5,8 @@
 
 #include "common/support/paths.h"
 #include "zonetrace/launch/engine_names.h"
-#include "zonetrace/launch/frames.h"
 #include "zonetrace/launch/scopes.h"
+#include "zonetrace/launch/stack_frames.h"
 
 #define PROBE_FLAG "-fpatchable-function-entry"
 
