@@ -40,13 +40,14 @@ agrees gbadoom --mapped
 holds '.policy == "none" and .never_move and .mapped_accesses > 0'
 
 echo "A texture that an unknown function of its own file makes first keeps every later use"
-# uses [OPTION]: how often each tag is given, apart from the steps of rebuilds.
-uses() {
-    zonetrace record --program "$build/tests/engines/small_prboom" -o uses.ztrace -- 1024 300 "$@" >&2
-    zonetrace info uses.ztrace --json | jq .uses
+# pins [OPTION]: how many uses pin a cached object.
+pins() {
+    expect 0 zonetrace record --program "$build/tests/engines/small_prboom" -o pins.ztrace -- 1024 300 "$@"
+    zonetrace export pins.ztrace | awk '$1 == "use" { sum += pin[++uses] = $3 == 1 }
+        $1 == "repeat" { for (i = 0; i < $2; i++) sum += pin[uses - i] * $3 } END { print sum }'
 }
-# Its first build's four lookups and releases of lumps, and the call's own pins and release.
-equal $(($(uses --precache) - $(uses))) 12
+# Its build pins four lumps and itself, which are otherwise steps, and the function locks it once.
+equal $(($(pins --precache) - $(pins))) 6
 
 flags=$(PKG_CONFIG_PATH=$build/lib/pkgconfig pkg-config --cflags --libs zonekit-recordable)
 sources=("$root"/tests/engines/{game,level,textures,wad}.c)

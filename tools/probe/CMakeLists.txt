@@ -22,25 +22,25 @@ set(c_heap_calls malloc calloc realloc reallocarray free strdup strndup memalign
   posix_memalign)
 
 # The probe's functions are linked into someone else's program, so they get the project's prefix.
-set(prefixed_names probe_abort probe_counts_accesses probe_end probe_end_frame probe_flush probe_frames
-  probe_greet probe_hold probe_interject probe_map probe_note_settings probe_reallocate probe_send
-  probe_send_call probe_send_data probe_send_text probe_send_use probe_show_life
-  probe_start_recording probe_watch_heap
-  probe_discard probe_infer_uses probe_send_silent_use probe_is_being_filled probe_judge_frames probe_receive probe_send_accesses probe_send_frame
-  access_tell_every crash_watch engine_pools_taken native native_add_mapped
-  access_take_lines briefing briefing_function_at briefing_receive c_heap_watch
-  caching_start caching_watch caching_watch_outside
-  outside outside_add_block outside_assign_counts outside_count outside_end_frame outside_find
-  outside_follow_sampler outside_heap outside_leave_out outside_end_block outside_resize_block
-  outside_record outside_search outside_send_usage outside_start
-  lasting_begin lasting_end lasting_end_all lasting_end_frame lasting_end_tags lasting_note_accesses
-  lasting_resize lasting_retag
-  owners owners_assign owners_new_id owners_start stack_note_allocation stack_skip_wrappers stack_watch
-  stack_note_access stack_watch_accesses
+set(prefixed_names
+  access_take_lines access_tell_every briefing briefing_function_at briefing_receive c_heap_watch
+  caching_start caching_watch caching_watch_outside classic_count_block crash_watch
+  engine_pools_taken keyboard_queue keyboard_take lasting_begin lasting_end lasting_end_all
+  lasting_end_frame lasting_end_tags lasting_note_accesses lasting_resize lasting_retag
   meter_count_eviction meter_enter_allocator meter_init meter_leave_allocator meter_place_pool
-  meter_tag_count sampler_flush sampler_is_on sampler_next_frame sampler_note_load sampler_start
-  sampler_add sampler_seen
-  classic_count_block keyboard_queue keyboard_take observe_end_frame observe_finish observe_start)
+  meter_tag_count native native_add_mapped observe_end_frame observe_finish observe_start outside
+  outside_add_block outside_assign_counts outside_count outside_end_block outside_end_frame
+  outside_find outside_follow_sampler outside_heap outside_leave_out outside_record
+  outside_resize_block outside_search outside_send_usage outside_start owners owners_assign
+  owners_new_id owners_start probe_abort probe_counts_accesses probe_discard probe_end
+  probe_end_frame probe_flush probe_frames probe_greet probe_hold probe_infer_uses probe_interject
+  probe_is_being_filled probe_judge_frames probe_map probe_note_settings probe_reallocate
+  probe_receive probe_send probe_send_accesses probe_send_call probe_send_data probe_send_frame
+  probe_send_silent_use probe_send_text probe_send_use probe_show_life probe_start_recording
+  probe_watch_heap sampler_add sampler_flush sampler_is_on sampler_next_frame sampler_note_load
+  sampler_seen sampler_start stack_note_access stack_note_allocation stack_skip_wrappers stack_watch
+  stack_watch_accesses tallies_before_call tallies_end_frame tallies_have_heap tallies_start
+  tallies_watch_block)
 list(TRANSFORM prefixed_names REPLACE ".+" "\\0=zonekit_\\0")
 
 # Sets `result` to the flags that link a 32-bit program with these functions wrapped.
@@ -53,7 +53,7 @@ endfunction()
 # program calls access.c billions of times, and its loops must not become calls of memset().
 function(zonekit_probe_archive target file_name)
   zonekit_host_library(${target} SOURCES access.c blocks.c briefing.c c_heap.c channel.c crash.c lasting.c
-    memory.c outside.c outside_recording.c owners.c sampler.c stack.c ${ARGN})
+    memory.c outside.c outside_recording.c owners.c sampler.c stack.c tallies.c ${ARGN})
   target_compile_definitions(${target} PRIVATE ${prefixed_names})
   target_compile_options(${target} PRIVATE -m32 -O2 -fno-pie -fno-lto
     -fno-tree-loop-distribute-patterns)

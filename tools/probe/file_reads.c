@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "probe/access.h"
-#include "probe/blocks.h"
+#include "probe/tallies.h"
 #include "probe/wrap.h"
 
 /* A cached object that is filled so counts as loaded, which has its own writes. */
