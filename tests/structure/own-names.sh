@@ -5,7 +5,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../assertions.sh"
 
 # Release 0.1.0 had these. Add a new name to `prefixed_names` in tools/probe/CMakeLists.txt.
-# DG_ScreenBuffer is weak, and gives way to a port's own. The library has the Z_ names too.
+# DG_ScreenBuffer and C++'s operators are weak, and give way to a program's own. The library has the Z_ names too.
 printf '%s\n' \
     access_assign access_count_bulk access_counter_at access_counters access_pause_copies \
     access_resume_copies access_watch arena_check_request arena_discard arena_free_bytes \
@@ -15,7 +15,7 @@ printf '%s\n' \
     dropin_allocator engine_allocator findings_add findings_send live_mode recording_mode \
     scenario_choose state_hash_update tour_scenario visit_begin visit_continue visit_progress > released
 nm --portability --extern-only --defined-only "$@" |
-    awk 'NF > 1 && $1 !~ /^(__|zone_|zonekit_|(dropin_)?Z_|DG_ScreenBuffer$)/ { print $1 }' > symbols
+    awk 'NF > 1 && $1 !~ /^(__|zone_|zonekit_|(dropin_)?Z_|(DG_ScreenBuffer|_Zn[wa]j|_ZdlPv)$)/ { print $1 }' > symbols
 contains symbols access_assign
 equal "$(grep -vxFf released symbols)" ""
 
