@@ -10,8 +10,8 @@ static void print_saving(const cut_list *list, const cut *it)
     fputs("     Saves ", stdout);
     if (it->pool_bytes > 0) {
         printf("%s of the zone, whose smallest pool falls from %s to %s",
-               format_memory(it->zone_saving).text, format_memory(list->pool_bytes).text,
-               format_memory(it->pool_bytes).text);
+               format_memory(it->zone_saving).text, format_size(list->pool_bytes).text,
+               format_size(it->pool_bytes).text);
     } else if (it->zone_saving > 0) {
         printf("%s of the zone's peak", format_memory(it->zone_saving).text);
     }
