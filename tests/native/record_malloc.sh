@@ -32,6 +32,16 @@ holds 'map([.size, .writes, .freed, (.site | sub(":.*"; ""))]) ==
     [[400, 500000, true, "new_thing (malloc_only.c"], [800, 200, true, "main (malloc_only.c"]]'
 holds '.[0] | .touches > 0 and .lines == 13'
 
+echo "Where malloc() aligns to 16, the adapter's blocks take more room; and a plan has no C heap"
+expect 0 zonereplay plain.ztrace --pools 16K --json
+headroom=$(jq .headroom_bytes "$out")
+expect 0 zonereplay plain.ztrace --pools 16K --set malloc_alignment=16 --json
+holds ".headroom_bytes <= $headroom - 16"
+expect 2 zonereplay plain.ztrace --pools 16K --set malloc_alignment=12
+expect 0 zonereplay plan plain.ztrace --pools 16K,64K -o plan
+contains "$out" "must serve the program's malloc()"
+lacks plan/zonekit_plan.h sbrk
+
 echo "The user may name a wrapper, the end of a frame, and the last frame"
 record 6 --wrapper 'new_*' --frame present
 holds '.[0] | .writes == 500000 and (.site | startswith("main ("))'

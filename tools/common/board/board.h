@@ -89,13 +89,14 @@ typedef struct board {
     size_t cache_count;
     figure clock; /* Hz; never 0 */
     figure cycles_per_instruction;
-    figure storage_latency; /* seconds for each load */
-    figure storage_rate;    /* bytes a second; never 0 */
-    figure frame_budget;    /* seconds of stall that a frame can bear; 0 if absent */
-    figure pointer_size;    /* bytes */
-    figure sdk;             /* a board_sdk */
-    figure frame_cycles;    /* CPU cycles of a level frame without any stall; 0 if absent */
-    figure display_time;    /* seconds to send a frame to the display; 0 if absent */
+    figure storage_latency;  /* seconds for each load */
+    figure storage_rate;     /* bytes a second; never 0 */
+    figure frame_budget;     /* seconds of stall that a frame can bear; 0 if absent */
+    figure pointer_size;     /* bytes */
+    figure malloc_alignment; /* bytes; absent if the zone's own is enough */
+    figure sdk;              /* a board_sdk */
+    figure frame_cycles;     /* CPU cycles of a level frame without any stall; 0 if absent */
+    figure display_time;     /* seconds to send a frame to the display; 0 if absent */
 } board;
 
 /* The memories are the pools, and then the flash. */

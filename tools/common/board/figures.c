@@ -30,6 +30,9 @@ static bool set_figure(void *owner, const figure_key *key, const char *value,
         return fail(why, "%s: '%s' is outside the limits of %.10g to %.10g%s", key->name, value,
                     key->low / key->scale, key->high / key->scale, key->unit);
     }
+    if (strcmp(key->name, "malloc_alignment") == 0 && __builtin_popcount((unsigned)number) != 1) {
+        return fail(why, "malloc_alignment: '%s' is not a power of two", value);
+    }
     *(figure *)((char *)owner + key->offset) = (figure){number, *from};
     return true;
 }

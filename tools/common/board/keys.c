@@ -53,6 +53,7 @@ const figure_key board_keys[] = {
     {"cycles_per_instruction", offsetof(board, cycles_per_instruction), parse_number, 0, 1e3, "",
      1},
     {"pointer_size", offsetof(board, pointer_size), parse_number, 2, 8, "", 1},
+    {"malloc_alignment", offsetof(board, malloc_alignment), parse_whole, 4, 64, "", 1},
     {"sdk", offsetof(board, sdk), parse_sdk, SDK_NONE, SDK_ESP_IDF, "", 1},
     {"storage.latency", offsetof(board, storage_latency), parse_time, 0, 60, "ms", 1e-3},
     {"storage.rate", offsetof(board, storage_rate), parse_rate, 1, 1e15, "MB/s", 1e6},

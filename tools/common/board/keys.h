@@ -40,7 +40,7 @@ typedef struct pool_key {
     unsigned kinds;
 } pool_key;
 
-enum { BOARD_KEYS = 9, CACHE_KEYS = 7, POOL_KEYS = 24, POOL_FIGURE_KEYS = 5, CAP_NAMES = 4 };
+enum { BOARD_KEYS = 10, CACHE_KEYS = 7, POOL_KEYS = 24, POOL_FIGURE_KEYS = 5, CAP_NAMES = 4 };
 
 extern const figure_key board_keys[BOARD_KEYS];
 extern const figure_key cache_keys[CACHE_KEYS];

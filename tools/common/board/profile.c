@@ -122,8 +122,9 @@ static bool set_in_board(profile_parser *parser, const char *key, char *value)
 static bool set_in_head(profile_parser *parser, const char *key, char *value)
 {
     enum { FORMAT, TITLE };
-    static const char *const keys[] = {"format",       "title", "clock", "cycles_per_instruction",
-                                       "pointer_size", "sdk"};
+    static const char *const keys[] = {
+        "format",           "title", "clock", "cycles_per_instruction", "pointer_size",
+        "malloc_alignment", "sdk"};
     size_t index = 0;
     uint64_t format = 0;
     if (!choose_word("key", key, keys, COUNT_OF(keys), &index, parser->why)) {

@@ -52,6 +52,7 @@ bool find_smallest_pools(const sim_scope *scope, const sim_config *base,
         .policy = base->policy, .upkeep_bytes = base->upkeep_bytes, .skip_accesses = true};
     board_default(&single.board);
     single.board.pointer_size = base->board.pointer_size;
+    single.board.malloc_alignment = base->board.malloc_alignment;
     bool ok = board_add_pool(&single.board, BOARD_POOL_SIZE_MIN, why);
     for (size_t i = 0; i < count; i++) {
         const uint64_t step = fit_step_for(searches[i].floor);

@@ -201,8 +201,8 @@ static void find_room(stock *found, const outside_use *fixed, const sim_config *
 }
 
 /* What is left once every movable is gone. */
-static bool replay_bare(const stock *found, const sim_scope *scopes, size_t count,
-                        const sim_config *base, outside_use *most, failure *why)
+static bool replay_bare(stock *found, const sim_scope *scopes, size_t count, const sim_config *base,
+                        outside_use *most, failure *why)
 {
     g_autofree uint8_t *memories = allocate(found->movables.count + 1, 1);
     memset(memories, NO_MEMORY, found->movables.count);
@@ -214,6 +214,7 @@ static bool replay_bare(const stock *found, const sim_scope *scopes, size_t coun
         g_auto(results) run = {0};
         ok = sim_run(&scopes[i], &bare, 1, &run, why);
         keep_most(most, &run.outside);
+        found->malloc_in_zone = run.run.malloc_in_zone || run.run.malloc_only;
     }
     free(bare.variant.supposed.items);
     return ok;
@@ -273,7 +274,7 @@ bool take_stock(stock *found, const sim_scope *scopes, size_t scope_count, const
         return false;
     }
     find_room(found, &fixed, base);
-    if (!base->variant.malloc_in_zone) {
+    if (!found->malloc_in_zone) {
         const size_t last = last_ram(&base->board);
         found->heap_bytes = with_margin(fixed.heap_extent, HEAP_MARGIN);
         ARRAY_PUSH(&found->movables, (movable){heap_name, "", found->heap_bytes, REGION_HEAP,

@@ -23,6 +23,7 @@ typedef struct movable {
 typedef struct stock {
     ARRAY_OF(movable) movables;       /* in the order of a plain link */
     int64_t room[BOARD_POOLS_MAX];    /* for those and the pool; negative if the rest is too much */
+    bool malloc_in_zone;              /* so there is no C heap */
     uint64_t heap_bytes, stack_bytes; /* to keep, with a margin */
 } stock;
 

@@ -8,7 +8,6 @@
 #include "zonereplay/sim/timeline.h"
 
 /* That of max_align_t on ARM and Xtensa, which the malloc adapter asks for. */
-enum { MALLOC_ALIGNMENT = 8 };
 
 static bool is_running(const simulation *sim)
 {
@@ -199,6 +198,15 @@ static void allocate_block(simulation *sim, uint32_t id, const trace_object *obj
     sim->slots.items[id].tag = tag;
 }
 
+/* As the malloc adapter asks. */
+static void allocate_by_malloc(simulation *sim, const trace_event *event)
+{
+    const uint32_t least = (uint32_t)sim->out->board.malloc_alignment.value;
+    trace_object request = *event->object;
+    request.alignment = MAX(request.alignment, least > ZONE_ALIGNMENT ? least : 0);
+    allocate_block(sim, event->id, &request, ZONE_TAG_STATIC);
+}
+
 static void define_object(simulation *sim, const trace_event *event)
 {
     const whereabouts where = supposed_block(sim, event->object, true);
@@ -209,9 +217,7 @@ static void begin_outside(simulation *sim, const trace_event *event)
 {
     const whereabouts where = outside_begin(sim, event);
     if (where.in_heap) {
-        trace_object request = *event->object;
-        request.alignment = MAX(request.alignment, MALLOC_ALIGNMENT);
-        allocate_block(sim, event->id, &request, ZONE_TAG_STATIC);
+        allocate_by_malloc(sim, event);
     } else {
         describe(sim, event->id, event->object, false, &where);
         outside_count_row(sim, event->id);
@@ -441,7 +447,11 @@ static void play_rare_event(simulation *sim, const trace_event *event)
     outside_follow(sim, event);
     switch (event->kind) {
     case TRACE_ALLOC:
-        allocate_block(sim, event->id, event->object, event->tag);
+        if (sim->out->run.malloc_only) {
+            allocate_by_malloc(sim, event);
+        } else {
+            allocate_block(sim, event->id, event->object, event->tag);
+        }
         break;
     case TRACE_OUTSIDE:
         begin_outside(sim, event);

@@ -171,8 +171,9 @@ static void print_limit(const explanation *found)
            format_share((double)(limit->slow_accesses + limit->mapped_accesses),
                         (double)(limit->accesses + limit->mapped_accesses))
                .text);
-    puts("That puts each level's densest blocks in the fastest pools for free, and loads nothing "
-         "twice.");
+    puts(found->run.run.malloc_only ? "That puts the densest blocks in the fastest pools for free."
+                                    : "That puts each level's densest blocks in the fastest pools "
+                                      "for free, and loads nothing twice.");
     if (found->run.stall.low.slow_tier < limit->stall.low.slow_tier) {
         printf("It is no limit here: this run loses less in %s, as its blocks take turns in fast "
                "RAM.\n",
@@ -187,7 +188,8 @@ static void print_worst_frames(const results *run)
         return;
     }
     puts("\nWorst frames:");
-    table_titles(&grid, "Frame|level|stall|main cause");
+    table_titles(&grid,
+                 run->run.malloc_only ? "Frame||stall|main cause" : "Frame|level|stall|main cause");
     for (size_t i = 0; i < run->worst_frame_count && i < WORST_FRAMES_SHOWN; i++) {
         const frame_record *frame = &run->worst_frames[i];
         table_cell(&grid, "%s", format_count(frame->number).text);
@@ -211,8 +213,8 @@ static void print_ranking(const results *run, const object_ranking *ranking, boo
         printf("\nHottest blocks in %s:\n", report_part_label(run, STALL_SLOW_TIER));
     }
     table_titles(&grid, rereads     ? "Stall|rereads|size|lump"
-                        : by_misses ? "Stall|line fills|size|block"
-                                    : "Stall|slow accesses|size|block");
+                        : by_misses ? "Stall|line fills|bytes|blocks"
+                                    : "Stall|slow accesses|bytes|blocks");
     for (size_t i = 0; i < ranking->count; i++) {
         const object_result *object = ranking->items[i];
         table_cell(&grid, "%s", format_seconds(ranking->scores[i]).text);
@@ -221,7 +223,7 @@ static void print_ranking(const results *run, const object_ranking *ranking, boo
                                 : by_misses ? (uint64_t)object->line_fills
                                             : object->slow_accesses)
                        .text);
-        table_cell(&grid, "%s", format_memory(object->size).text);
+        table_cell(&grid, "%s", format_memory(MAX(object->size, object->peak_pinned_bytes)).text);
         table_cell(&grid, "%s%s", report_origin(object->site, object->name).text,
                    object->mapped ? ", in flash" : "");
     }

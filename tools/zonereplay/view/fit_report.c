@@ -29,6 +29,10 @@ static void print_answer(const fit_outcome *fit)
                format_size(answer->largest_tried).text);
         return;
     }
+    if (answer->min_bytes == 0 && sized.pool_count == 1) {
+        puts("Fits in any pool, as nothing is allocated.");
+        return;
+    }
     if (answer->min_bytes == 0) {
         sized.pool_count--;
     }
@@ -62,8 +66,9 @@ void fit_print(const fit_outcome *fit)
     putchar('\n');
 
     table grid = {.layout = "lrrr"};
-    table_titles(&grid, fixed.pool_count > 0 ? "Map|floor|last pool from|all pools / floor"
-                                             : "Map|floor|fits from|size / floor");
+    table_cell(&grid, "%s", fit->run.malloc_only ? "" : "Map");
+    table_titles(&grid, fixed.pool_count > 0 ? "floor|last pool from|all pools / floor"
+                                             : "floor|fits from|size / floor");
     for (size_t i = 0; i < floor->levels.count; i++) {
         const level_result *level = &floor->levels.items[i];
         if (is_listed(level)) {

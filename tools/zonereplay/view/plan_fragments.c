@@ -71,7 +71,7 @@ void write_ld_fragment(FILE *out, const ram_plan *found)
 
 void write_idf_fragment(FILE *out, const ram_plan *found)
 {
-    fputs("# Give this to idf_component_register() as LDFRAGMENTS, and name the engine's archive "
+    fputs("# Give this to idf_component_register() as LDFRAGMENTS, and name the program's archive "
           "below.\n"
           "# It needs CONFIG_SPIRAM_ALLOW_BSS_SEG_EXTERNAL_MEMORY.\n\n"
           "[scheme:zonekit_in_psram]\nentries:\n    bss -> extern_ram\n\n"

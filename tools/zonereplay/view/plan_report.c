@@ -209,7 +209,8 @@ void plan_print(const ram_plan *found, const char *folder)
     }
     print_shared_names(found);
     print_margins(&found->parts);
-    printf("The zone has %s.\n\n", format_number_of(found->hints.table.count, "hint").text);
+    printf("The zone has %s%s.\n\n", format_number_of(found->hints.table.count, "hint").text,
+           found->parts.malloc_in_zone ? ", and must serve the program's malloc()" : "");
     report_assumptions(stdout, best->runs);
     printf("Wrote in %s:", printable(folder).text);
     for (plan_file file = 0; file < plan_file_count(&found->base.board); file++) {

@@ -112,6 +112,8 @@ static bool run(run_options *options, hint_table *hints, int *status, failure *w
     if (!game_resolve(&options->play, why) ||
         !board_from_options(&target, &options->board, true, why) ||
         !board_accepts_pointer_size(&target, WIRE_POINTER_SIZE, why) ||
+        (options->board.malloc_in_zone && target.malloc_alignment.value > ZONE_ALIGNMENT &&
+         !fail(why, "a live run cannot follow malloc_alignment; replay a recording")) ||
         (options->hints != NULL && !hints_load(hints, options->hints, why)) ||
         !describe_heap(&heap, options, &target, hints->count, why)) {
         return false;
