@@ -1,5 +1,6 @@
 #include "probe/access.h"
 
+#include "probe/sampler.h"
 #include "probe/wrap.h"
 
 _Static_assert(sizeof(void *) == 4, "the table covers a 32-bit address space");
@@ -97,6 +98,10 @@ static inline __attribute__((always_inline)) void count(uintptr_t address, size_
     if (counts == ACCESS_WATCHED ||
         access_counters[(address + size - 1) / ACCESS_GRANULE] == (uintptr_t)ACCESS_WATCHED) {
         tell_watcher(address, size, kind, __builtin_return_address(0));
+    } else if (((uintptr_t)counts & ACCESS_SAMPLED_MARK) != 0) {
+        access_count((trace_counts *)((uintptr_t)counts - ACCESS_SAMPLED_MARK), address, size,
+                     kind);
+        sampler_touch(address, size, access_writes(kind));
     } else if (counts != NULL) {
         access_count(counts, address, size, kind);
     }
@@ -113,6 +118,13 @@ static inline __attribute__((always_inline)) void count_copy(uintptr_t address, 
 void access_count_bulk(const void *start, size_t size, bool write)
 {
     count_copy((uintptr_t)start, size, write ? ACCESS_WRITE_32 : ACCESS_READ_32);
+}
+
+/* For access_inline.h, which has counted it. */
+__attribute__((regparm(3))) void zonekit_access_sampled(uintptr_t address, size_t size, bool write);
+__attribute__((regparm(3))) void zonekit_access_sampled(uintptr_t address, size_t size, bool write)
+{
+    sampler_touch(address, size, write);
 }
 
 /* For access_inline.h: tells the watcher of an access of kind eax to edx, at the site ecx. The call

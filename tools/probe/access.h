@@ -16,11 +16,19 @@ enum { ACCESS_GRANULE = TRACE_LINE };
 /* In place of a counter: each access goes to the watcher, which can tell bytes apart. */
 #define ACCESS_WATCHED ((trace_counts *)1)
 
+enum { ACCESS_SAMPLED_MARK = 2 };
+
 /* A byte for each line of the address space. access_inline.h sets them too. */
 extern uint8_t zonekit_touched_lines[];
 
 /* Accesses to each granule that these bytes touch now add to `counts`, or to nothing if NULL. */
 void access_assign(const void *start, size_t size, trace_counts *counts);
+
+/* In place of `counts`: accesses add to them, and go to sampler_touch() too. */
+static inline trace_counts *access_sampled(trace_counts *counts)
+{
+    return (trace_counts *)((uintptr_t)counts + ACCESS_SAMPLED_MARK);
+}
 
 /* What the granule of `address` was last assigned; NULL at first. */
 trace_counts *access_counter_at(const void *address);

@@ -124,7 +124,7 @@ static void take_snapshots(void)
 
 static trace_counts *counts_for(outside_object *it)
 {
-    return sampling ? ACCESS_WATCHED : &it->accesses.counted;
+    return sampling ? access_sampled(&it->accesses.counted) : &it->accesses.counted;
 }
 
 static void after_start(outside_object *block)
@@ -211,7 +211,10 @@ sampled_block outside_find(uintptr_t address)
 uint32_t outside_end_frame(void)
 {
     for (uint32_t i = 0; probe_counts_accesses() && i < outside.present_count; i++) {
-        report_accesses(&outside.objects[outside.present[i]]);
+        outside_object *const it = &outside.objects[outside.present[i]];
+        if (!accesses_are_idle(&it->accesses)) {
+            report_accesses(it);
+        }
     }
     if (frames % FRAMES_BETWEEN_COMPARISONS == 0) {
         compare_with_snapshots();

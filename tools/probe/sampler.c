@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "probe/briefing.h"
 #include "probe/channel.h"
 #include "probe/memory.h"
 
@@ -25,6 +26,7 @@ typedef enum frame_role { ROLE_UNSAMPLED, ROLE_WARMING, ROLE_TYPICAL, ROLE_LOADI
 static struct {
     block_finder *find;
     frame_role role;
+    bool suspended;
 
     uint32_t words[WARMING_WINDOW]; /* those of sampler_seen that are not 0 */
     uint32_t word_count;
@@ -190,8 +192,16 @@ void sampler_flush(void)
     open_window();
 }
 
+void sampler_suspend(bool suspended)
+{
+    sampler.suspended = suspended;
+}
+
 void sampler_add(uintptr_t address, size_t size, bool write)
 {
+    if (sampler.suspended || !is_thread_followed()) {
+        return;
+    }
     const uint32_t side = write ? SAMPLER_GRAINS : 0;
     const uint32_t last = side + (address + size - 1) / TRACE_GRAIN;
     for (uint32_t bit = side + address / TRACE_GRAIN; bit <= last; bit++) {

@@ -42,6 +42,9 @@ static inline void sampler_touch(uintptr_t address, size_t size, bool write)
     }
 }
 
+/* While it is suspended, it ignores touches. */
+void sampler_suspend(bool suspended);
+
 /* Sends what waits. Call before a block ends, and before a frame does. */
 void sampler_flush(void);
 

@@ -40,6 +40,13 @@ static inline bool same_counts(const trace_counts *a, const trace_counts *b)
     return difference == 0;
 }
 
+/* Whether the frame's end has nothing to do, as for most ids in most frames. */
+static inline bool accesses_are_idle(const frame_accesses *accesses)
+{
+    return same_counts(&accesses->counted, &no_counts) &&
+           same_counts(&accesses->stated, &no_counts);
+}
+
 /* Starts the next frame's count. True if `stated` has changed, and must be written. */
 static inline bool accesses_end_frame(frame_accesses *accesses)
 {

@@ -29,7 +29,7 @@ typedef struct entry {
 
 static entry *entries;     /* by id */
 static entry *first_entry; /* those before it stand for static objects */
-static bool sampling;      /* every block is watched */
+static bool sampling;      /* every block is sampled */
 
 typedef struct id_table {
     uint32_t *ids;
@@ -64,23 +64,10 @@ static sampled_block find_block(uintptr_t address)
                : outside_find(address);
 }
 
-static void watch(uintptr_t address, size_t size, access_kind kind, const void *site)
-{
-    entry *it = entry_at(address);
-    if (it->block == NULL) {
-        outside_count(address, size, kind, site);
-        return;
-    }
-    access_count(&it->accesses.counted, address, size, kind);
-    if (build.id == 0) {
-        sampler_touch(address, size, access_writes(kind));
-    }
-}
-
 static void count_accesses_of(entry *it)
 {
     access_assign(it->block, it->size + ARENA_PADDING,
-                  sampling ? ACCESS_WATCHED : &it->accesses.counted);
+                  sampling ? access_sampled(&it->accesses.counted) : &it->accesses.counted);
 }
 
 static void follow_sampler(void)
@@ -101,7 +88,7 @@ static void start(void)
 {
     arena_open();
     entries = probe_map((TRACE_ID_MAX + 1) * sizeof *entries);
-    access_watch(watch);
+    access_watch(outside_count);
     sampler_start(find_block);
     outside_record();
     first_entry = last_entry() + 1;
@@ -177,6 +164,7 @@ static void end_patch_step(void)
 static void begin_build(uint32_t id, const block_request *request)
 {
     sampler_flush();
+    sampler_suspend(true);
     build.id = id;
     build.object = request->object;
     build.object.rebuilt = true;
@@ -201,6 +189,7 @@ static void after_build(void *block)
         }
         probe_send_data(WIRE_DEFINE, 0, id, &build.object, sizeof build.object);
         build.id = 0;
+        sampler_suspend(false);
     }
     probe_send_use(0, id);
 }
@@ -401,9 +390,11 @@ static void report_frame(void)
 {
     uint32_t lines = 0;
     for (entry *it = first_entry; it <= last_entry(); it++) {
-        take_lines(it);
-        lines += it->accesses.counted.lines;
-        report_accesses(it);
+        if (!accesses_are_idle(&it->accesses)) {
+            take_lines(it);
+            lines += it->accesses.counted.lines;
+            report_accesses(it);
+        }
     }
     sampler_next_frame(lines);
     follow_sampler();

@@ -5,7 +5,7 @@
 
 /* What the probe's flags add to the code: room at a function's start, and at each counted access a
  * call or its inline form, with the spills that it causes. The last two are averages. */
-enum { ENTRY_BYTES = 5, CALLED_COUNT_BYTES = 15, INLINE_COUNT_BYTES = 45 };
+enum { ENTRY_BYTES = 5, CALLED_COUNT_BYTES = 15, INLINE_COUNT_BYTES = 44 };
 
 /* Of 32-bit x86. */
 enum { OPCODE_CALL = 0xe8, OPCODE_PUSH = 0x68, SIB_STACK_TOP = 0x24, WIDEST_SCALAR = 8 };
