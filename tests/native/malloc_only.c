@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define APART __attribute__((noipa))
 
@@ -111,6 +113,35 @@ static void allocate_on_a_thread(const char *bytes)
     free(block);
 }
 
+static void *shrink_and_free(void *block)
+{
+    char *const rest = realloc(block, 1);
+    if (rest == NULL || *rest != 1) {
+        abort();
+    }
+    free(rest);
+    return NULL;
+}
+
+static void *only_free(void *block)
+{
+    free(block);
+    return NULL;
+}
+
+static void hand_to_threads(void)
+{
+    for (int turn = 0; turn < 10; turn++) {
+        pthread_t thread;
+        char *const block = malloc(50000);
+        *block = 1;
+        if (pthread_create(&thread, NULL, turn % 2 ? only_free : shrink_and_free, block) != 0 ||
+            pthread_join(thread, NULL) != 0) {
+            abort();
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     const char *option = argc > 1 ? argv[1] : "";
@@ -127,6 +158,15 @@ int main(int argc, char **argv)
     if (strcmp(option, "--read") == 0) {
         read_line();
         adopt_line();
+    } else if (strcmp(option, "--hand-over") == 0) {
+        hand_to_threads();
+    } else if (strcmp(option, "--fork") == 0 && fork() != 0) {
+        wait(NULL);
+    } else if (strcmp(option, "--for-ever") == 0) {
+        for (;;) {
+            cold = malloc(9);
+            free(cold);
+        }
     } else if (strcmp(option, "--thread") == 0) {
         allocate_on_a_thread(argv[2]);
     } else if (strcmp(option, "--grow") == 0) {

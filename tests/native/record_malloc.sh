@@ -40,6 +40,7 @@ holds '.[1].site | startswith("inlined_calloc (")'
 holds '.[0] | .writes == 200000 and (.freed | not)'
 refuses "no function 'absent'" --frame absent
 refuses "no function 'inlined_calloc'.*inlined" --frame inlined_calloc
+refuses "no function 'absent' for --wrapper" --wrapper absent
 refuses 'never called never_called' --frame never_called
 
 echo "What the C library does to a block is kept, and what it reads into one counts"
@@ -65,6 +66,37 @@ expect 0 timeout 5 zonetrace record --program plain -- --grow
 zonetrace export plain.ztrace -o plain.txt
 grep -Ev '^(resize|touch) ' plain.txt | jq -Rn -f "$root/tests/native/objects.jq" > "$out"
 holds 'any(.size == 16 and .writes == .reads + 1 and .writes == 200000)'
+
+echo "A block that another thread frees or resizes ends"
+record 4 -- --hand-over
+expect 0 zonereplay plain.ztrace --pools 64K --json
+holds '.peak_pinned_bytes == 50000'
+
+echo "A loop of nothing but calls has frames too"
+expect 0 timeout 10 zonetrace record --program plain --frames 5 -- --for-ever
+contains "$out" '5 frames'
+
+echo "Two processes that both go on are refused"
+refuses 'plain forks' -- --fork
+
+echo "A program on the malloc adapter is still one that only calls malloc()"
+cat > heap.c << 'END'
+#include "zonekit/malloc.h"
+zone_heap *zone_malloc_heap(void)
+{
+    static char memory[65536];
+    static const zone_pool_config pool = {.base = memory, .size = sizeof memory};
+    static const zone_config config = {.pools = &pool, .pool_count = 1};
+    static zone_heap *heap;
+    return heap != NULL ? heap : (heap = zone_init(&config));
+}
+END
+# shellcheck disable=SC2086 # a list of words
+gcc -O2 -w "$root/tests/native/malloc_only.c" heap.c "$root/lib/adapters/malloc.c" $flags -o adapted
+expect 0 zonetrace record --program adapted
+contains "$out" '4 frames'
+expect 0 zonetrace info adapted.ztrace --json
+holds '.malloc_only and .blocks == 2 and .outside.heap.objects == 0'
 
 echo "A crash names the program's function"
 for how in --write --in-libc --call; do

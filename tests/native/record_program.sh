@@ -41,7 +41,7 @@ contains "$out" sample.c:
 replay_has 64K '.frames == 3 and .loads == 1 and .load_bytes == 3000 and .rebuilds == 1 and .accesses == 856'
 replay_has 6K '.loads == 3 and .rebuilds == 3 and .accesses == 2556'
 
-refuses "lacks the hook" --program /bin/true
+refuses "lacks the probe" --program /bin/true
 refuses "cannot run" --program missing
 refuses "status 1" --program "my game" -- --fail
 refuses "kill" --program "my game" -- --kill

@@ -23,7 +23,7 @@ set(c_heap_calls malloc calloc realloc reallocarray free strdup strndup memalign
 
 # The probe's functions are linked into someone else's program, so they get the project's prefix.
 set(prefixed_names
-  access_take_lines access_tell_every briefing briefing_function_at briefing_receive c_heap_watch
+  access_take_lines access_tell_every access_tick briefing briefing_function_at briefing_receive c_heap_watch
   caching_start caching_watch caching_watch_outside classic_count_block crash_watch
   engine_pools_taken keyboard_queue keyboard_take lasting_begin lasting_end lasting_end_all
   lasting_end_frame lasting_end_tags lasting_note_accesses lasting_resize lasting_retag
@@ -32,7 +32,7 @@ set(prefixed_names
   outside_add_block outside_assign_counts outside_count outside_end_block outside_end_frame
   outside_find outside_follow_sampler outside_heap outside_leave_out outside_record
   outside_resize_block outside_search outside_send_usage outside_start owners owners_assign
-  owners_new_id owners_start probe_abort probe_counts_accesses probe_discard probe_end
+  owners_new_id owners_start probe_abort probe_counts_accesses probe_end
   probe_end_frame probe_flush probe_frames probe_greet probe_hold probe_infer_uses probe_interject
   probe_is_being_filled probe_judge_frames probe_map probe_note_settings probe_reallocate
   probe_receive probe_send probe_send_accesses probe_send_call probe_send_data probe_send_frame
@@ -108,7 +108,7 @@ endfunction()
 
 # For a program on the native API, on a drop-in or on malloc() alone: the library, with the probe
 # under it.
-zonekit_probe_archive(zonekit_native_probe zonekit-recordable families.c file_reads.c malloc_only.c native.c
+zonekit_probe_archive(zonekit_native_probe zonekit-recordable families.c file_reads.c malloc_only.c native.c upkeep.c
   ${ZONEKIT_CORE_SOURCES} ${ZONEKIT_DOOM_SOURCES})
 target_compile_definitions(zonekit_native_probe PRIVATE ZONE_TRACE)
 target_include_directories(zonekit_native_probe INTERFACE

@@ -90,6 +90,13 @@ static __attribute__((noinline)) void end_period(void)
     }
 }
 
+void access_tick(void)
+{
+    if (--ticker.left == 0) {
+        end_period();
+    }
+}
+
 /* Always inlined: the return address must be that of the function which the program called. */
 static inline __attribute__((always_inline)) void count(uintptr_t address, size_t size,
                                                         access_kind kind)
@@ -154,9 +161,7 @@ __asm__(".text\n"
     void name(uintptr_t address)                                                                   \
     {                                                                                              \
         count(address, size, kind);                                                                \
-        if (--ticker.left == 0) {                                                                  \
-            end_period();                                                                          \
-        }                                                                                          \
+        access_tick();                                                                             \
     }
 
 CALLBACK(__asan_load1_noabort, 1, ACCESS_READ_8)

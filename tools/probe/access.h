@@ -64,4 +64,7 @@ void access_watch(access_watcher *watcher);
  * not hear of bulk copies, nor of what access_inline.h counts. */
 void access_tell_every(uint32_t accesses, void (*tell)(void));
 
+/* Counts as one more of those. */
+void access_tick(void);
+
 #endif

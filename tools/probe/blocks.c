@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "probe/access.h"
 #include "probe/briefing.h"
 #include "probe/c_heap.h"
 #include "probe/channel.h"
@@ -11,6 +12,10 @@
 #include "probe/lasting.h"
 #include "probe/outside_recording.h"
 #include "probe/stack.h"
+
+/* The frame of a program that only calls malloc(): about half of what DOOM makes in one. A count of
+ * accesses is a clock that does not depend on the host. */
+enum { ACCESSES_PER_STEP = 1 << 17 };
 
 static struct {
     bool timed;
@@ -24,6 +29,9 @@ static struct {
 void probe_note_settings(uint32_t settings)
 {
     probe.settings = settings;
+    if ((settings & WIRE_MALLOC_ONLY) != 0 && !briefing.head.names_frames) {
+        access_tell_every(ACCESSES_PER_STEP, probe_send_frame);
+    }
 }
 
 static void send_call(const zone_call *call, uintptr_t site)
@@ -32,8 +40,8 @@ static void send_call(const zone_call *call, uintptr_t site)
     if (probe.calls == 0) { /* no sooner, or a forked process without calls would send them too */
         probe_send(WIRE_SETTINGS, 0, probe.settings);
     }
-    const wire_call sent = {probe.calls++,
-                            call->kind,
+    probe.calls++;
+    const wire_call sent = {call->kind,
                             (uintptr_t)call->previous,
                             site,
                             (uint32_t)call->high_tag,
@@ -56,9 +64,10 @@ static void send_end(void)
 {
     outside_send_usage();
     if (probe.calls == 0) { /* it may be a helper, forked before the heap was first used */
-        probe_discard();
+        probe_interject(WIRE_END, 0, NULL);
+    } else {
+        probe_end();
     }
-    probe_end();
     probe.exiting = true;
 }
 
@@ -80,7 +89,7 @@ void probe_send_frame(void)
     lasting_end_frame();
     send_call(&call, 0);
     const uint32_t zone_lines = tallies_end_frame();
-    sampler_next_frame(is_malloc_only ? outside_lines : zone_lines);
+    sampler_next_frame(zone_lines + (is_malloc_only ? outside_lines : 0));
     outside_follow_sampler();
     if (++probe.frames == briefing.head.frame_limit && !probe.exiting) {
         send_end();

@@ -47,7 +47,7 @@ static size_t whole_granules(size_t size)
                      : (size + ACCESS_GRANULE - 1) / ACCESS_GRANULE * ACCESS_GRANULE;
 }
 
-/* The C library or another thread may have freed a block unseen, as getline() does. */
+/* The C library may have freed a block unseen, as getline() does. */
 static void forget_earlier_blocks(const void *start, size_t from, size_t to)
 {
     for (size_t offset = from; offset < to; offset += ACCESS_GRANULE) {
@@ -140,6 +140,54 @@ static void *unseen(void *start, int sign)
     return start;
 }
 
+static void release(heap_block block)
+{
+    watched->release(block);
+    report(ZONE_CALL_FREE, block.id, (wire_heap_call){.old_size = block.size});
+}
+
+/* Recorded blocks that other threads have freed, linked through their first words. The recorded
+ * thread frees them before it next allocates, as only it may report that. */
+static void *handed_back;
+
+/* No block unless the recorded thread made it, and this is another. */
+static heap_block find_from_afar(void *start)
+{
+    return start != NULL && watched != NULL && !is_thread_followed() ? watched->find(start)
+                                                                     : (heap_block){0};
+}
+
+static void hand_back(void *start)
+{
+    *(void **)start = __atomic_load_n(&handed_back, __ATOMIC_RELAXED);
+    while (!__atomic_compare_exchange_n(&handed_back, (void **)start, start, false,
+                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+    }
+}
+
+static void *resize_from_afar(heap_block block, size_t size)
+{
+    void *const resized = size > 0 ? unseen(REAL(malloc)(size), 1) : NULL;
+    if (resized != NULL) {
+        memcpy(resized, block.start, size < block.size ? size : block.size);
+    }
+    if (resized != NULL || size == 0) {
+        hand_back(block.start);
+    }
+    return resized;
+}
+
+/* A call is work too, so a loop of nothing else still ends its frames. */
+static void begin_request(void)
+{
+    for (void *next = __atomic_exchange_n(&handed_back, NULL, __ATOMIC_ACQUIRE); next != NULL;) {
+        const heap_block block = watched->find(next);
+        next = *(void **)next;
+        release(block);
+    }
+    access_tick();
+}
+
 static void *refuse(int error)
 {
     errno = error;
@@ -148,6 +196,7 @@ static void *refuse(int error)
 
 static void *allocate(size_t size, size_t alignment, uint32_t site)
 {
+    begin_request();
     if (size > TRACE_SIZE_MAX) {
         return refuse(ENOMEM);
     }
@@ -158,12 +207,6 @@ static void *allocate(size_t size, size_t alignment, uint32_t site)
         report(ZONE_CALL_ALLOC, block.id, call);
     }
     return block.start;
-}
-
-static void release(heap_block block)
-{
-    watched->release(block);
-    report(ZONE_CALL_FREE, block.id, (wire_heap_call){.old_size = block.size});
 }
 
 static heap_block find(void *start)
@@ -188,15 +231,21 @@ static void *resize(void *start, size_t size, uintptr_t return_address)
     if (start == NULL && is_watched()) {
         return allocate(size, 0, stack_skip_wrappers(return_address));
     }
+    const heap_block afar = find_from_afar(start);
+    if (afar.start != NULL) {
+        return resize_from_afar(afar, size);
+    }
     const heap_block block = find(start);
     if (block.start == NULL) {
-        return is_watched() && size > 0 ? adopt(start, size, stack_skip_wrappers(return_address))
-                                        : unseen(REAL(realloc)(unseen(start, -1), size), 1);
+        return start != NULL && is_watched() && size > 0
+                   ? adopt(start, size, stack_skip_wrappers(return_address))
+                   : unseen(REAL(realloc)(unseen(start, -1), size), 1);
     }
     if (size == 0) {
         release(block);
         return NULL;
     }
+    begin_request();
     const wire_heap_call call = {.site = return_address, .old_size = block.size, .size = size};
     void *const resized = size <= TRACE_SIZE_MAX ? watched->resize(block, &call) : refuse(ENOMEM);
     if (resized != NULL) {
@@ -257,6 +306,8 @@ WRAP(void, free, void *start)
     const heap_block block = find(start);
     if (block.start != NULL) {
         release(block);
+    } else if (find_from_afar(start).start != NULL) {
+        hand_back(start);
     } else {
         REAL(free)(unseen(start, -1));
     }

@@ -22,6 +22,7 @@ static struct {
     bool counts_accesses;
     int status_if_cut_off;
     uint32_t frames;
+    uint32_t batches;
 } channel;
 
 /* Returns the result or minus errno. It goes around the C library, as a program for a board may
@@ -47,12 +48,10 @@ static void write_all(const unsigned char *bytes, size_t size)
 
 void probe_flush(void)
 {
+    if (channel.used > 0) {
+        probe_interject(WIRE_BATCH, channel.batches++, NULL);
+    }
     write_all(channel.bytes, channel.used);
-    probe_discard();
-}
-
-void probe_discard(void)
-{
     channel.used = 0;
     channel.last_use = NULL;
     channel.holding = false;
@@ -131,6 +130,18 @@ void probe_send_text(wire_kind kind, int tag, uint32_t id, const char *text)
     probe_send_data(kind, tag, id, payload, pack_text(payload, text));
 }
 
+static void interject(wire_kind kind, int tag, uint32_t id, const char *text)
+{
+    struct {
+        wire_header header;
+        char payload[WIRE_PAYLOAD_MAX];
+    } message = {.header = {.kind = (uint8_t)kind, .tag = (uint8_t)tag, .id = id}};
+    if (text != NULL) {
+        message.header.size = (uint16_t)pack_text(message.payload, text);
+    }
+    write_all((const unsigned char *)&message, sizeof message.header + message.header.size);
+}
+
 void probe_greet(bool counts_accesses, int status_if_cut_off)
 {
     char executable[WIRE_PAYLOAD_MAX] = "";
@@ -139,9 +150,8 @@ void probe_greet(bool counts_accesses, int status_if_cut_off)
     channel.open = true;
     channel.status_if_cut_off = status_if_cut_off;
     channel.counts_accesses = counts_accesses;
-    probe_send_text(WIRE_HELLO, counts_accesses, WIRE_VERSION,
-                    found ? executable : program_invocation_name);
-    probe_flush();
+    interject(WIRE_HELLO, counts_accesses, WIRE_VERSION,
+              found ? executable : program_invocation_name);
 }
 
 void probe_receive(void *bytes, size_t size)
@@ -181,14 +191,7 @@ uint32_t probe_frames(void)
 
 void probe_interject(wire_kind kind, uint32_t id, const char *text)
 {
-    struct {
-        wire_header header;
-        char payload[WIRE_PAYLOAD_MAX];
-    } message = {.header = {.kind = (uint8_t)kind, .id = id}};
-    if (text != NULL) {
-        message.header.size = (uint16_t)pack_text(message.payload, text);
-    }
-    write_all((const unsigned char *)&message, sizeof message.header + message.header.size);
+    interject(kind, 0, id, text);
 }
 
 void probe_show_life(void)

@@ -39,9 +39,6 @@ void probe_show_life(void);
 void probe_hold(void);
 void probe_flush(void);
 
-/* Drops the messages that wait. */
-void probe_discard(void);
-
 /* Ends the run, whatever map it is in, with a cause for zonetrace to print. */
 _Noreturn void probe_abort(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -14,6 +14,12 @@
 #include "probe/stack.h"
 #include "probe/wrap.h"
 #include "zonekit/doom.h"
+#include "zonekit/malloc.h"
+
+/* Each is NULL unless the program links it. */
+#pragma weak zone_malloc_heap
+#pragma weak zone_change_tag
+#pragma weak zone_upkeep
 
 /* The copies of mapped lumps follow the pools. */
 enum { HEAP_BYTES = 512 << 20, MAPPED_BYTES = 128 << 20 };
@@ -70,6 +76,12 @@ static PROBE_CONSTRUCTOR void start(void)
     native.recorded = probe_start_recording();
 }
 
+/* Its zone is only the heap of the malloc adapter: it has neither cache nor frames. */
+static bool only_calls_malloc(void)
+{
+    return zone_malloc_heap != NULL && zone_change_tag == NULL && zone_upkeep == NULL;
+}
+
 WRAP(zone_heap *, zone_init, const zone_config *config)
 {
     if (!native.recorded || config->pool_count == 0) {
@@ -84,7 +96,8 @@ WRAP(zone_heap *, zone_init, const zone_config *config)
         probe_abort("has " TRACE_OWN_POLICY_ADVICE);
     }
     probe_note_settings((policy == &zone_doom_policy ? WIRE_DOOM_POLICY : 0U) |
-                        (config->never_move ? WIRE_NEVER_MOVE : 0U));
+                        (config->never_move ? WIRE_NEVER_MOVE : 0U) |
+                        (only_calls_malloc() ? WIRE_MALLOC_ONLY : 0U));
     native.has_heap = true;
     probe.base = (uintptr_t)probe_map(HEAP_BYTES + MAPPED_BYTES);
     probe_watch_heap(probe.base, HEAP_BYTES + MAPPED_BYTES);
@@ -129,11 +142,6 @@ WRAP(zone_status, zone_add_pool, zone_heap *heap, const zone_pool_config *pool)
                     "give them to zone_init() for the recording");
     }
     return REAL(zone_add_pool)(heap, pool);
-}
-
-WRAP(size_t, zone_upkeep, zone_heap *heap, size_t byte_budget)
-{
-    return REAL(zone_upkeep)(heap, native.recorded ? 0 : byte_budget);
 }
 
 #define NOTE_SITE() (probe.site = native.recorded ? ALLOCATION_SITE() : 0)

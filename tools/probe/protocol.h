@@ -29,6 +29,7 @@ typedef enum wire_kind {
     WIRE_HELLO,    /* id: WIRE_VERSION; tag: 1 if accesses are counted; text: the executable */
     WIRE_PROGRESS, /* id: out of WIRE_PROGRESS_FULL */
     WIRE_ERROR,    /* text: why the program is about to stop */
+    WIRE_BATCH,    /* id: how many came before, which a forked copy of the program repeats */
     WIRE_CRASH,    /* id: a site, one byte into the instruction at which a signal is ending it */
     WIRE_SKIPPED,  /* text: a map that was given up; id: the signal that ended it, or 0 */
     WIRE_END,      /* the program or scenario is complete, or a live run's allocation has failed */
@@ -148,7 +149,6 @@ typedef struct wire_pool_part {
 /* A zone_call. ZONE_CALL_UPKEEP has the tag 1 if its frame shows no play. Here and below, a site is
  * a return address in the executable, or 0. */
 typedef struct wire_call {
-    uint32_t number; /* of earlier calls, which a forked copy of the program repeats */
     uint32_t kind, previous, site, high_tag;
     uint32_t size, tag, owner, alignment, caps, placement, pool;
 } wire_call;

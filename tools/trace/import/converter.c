@@ -65,6 +65,7 @@ struct converter {
     struct tracked_list by_tag[ZONE_TAG_MAX + 1];
     ARRAY_OF(outside_block) outside; /* by the caller's id */
     allocation held;
+    uint64_t frames;
     bool outside_level;
     bool frame_is_open;
 };
@@ -382,6 +383,7 @@ static bool end_frame(converter *self, bool may_be_play, failure *why)
         }
     }
     self->counted.count = kept;
+    self->frames++;
     return emit(self,
                 (trace_event){.kind = TRACE_FRAME, .value = may_be_play && !self->outside_level},
                 why);
@@ -616,6 +618,11 @@ bool converter_outside(converter *self, trace_event event, failure *why)
         block->id = 0;
     }
     return true;
+}
+
+uint64_t converter_frames(const converter *self)
+{
+    return self->frames;
 }
 
 bool converter_has_block(const converter *self, uint64_t block)

@@ -80,6 +80,8 @@ bool converter_usage(converter *self, uint64_t block, uint32_t reach, uint8_t fl
  * zone, or a block of the C heap that stands for the zone. */
 bool converter_outside(converter *self, trace_event event, failure *why);
 
+uint64_t converter_frames(const converter *self);
+
 bool converter_has_block(const converter *self, uint64_t block);
 
 /* Orders a GTree whose keys point to a uint64_t. */

@@ -18,7 +18,6 @@ struct outside_collector {
     trace_writer *names;
     ARRAY_OF(pool_part) pools;
     ARRAY_OF(object_state) objects; /* by id */
-    uint32_t heap_calls;
 };
 
 outside_collector *outside_open(session *run, bool malloc_only, event_taker *take, void *context)
@@ -125,9 +124,6 @@ static bool take_heap_call(outside_collector *self, const message *next, failure
 {
     const wire_heap_call *call = next->payload;
     const uint32_t id = next->header.id;
-    if (call->number != ++self->heap_calls) {
-        return session_refuse_fork(self->run, why);
-    }
     if (next->header.tag == ZONE_CALL_ALLOC) {
         const char *site = self->names != NULL ? sites_name(self->run->sites, call->site) : NULL;
         return begin_object(self, (beginning){id, REGION_HEAP, *call, .site = site}, why);

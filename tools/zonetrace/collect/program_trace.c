@@ -20,7 +20,6 @@ typedef struct recording {
     fill_stack fills;       /* those that the probe marks */
     filling fill;           /* and one that is inferred */
     GByteArray *after_fill; /* messages of what lies outside, which must follow the block */
-    uint32_t calls;
     bool names_levels;
     bool malloc_only; /* then its exit ends a frame too */
 } recording;
@@ -103,9 +102,6 @@ static uint8_t to_byte(uint32_t value)
 
 static bool take_call(recording *run, uint32_t block, const wire_call *given, failure *why)
 {
-    if (given->number != run->calls++) {
-        return session_refuse_fork(run->source, why);
-    }
     if (!end_fill(run, why)) {
         return false;
     }
@@ -122,7 +118,6 @@ static bool take_call(recording *run, uint32_t block, const wire_call *given, fa
         run->fills.open.count == 0) {
         run->fill = (filling){.block = block, .size = given->size};
     }
-    run->totals->frames += given->kind == ZONE_CALL_UPKEEP;
     const heap_call call = {.kind = (zone_call_kind)given->kind,
                             .block = block,
                             .previous = given->previous,
@@ -182,11 +177,13 @@ static bool take_of_engine(recording *run, const message *next, failure *why)
 static bool finish(recording *run, failure *why)
 {
     const char *frame_function = run->source->options.wishes.frame_function;
-    if (frame_function != NULL && run->totals->frames <= run->malloc_only) {
+    if (frame_function != NULL && converter_frames(run->events) <= run->malloc_only) {
         return fail(why, "%s never called %s(), or only where that is inlined",
                     run->source->options.program, frame_function);
     }
-    return end_fill(run, why) && converter_finish(run->events, why);
+    const bool written = end_fill(run, why) && converter_finish(run->events, why);
+    run->totals->frames = converter_frames(run->events);
+    return written;
 }
 
 static bool take(void *context, const message *next, failure *why)
@@ -208,9 +205,7 @@ static bool take(void *context, const message *next, failure *why)
         return converter_usage(run->events, next->header.id, *(const uint32_t *)next->payload,
                                next->header.tag, why);
     case WIRE_END:
-        return run->calls != 0 ? finish(run, why) : refuse(run->source, next, why);
-    case WIRE_SETTINGS:
-        return true; /* from a second process, which take_call() refuses next */
+        return finish(run, why);
     default:
         return is_of_outside(next) ? take_outside(run, next, why)
                                    : end_fill(run, why) && take_of_engine(run, next, why);

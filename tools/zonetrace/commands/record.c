@@ -107,9 +107,9 @@ static void print_result(const record_options *options, const session *run, cons
 {
     FILE *out = path_is_stdout(path) ? stderr : stdout;
     const bool is_doom = options->program == NULL;
-    fprintf(out, "Recorded %s: %s frames",
+    fprintf(out, "Recorded %s: %s",
             printable(is_doom ? options->play.description : options->program).text,
-            format_count(totals->frames).text);
+            format_number_of(totals->frames, "frame").text);
     if (is_doom) {
         fprintf(out, ", %s%s", format_number_of(totals->levels, "level").text,
                 run->counts_accesses ? "" : ", without access counts");

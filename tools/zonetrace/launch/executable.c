@@ -169,6 +169,12 @@ static bool check(const reading *state, failure *why)
             "without the probe's flags, cannot end a frame",
             frame_function);
     }
+    for (size_t i = 0; i < state->wishes->wrappers.count; i++) {
+        const char *given = state->wishes->wrappers.items[i];
+        if (!sites_has_function(state->names, given + (*given == '!'))) {
+            return fail(why, "it has no function '%s' for --wrapper", given + (*given == '!'));
+        }
+    }
     return !state->caches_lumps || state->hooks_lumps ||
            fail(why,
                 "its calls of W_CacheLumpNum() cannot be seen: compile each of DOOM's files apart");

@@ -10,7 +10,9 @@ enum { HELLO_TIMEOUT_SECONDS = 10 };
 static bool judge(session *run, const char *silence, failure *why)
 {
     if (!run->greeted) {
-        return fail(why, "%s lacks the hook: build it with `pkg-config zonekit-recordable`",
+        return fail(why,
+                    "%s lacks the probe for --program: build it with `pkg-config "
+                    "zonekit-recordable`, or give an engine that has the hook to --engine",
                     run->options.program);
     }
     if (*run->last_words.text != '\0') {

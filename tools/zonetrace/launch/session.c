@@ -233,6 +233,13 @@ bool session_read(session *run, message *next, failure *why)
         case WIRE_ERROR:
             keep_error(run, next->payload);
             break;
+        case WIRE_BATCH:
+            if (next->header.id != run->batches++) {
+                return fail(why,
+                            "%s forks, and a trace holds one process: end the other with _exit()",
+                            run->options.program);
+            }
+            break;
         case WIRE_CRASH:
             fail(&run->crash_place, "%s%s", next->header.id != 0 ? " in " : "",
                  sites_name(run->sites, next->header.id));
@@ -282,12 +289,6 @@ bool read_queue(const GByteArray *queue, message_taker *take, void *context, fai
         }
     }
     return true;
-}
-
-bool session_refuse_fork(const session *run, failure *why)
-{
-    return fail(why, "%s forks, and a trace holds one process: end the other with _exit()",
-                run->options.program);
 }
 
 void session_end(session *run)

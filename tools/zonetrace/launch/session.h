@@ -50,6 +50,7 @@ struct session {
 
     /* Private. */
     int pipe, briefing;
+    uint32_t batches;
     bool ended_well;
     size_t start, end;
     _Alignas(uint32_t) unsigned char bytes[SESSION_READ_BYTES];
@@ -71,9 +72,6 @@ void queue_message(GByteArray *queue, const message *next);
 
 /* Gives `take` each message of the queue, unless it fails. */
 bool read_queue(const GByteArray *queue, message_taker *take, void *context, failure *why);
-
-/* Fails, for calls whose numbers show that two processes are sending them. */
-bool session_refuse_fork(const session *run, failure *why);
 
 /* Stops the program if it still runs, and removes its scratch folder. Ignores NULL. */
 void session_end(session *run);

@@ -87,6 +87,32 @@ bool sites_is_wrapper(const sites *table, const char *function)
     return is_wrapper;
 }
 
+static int stop_at_match(Dwarf_Die *function, void *pattern)
+{
+    const char *name = dwarf_diename(function);
+    return name != NULL && symbol_matches(name, pattern) ? DWARF_CB_ABORT : DWARF_CB_OK;
+}
+
+bool sites_has_function(const sites *table, const char *pattern)
+{
+    Dwarf_Addr bias = 0;
+    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(table->module, unit, &bias)) != NULL;) {
+        if (dwarf_getfuncs(unit, stop_at_match, (void *)pattern, 0) > 0) {
+            return true;
+        }
+    }
+    /* C++ has other names there. */
+    for (int index = 1; index < dwfl_module_getsymtab(table->module); index++) {
+        GElf_Sym symbol;
+        const char *name = dwfl_module_getsym(table->module, index, &symbol, NULL);
+        if (name != NULL && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
+            symbol_matches(name, pattern)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 typedef struct source_place {
     const char *function, *file;
     int line;

@@ -26,6 +26,9 @@ bool sites_is_wrapper(const sites *table, const char *function);
  */
 bool symbol_matches(const char *symbol, const char *pattern);
 
+/* Whether the pattern names any function, even one that is always inlined. */
+bool sites_has_function(const sites *table, const char *pattern);
+
 /* NULL if the executable cannot be read. */
 Dwfl_Module *sites_module(const sites *table);
 
