@@ -19,10 +19,13 @@
 #ifdef __GNUC__
 #define ZONE_HOT static inline __attribute__((always_inline))
 #define ZONE_APART __attribute__((noinline))
-#define ZONE_COLD __attribute__((cold, noinline))
 #else
 #define ZONE_HOT static inline
 #define ZONE_APART
+#endif
+#if defined(__GNUC__) && !defined(ZONE_ON_RECORD) /* the tools want it fast instead */
+#define ZONE_COLD __attribute__((cold, noinline))
+#else
 #define ZONE_COLD
 #endif
 

@@ -1,7 +1,7 @@
 /* The smallest single pool for each of several variants of a program, in few replays.
  *
- * It bisects in the steps of fit_search(), and then tries the next few. That search tries many more
- * sizes, and so can find a failure above this one's answer. */
+ * It narrows a range in the steps of fit_search(), and then tries the next few. That search tries
+ * many more sizes, and so can find a failure above this one's answer. */
 #ifndef ZONEKIT_ANALYSIS_SMALLEST_POOLS_H
 #define ZONEKIT_ANALYSIS_SMALLEST_POOLS_H
 
