@@ -132,7 +132,8 @@ alloc 4 1000 1 site=5; access 1 0 0 30 0 0 0; access 2 0 0 20 0 0 0; access 3 0 
 END
 expect 0 zonereplay plan game.ztrace --pools 50K,50K,50K -o three --json
 holds '.objects | map(.memory) | unique | length == 3'
-holds '(.objects[2].memory) as $ram | .runs[0].firmware.rams[] | select(.name == $ram) | .left_bytes > 4096'
+ram=$(jq '.objects[2].memory' "$out")
+holds ".runs[0].firmware.rams[] | select(.name == $ram) | .left_bytes > 4096"
 
 echo "The C heap has room for a block that realloc() moves, and for the holes that it leaves"
 write_trace << END

@@ -19,7 +19,7 @@ expect 0 zonereplay explain "${cached[@]}" --json
 holds '[.culprits.hottest_in_slow_ram[] | [.site, .line_fills]] == [["sparse", 12000], ["busy", 60]]'
 takes '.culprits.hottest_in_slow_ram[0].seconds' '12000 * 100'
 expect 0 zonereplay explain "${cached[@]}"
-matches "$out" 'Stall +line fills +size'
+matches "$out" 'Stall +line fills +bytes'
 matches "$out" '1.20 s +12,000 .* sparse'
 expect 0 zonereplay explain "${uncached[@]}" --json
 holds '[.culprits.hottest_in_slow_ram[] | [.site, .line_fills]] == [["busy", null], ["sparse", null]]'
