@@ -150,13 +150,6 @@ static void release(heap_block block)
  * thread frees them before it next allocates, as only it may report that. */
 static void *handed_back;
 
-/* No block unless the recorded thread made it, and this is another. */
-static heap_block find_from_afar(void *start)
-{
-    return start != NULL && watched != NULL && !is_thread_followed() ? watched->find(start)
-                                                                     : (heap_block){0};
-}
-
 static void hand_back(void *start)
 {
     *(void **)start = __atomic_load_n(&handed_back, __ATOMIC_RELAXED);
@@ -209,9 +202,10 @@ static void *allocate(size_t size, size_t alignment, uint32_t site)
     return block.start;
 }
 
+/* For any thread. No block unless the recorded one made it. */
 static heap_block find(void *start)
 {
-    return start != NULL && is_watched() ? watched->find(start) : (heap_block){0};
+    return start != NULL && watched != NULL ? watched->find(start) : (heap_block){0};
 }
 
 /* A block that the C library has made, as getline() does, becomes the program's. */
@@ -228,18 +222,17 @@ static void *adopt(void *start, size_t size, uint32_t site)
 
 static void *resize(void *start, size_t size, uintptr_t return_address)
 {
-    if (start == NULL && is_watched()) {
-        return allocate(size, 0, stack_skip_wrappers(return_address));
-    }
-    const heap_block afar = find_from_afar(start);
-    if (afar.start != NULL) {
-        return resize_from_afar(afar, size);
+    if (start == NULL) {
+        return is_watched() ? allocate(size, 0, stack_skip_wrappers(return_address))
+                            : unseen(REAL(realloc)(NULL, size), 1);
     }
     const heap_block block = find(start);
     if (block.start == NULL) {
-        return start != NULL && is_watched() && size > 0
-                   ? adopt(start, size, stack_skip_wrappers(return_address))
-                   : unseen(REAL(realloc)(unseen(start, -1), size), 1);
+        return is_watched() && size > 0 ? adopt(start, size, stack_skip_wrappers(return_address))
+                                        : unseen(REAL(realloc)(unseen(start, -1), size), 1);
+    }
+    if (!is_thread_followed()) {
+        return resize_from_afar(block, size);
     }
     if (size == 0) {
         release(block);
@@ -304,12 +297,12 @@ WRAP(void *, reallocarray, void *block, size_t count, size_t size)
 WRAP(void, free, void *start)
 {
     const heap_block block = find(start);
-    if (block.start != NULL) {
-        release(block);
-    } else if (find_from_afar(start).start != NULL) {
-        hand_back(start);
-    } else {
+    if (block.start == NULL) {
         REAL(free)(unseen(start, -1));
+    } else if (is_thread_followed()) {
+        release(block);
+    } else {
+        hand_back(start);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "trace/trace.h"
 #include "zonereplay/analysis/inventory.h"
 #include "zonereplay/sim/image_match.h"
+#include "zonereplay/sim/supposed.h"
 
 static const char *keep_trimmed(const char *text, size_t length)
 {
@@ -108,8 +109,7 @@ static bool check_place(variant_options *given, const supposition *item, invento
                         const board *target, bool malloc_in_zone, failure *why)
 {
     const unsigned flags = inventory_mark(found, item->name, 0);
-    if (find_pool(target, item->memory) == target->pool_count &&
-        g_ascii_strcasecmp(item->memory, target->flash.name) == 0) {
+    if (memory_named(target, item->memory) == target->pool_count) {
         return !(flags & NAMES_WHAT_CHANGES) ||
                fail(why, "--place: '%s' is written after start-up, so it cannot lie in flash",
                     item->name);

@@ -2,6 +2,8 @@
 
 #include "zonereplay/sim/site.h"
 
+enum { NAMES_OF_AN_OBJECT = 3 };
+
 /* Both give the last supposition about each name. */
 struct supposed_names {
     GHashTable *places, *sizes;
@@ -31,8 +33,7 @@ void supposed_free(supposed_names *names)
     }
 }
 
-/* A replay may leave out some of the board's pools. */
-static size_t memory_named(const board *target, const char *name)
+size_t memory_named(const board *target, const char *name)
 {
     const size_t pool = find_pool(target, name);
     return pool < target->pool_count || g_ascii_strcasecmp(name, target->flash.name) == 0
@@ -40,12 +41,10 @@ static size_t memory_named(const board *target, const char *name)
                : NO_MEMORY;
 }
 
-static const supposition *last_about(GHashTable *table, const char *site, const char *name)
+static const supposition *last_about(GHashTable *table, const char *const names[NAMES_OF_AN_OBJECT])
 {
-    const site_part function = site_function(site);
-    const char *const names[] = {function.text, site, name};
     const supposition *last = NULL;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    for (size_t i = 0; i < NAMES_OF_AN_OBJECT; i++) {
         const supposition *item = g_hash_table_lookup(table, names[i]);
         last = item != NULL && (last == NULL || item > last) ? item : last;
     }
@@ -55,9 +54,17 @@ static const supposition *last_about(GHashTable *table, const char *site, const 
 void supposed_apply(const supposed_names *names, const board *target, const char *site,
                     const char *name, whereabouts *where)
 {
-    const supposition *size = names != NULL ? last_about(names->sizes, site, name) : NULL;
-    const supposition *place = names != NULL ? last_about(names->places, site, name) : NULL;
-    where->size_limit = size != NULL ? size->size : UINT32_MAX;
+    where->size_limit = UINT32_MAX;
+    if (names == NULL) {
+        return;
+    }
+    const site_part function = site_function(site);
+    const char *const its_names[NAMES_OF_AN_OBJECT] = {function.text, site, name};
+    const supposition *size = last_about(names->sizes, its_names);
+    const supposition *place = last_about(names->places, its_names);
+    if (size != NULL) {
+        where->size_limit = size->size;
+    }
     if (place != NULL) {
         where->is_supposed = true;
         where->is_left_out = place->kind == SUPPOSE_LEFT_OUT;

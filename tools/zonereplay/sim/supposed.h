@@ -15,6 +15,9 @@ typedef struct whereabouts {
 
 typedef struct supposed_names supposed_names;
 
+/* A pool, the flash, or NO_MEMORY: a replay may leave out some of the board's pools. */
+size_t memory_named(const board *target, const char *name);
+
 /* NULL if the list is empty. */
 supposed_names *supposed_create(const supposition_list *list);
 void supposed_free(supposed_names *names);

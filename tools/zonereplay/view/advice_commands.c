@@ -16,6 +16,14 @@ char *command_word(const char *argument)
     return shell_quote(argument, "_-+.,:/=@");
 }
 
+void print_arguments(const json_t *arguments)
+{
+    for (size_t i = 0; i < json_array_size(arguments); i++) {
+        g_autofree char *word = command_word(json_string_value(json_array_get(arguments, i)));
+        printf(" %s", word);
+    }
+}
+
 static void add_flag(json_t *arguments, const char *option, bool is_set)
 {
     if (is_set) {
@@ -23,7 +31,6 @@ static void add_flag(json_t *arguments, const char *option, bool is_set)
     }
 }
 
-/* What `variant` has and `base`, from which it was made, lacks. */
 static void add_variant(json_t *arguments, const sim_variant *variant, const sim_variant *base)
 {
     add_flag(arguments, "--mapped", variant->mapped && !base->mapped);
@@ -36,10 +43,10 @@ static void add_variant(json_t *arguments, const sim_variant *variant, const sim
     }
 }
 
-json_t *cut_options(const explanation *found, const cut *it)
+json_t *variant_arguments(const sim_variant *variant, const sim_variant *base)
 {
     json_t *arguments = json_array();
-    add_variant(arguments, &it->variant, &found->config->variant);
+    add_variant(arguments, variant, base);
     return arguments;
 }
 

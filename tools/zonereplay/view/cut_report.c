@@ -59,7 +59,7 @@ void cuts_print(const explanation *found)
                    : "");
         print_saving(list, it);
         if (it->kind != CUT_ALL) {
-            json_t *options = cut_options(found, it);
+            json_t *options = variant_arguments(&it->variant, &found->config->variant);
             print_options(options);
             json_decref(options);
         }
@@ -76,7 +76,7 @@ json_t *cuts_json(const explanation *found)
          it++) {
         json_t *entry = json_pack("{s:s, s:o, s:b}", "kind", kinds[it->kind], "action",
                                   json_text(it->action.text), "needs_flash", it->needs_flash);
-        json_put(entry, "options", cut_options(found, it));
+        json_put(entry, "options", variant_arguments(&it->variant, &found->config->variant));
         json_put(entry, "zone_saving_bytes", json_count(it->zone_saving));
         json_put(entry, "outside_saving_bytes", json_count(it->other_saving));
         json_put(entry, "floor_bytes", json_count(it->floor_bytes));

@@ -249,10 +249,7 @@ static void print_gain(const results *run, const advice *entry)
 static void print_command(const json_t *arguments)
 {
     fputs("     $ zonereplay", stdout);
-    for (size_t i = 0; i < json_array_size(arguments); i++) {
-        g_autofree char *word = command_word(json_string_value(json_array_get(arguments, i)));
-        printf(" %s", word);
-    }
+    print_arguments(arguments);
     putchar('\n');
 }
 

@@ -155,17 +155,19 @@ static void print_option(const char *option, printable_text value)
 /* A name that only the old firmware has, such as a pool's array, is gone from the planned one. */
 static void print_variant(const sim_variant *variant)
 {
-    fputs(variant->mapped ? " --mapped" : "", stdout);
-    fputs(variant->malloc_in_zone ? " --malloc-in-zone" : "", stdout);
+    sim_variant kept = {variant->mapped, variant->malloc_in_zone, .image = NULL};
     for (size_t i = 0; i < variant->supposed.count; i++) {
         const supposition *item = &variant->supposed.items[i];
         const image_symbol *symbol =
             variant->image != NULL ? image_find(variant->image, item->name) : NULL;
         if (symbol == NULL || *symbol->file != '\0') {
-            print_option(short_format("--%s", supposition_option(item->kind)).text,
-                         report_supposition(item));
+            ARRAY_PUSH(&kept.supposed, *item);
         }
     }
+    json_t *arguments = variant_arguments(&kept, &(sim_variant){0});
+    print_arguments(arguments);
+    json_decref(arguments);
+    free(kept.supposed.items);
 }
 
 static void print_check(const ram_plan *found, const char *folder)

@@ -18,8 +18,11 @@ json_t *explanation_json(const explanation *found, const board_options *typed);
 /* The commands that show the gain of some advice: arrays of arguments, without the program. */
 json_t *advice_commands(const explanation *found, const board_options *typed, const advice *entry);
 
-/* The options that a cut adds to the run's. */
-json_t *cut_options(const explanation *found, const cut *it);
+/* The options for what `variant` has and `base`, from which it was made, lacks. */
+json_t *variant_arguments(const sim_variant *variant, const sim_variant *base);
+
+/* Prints each after a space. */
+void print_arguments(const json_t *arguments);
 
 /* One of those arguments, as a shell takes it. To be freed. */
 char *command_word(const char *argument);

@@ -56,6 +56,9 @@ static bool describe_heap(wire_heap *heap, const run_options *options, const boa
                                      board_pool_cycles(target, i),
                                      board_pool_cache_size(target, i)};
     }
+    if (options->board.malloc_in_zone && target->malloc_alignment.value > ZONE_ALIGNMENT) {
+        return fail(why, "a live run cannot follow malloc_alignment; replay a recording");
+    }
     if (total > WIRE_POOL_BYTES_MAX) {
         return fail(why, "a live run has at most %s of pools",
                     format_size(WIRE_POOL_BYTES_MAX).text);
@@ -112,8 +115,6 @@ static bool run(run_options *options, hint_table *hints, int *status, failure *w
     if (!game_resolve(&options->play, why) ||
         !board_from_options(&target, &options->board, true, why) ||
         !board_accepts_pointer_size(&target, WIRE_POINTER_SIZE, why) ||
-        (options->board.malloc_in_zone && target.malloc_alignment.value > ZONE_ALIGNMENT &&
-         !fail(why, "a live run cannot follow malloc_alignment; replay a recording")) ||
         (options->hints != NULL && !hints_load(hints, options->hints, why)) ||
         !describe_heap(&heap, options, &target, hints->count, why)) {
         return false;
