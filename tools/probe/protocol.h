@@ -18,7 +18,8 @@ enum {
     WIRE_VERSION = 6,
     WIRE_DESCRIPTOR = 3,
     WIRE_BRIEFING_DESCRIPTOR = 4,
-    WIRE_POINTER_SIZE = 4, /* of every program */
+    WIRE_POINTER_SIZE = 4,                        /* of every program */
+    WIRE_BLOCK_ALIGNMENT = 2 * WIRE_POINTER_SIZE, /* its ZONE_ALIGNMENT, which is not the tools' */
     WIRE_PAYLOAD_MAX = 4096,
     WIRE_NAME_SIZE = 12,
     WIRE_PROGRESS_FULL = 1000,

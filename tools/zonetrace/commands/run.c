@@ -56,7 +56,7 @@ static bool describe_heap(wire_heap *heap, const run_options *options, const boa
                                      board_pool_cycles(target, i),
                                      board_pool_cache_size(target, i)};
     }
-    if (options->board.malloc_in_zone && target->malloc_alignment.value > ZONE_ALIGNMENT) {
+    if (options->board.malloc_in_zone && target->malloc_alignment.value > WIRE_BLOCK_ALIGNMENT) {
         return fail(why, "a live run cannot follow malloc_alignment; replay a recording");
     }
     if (total > WIRE_POOL_BYTES_MAX) {

@@ -10,8 +10,6 @@
 
 #define PROBE_FLAG "-fpatchable-function-entry"
 
-enum { BLOCK_ALIGNMENT = 2 * WIRE_POINTER_SIZE };
-
 static bool is_own(Dwarf_Die *unit)
 {
     Dwarf_Attribute attribute;
@@ -48,7 +46,7 @@ static uint32_t alignment_of(Dwarf_Die thing)
         !is_pointer(&thing) &&
         dwarf_formref_die(dwarf_attr_integrate(&thing, DW_AT_type, &attribute), &thing) != NULL) {
     }
-    return bytes > BLOCK_ALIGNMENT ? (uint32_t)bytes : 0;
+    return bytes > WIRE_BLOCK_ALIGNMENT ? (uint32_t)bytes : 0;
 }
 
 static void list_unit(debug_info *info, Dwarf_Die *unit, wire_briefing *head)
