@@ -107,6 +107,10 @@ TEST(bad_usage_gets_one_line)
     assert_refused(ZONEREPLAY("--pools", "1M,lots"), "lots");
     assert_refused(ZONEREPLAY("--pools", "1M", "--allocator", "clasic"), "classic");
     assert_refused(ZONEREPLAY("--pools", "1M", "--level", "MAP3"), "MAP0");
+    assert_refused(ZONEREPLAY("--pools", "1M", "--level", "MAP02", "--frames", "0-10"),
+                   "frames 0 to 10 hold none of level 'MAP02'");
+    assert_refused(ZONEREPLAY("--pools", "1M", "--level", "MAP01", "--frames", "25-"),
+                   "frames from 25 on hold none of level 'MAP01'");
     assert_refused(ZONEREPLAY("--pools", "1M", "--frames", "30-40"), "only 30 frames");
     assert_refused(ZONEREPLAY("--pools", "1M", "--frames", "9-2"), "--frames");
     assert_refused(ZONEREPLAY("--pools", "1M", "--leave-out", "x.c:1"), "x.c:1");

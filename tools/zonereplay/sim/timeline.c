@@ -171,12 +171,18 @@ static bool fail_for_level(const simulation *sim, failure *why)
         names[i] = sim->out->levels.items[i + 1].name;
     }
     size_t index;
-    if (count == 0) {
-        fail(why, "the trace has no levels");
-    } else if (choose_word("level", sim->scope->level, names, count, &index, why)) {
-        fail(why, "level '%s' has none of those frames", sim->scope->level);
+    /* A replay that stopped at the last of its frames has not seen the later levels. */
+    if (sim->phase == PHASE_ENDED) {
+        return fail(why, "frames %s to %s hold none of level '%s'",
+                    format_count(sim->scope->first_frame).text, format_count(sim->frame - 1).text,
+                    sim->scope->level);
     }
-    return false;
+    if (count == 0) {
+        return fail(why, "the trace has no levels");
+    }
+    return choose_word("level", sim->scope->level, names, count, &index, why) &&
+           fail(why, "the frames from %s on hold none of level '%s'",
+                format_count(sim->scope->first_frame).text, sim->scope->level);
 }
 
 bool timeline_finish(simulation *sim, failure *why)
