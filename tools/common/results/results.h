@@ -93,7 +93,8 @@ typedef struct object_result {
     uint64_t size;        /* the largest */
     uint64_t allocations, loads, load_bytes;
     uint64_t reloads; /* loads that followed a purge */
-    bool mapped;      /* it lies in flash, and all its accesses are slow ones */
+    uint64_t rebuilds, moves, moved_bytes;
+    bool mapped; /* it lies in flash, and all its accesses are slow ones */
     uint64_t accesses, slow_accesses;
     double line_fills;
     uint64_t peak_pinned_bytes; /* payload, at this row's own peak; outside the zone too */
@@ -130,6 +131,7 @@ typedef struct run_description {
     supposition_list supposed; /* not the results' to free */
     uint64_t upkeep_bytes;     /* 0 if zone_upkeep() is not called */
     uint32_t repeats;          /* times that the levels are played; 0 counts as 1 */
+    uint32_t frame_calls;      /* if frames are made up, the calls in each; else 0 */
     bool has_accesses;         /* false: the cost of slow tiers is unknown */
     bool lacks_lines;          /* the board has caches, but the trace no lines: costs are ranges */
     bool mapped;               /* lumps are used in place, in flash */

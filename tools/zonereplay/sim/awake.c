@@ -24,15 +24,31 @@ static void start_sleep(simulation *sim, id_lines *item)
     count_sleeper(sim->lines, item, 1);
 }
 
+static void book_sleep(simulation *sim, uint32_t id)
+{
+    id_lines *item = &sim->lines->ids.items[id];
+    if (sim->totals != NULL && sim->out->frames > item->asleep_since) {
+        const double frames = (double)(sim->out->frames - item->asleep_since);
+        totals_add_past_misses(sim, id, item->memory, frames * item->latest.missed[MISS_FILL],
+                               frames * item->latest.missed[MISS_WRITE_BACK]);
+        item->asleep_since = sim->out->frames;
+    }
+}
+
 static void end_sleep(simulation *sim, uint32_t id)
 {
     id_lines *item = &sim->lines->ids.items[id];
     count_sleeper(sim->lines, item, -1);
     occupancy_catch_up(&item->history.occupancy, pressure_on(sim, item->memory));
-    if (sim->totals != NULL && sim->out->frames > item->asleep_since) {
-        const double frames = (double)(sim->out->frames - item->asleep_since);
-        totals_add_past_misses(sim, id, item->memory, frames * item->latest.missed[MISS_FILL],
-                               frames * item->latest.missed[MISS_WRITE_BACK]);
+    book_sleep(sim, id);
+}
+
+void awake_book_sleepers(simulation *sim)
+{
+    for (uint32_t id = 1; id < sim->lines->ids.count; id++) {
+        if (sim->lines->ids.items[id].status == ID_ASLEEP) {
+            book_sleep(sim, id);
+        }
     }
 }
 

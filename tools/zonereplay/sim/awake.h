@@ -19,4 +19,7 @@ void awake_thin_out(simulation *sim);
  * but no more often than the work can be spread over frames. */
 void awake_follow_pressure(simulation *sim);
 
+/* Adds what the sleepers have missed so far to results.objects, and lets them sleep on. */
+void awake_book_sleepers(simulation *sim);
+
 #endif

@@ -8,6 +8,7 @@ sim_block describe_block(const simulation *sim, uint32_t id)
     return (sim_block){.id = id,
                        .site = detail->object.site,
                        .name = detail->object.name,
+                       .row = (uint32_t)detail->row,
                        .size = item->size,
                        .offset = detail->offset,
                        .span = item->span,
@@ -17,6 +18,15 @@ sim_block describe_block(const simulation *sim, uint32_t id)
                        .owned = detail->object.owned,
                        .was_resized = detail->was_resized,
                        .heat = lines_heat(sim, id)};
+}
+
+bool sim_find_block(const simulation *sim, uint32_t id, sim_block *block)
+{
+    const bool is_in_heap = sim->slots.items[id].payload != NULL;
+    if (is_in_heap) {
+        *block = describe_block(sim, id);
+    }
+    return is_in_heap;
 }
 
 static int by_address(const void *a, const void *b)

@@ -19,6 +19,7 @@ struct object_totals {
     double access_seconds[BOARD_MEMORIES_MAX][ACCESS_KINDS];
     double fill_seconds[BOARD_MEMORIES_MAX];
     double write_back_seconds[BOARD_MEMORIES_MAX];
+    double rebuild_seconds[ACCESS_KINDS];
     GHashTable *block_rows; /* by site and name; for seats, by id and size */
     ARRAY_OF(row_state) rows;
     ARRAY_OF(site_state) sites; /* by name id */
@@ -41,6 +42,11 @@ object_totals *totals_create(const board *target)
         totals->fill_seconds[memory] = cost_in_memory(target, memory, &fill).low.slow_tier;
         totals->write_back_seconds[memory] =
             cost_in_memory(target, memory, &write_back).low.slow_tier;
+    }
+    for (access_kind kind = 0; kind < ACCESS_KINDS; kind++) {
+        activity one = {0};
+        activity_count_rebuild_accesses(&one, kind, 1);
+        totals->rebuild_seconds[kind] = cost_of(target, &one).low.rebuilds;
     }
     return totals;
 }
@@ -145,6 +151,13 @@ void totals_settle(simulation *sim, uint32_t id)
     detail->settled_frame = sim->out->frames;
 }
 
+void totals_settle_all(simulation *sim)
+{
+    for (uint32_t id = 1; id < sim->slots.count; id++) {
+        totals_settle(sim, id);
+    }
+}
+
 void totals_add_past_misses(simulation *sim, uint32_t id, size_t memory, double fills,
                             double write_backs)
 {
@@ -166,7 +179,18 @@ void totals_add_eviction(simulation *sim, uint32_t id, const activity *eviction)
 {
     object_result *row = totals_row(sim, id);
     if (row != NULL && eviction->moves > 0) {
+        row->moves += eviction->moves;
+        row->moved_bytes += eviction->moved_bytes;
         row->stall.moves += cost_of(&sim->out->board, eviction).low.moves;
+    }
+}
+
+void totals_add_rebuild_step(simulation *sim, uint32_t id, const trace_counts *counts)
+{
+    object_result *row = totals_row(sim, id);
+    for (access_kind kind = 0; row != NULL && sim->out->run.has_accesses && kind < ACCESS_KINDS;
+         kind++) {
+        row->stall.rebuilds += counts->of[kind] * sim->totals->rebuild_seconds[kind];
     }
 }
 
@@ -219,9 +243,7 @@ void totals_note_pinned(simulation *sim)
 
 void totals_finish(simulation *sim)
 {
-    for (uint32_t id = 1; id < sim->slots.count; id++) {
-        totals_settle(sim, id);
-    }
+    totals_settle_all(sim);
     for (size_t index = 0; index < sim->out->objects.count; index++) {
         object_result *row = &sim->out->objects.items[index];
         settle_row(sim, index);

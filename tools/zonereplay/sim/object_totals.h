@@ -21,6 +21,7 @@ object_result *totals_row(simulation *sim, uint32_t id);
 /* Adds the id's accesses in the frames since the last call. Call before the id's rate or charged
  * pool changes. */
 void totals_settle(simulation *sim, uint32_t id);
+void totals_settle_all(simulation *sim);
 
 /* A negative `times` takes accesses back. */
 void totals_add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
@@ -31,6 +32,8 @@ void totals_add_past_misses(simulation *sim, uint32_t id, size_t memory, double 
 void totals_add_misses(simulation *sim, uint32_t id, size_t memory, double fills,
                        double write_backs);
 void totals_add_eviction(simulation *sim, uint32_t id, const activity *eviction);
+/* Charges the id for the instructions of one step of its rebuild. */
+void totals_add_rebuild_step(simulation *sim, uint32_t id, const trace_counts *counts);
 void totals_change_pinned(simulation *sim, uint32_t id, int64_t bytes);
 
 void totals_note_usage(simulation *sim, const trace_event *event);

@@ -7,11 +7,16 @@
 #include "zonereplay/sim/supposed.h"
 #include "zonereplay/sim/timeline.h"
 
-/* That of max_align_t on ARM and Xtensa, which the malloc adapter asks for. */
-
 static bool is_running(const simulation *sim)
 {
     return sim->phase <= PHASE_ABANDONED;
+}
+
+static void announce_change(const simulation *sim, uint32_t id)
+{
+    if (sim->observer.on_change != NULL) {
+        sim->observer.on_change(sim->observer.context, id, (uint32_t)sim->details.items[id].row);
+    }
 }
 
 static void occupy(simulation *sim, uint32_t id, const zone_block_info *block)
@@ -25,6 +30,7 @@ static void occupy(simulation *sim, uint32_t id, const zone_block_info *block)
     sim->details.items[id].offset = (uint32_t)block->offset;
     sim->used_span[item->pool] += item->span;
     sim->blocks_in_heap++;
+    announce_change(sim, id);
     if (is_pinned(item->tag)) {
         counters_pin(sim, id, 1);
     } else {
@@ -41,6 +47,7 @@ static void vacate(simulation *sim, uint32_t id)
     item->payload = NULL;
     sim->used_span[item->pool] -= item->span;
     sim->blocks_in_heap--;
+    announce_change(sim, id);
 }
 
 static void follow_pool(simulation *sim, uint32_t id)
@@ -257,6 +264,7 @@ static void retag(simulation *sim, uint32_t id, uint8_t tag)
     slot *item = &sim->slots.items[id];
     if (item->payload != NULL) {
         heap_change_tag(&sim->heap, item->payload, tag);
+        announce_change(sim, id);
         if (is_pinned(tag) != is_pinned(item->tag)) {
             counters_pin(sim, id, is_pinned(tag) ? 1 : -1);
         }
@@ -317,6 +325,15 @@ static void load(simulation *sim, uint32_t id, bool again)
     }
 }
 
+static void count_rebuild(simulation *sim, uint32_t id)
+{
+    object_result *row = totals_row(sim, id);
+    sim->this_frame.rebuilds++;
+    if (row != NULL) {
+        row->rebuilds++;
+    }
+}
+
 static bool has_own_steps(const trace_object *object)
 {
     for (uint32_t index = 0; index < object->step_count; index++) {
@@ -360,6 +377,7 @@ static bool run_steps(simulation *sim, uint32_t id, const trace_object *object)
             return false;
         }
         charge_once(sim, step->id, &step->counts);
+        totals_add_rebuild_step(sim, id, &step->counts);
         for (access_kind kind = 0; kind < ACCESS_KINDS; kind++) {
             activity_count_rebuild_accesses(&sim->this_frame, kind, step->counts.of[kind]);
         }
@@ -379,7 +397,7 @@ static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
     void *scratch = take_scratch(sim, object);
     bool is_filled = has_own_steps(object) || place(sim, id, fill_tag);
     if (is_filled && object->rebuilt) {
-        sim->this_frame.rebuilds++;
+        count_rebuild(sim, id);
         is_filled = run_steps(sim, id, object);
     } else if (is_filled) {
         load(sim, id, again);

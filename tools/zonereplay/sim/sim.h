@@ -35,6 +35,7 @@ typedef struct sim_block {
     uint32_t id;
     uint32_t site; /* name ids, for sim_name() */
     uint32_t name;
+    uint32_t row;  /* in results.objects, if those are wanted */
     uint32_t size; /* as requested */
     uint32_t offset;
     uint32_t span;
@@ -49,14 +50,19 @@ typedef struct sim_block {
 } sim_block;
 
 /* Every callback is optional, runs on the simulation's thread, and hears only of what happens
- * inside the scope. on_frame and on_end may call the sim_ queries below; on_place, sim_name(). */
+ * inside the scope, but for on_change. on_frame, on_leave and on_end may call the sim_ queries
+ * below; on_place, sim_name(). */
 typedef struct sim_observer {
     void *context;
     void (*on_frame)(void *context, simulation *sim, const frame_record *frame);
     /* Once, last: at the failure, with the heap as it left it, or at the end of the scope.
      * `tail` is what happened since the last frame. */
     void (*on_end)(void *context, simulation *sim, const frame_record *tail, bool failed);
+    /* The scope is left, perhaps for a while. What happened since the last frame is in no frame. */
+    void (*on_leave)(void *context, simulation *sim);
     void (*on_place)(void *context, simulation *sim, const sim_block *block);
+    /* The id enters the heap, leaves it, moves or gets another tag. `row` is as in sim_block. */
+    void (*on_change)(void *context, uint32_t id, uint32_t row);
 } sim_observer;
 
 /* A seat holds the blocks of one id and size during one visit to a level; those never overlap in
@@ -117,6 +123,12 @@ const char *sim_name(const simulation *sim, uint32_t name);
 
 /* How often zone_free_tags() has covered the tag. on_place may call it too. */
 uint32_t sim_times_freed(const simulation *sim, int tag);
+
+/* Brings the accesses and slow-tier stall of results.objects up to date, by walking every id. */
+void sim_settle_objects(simulation *sim);
+
+/* False if the id is not in the heap. */
+bool sim_find_block(const simulation *sim, uint32_t id, sim_block *block);
 
 /* Walks the pool. */
 zone_stats sim_pool_stats(simulation *sim, size_t pool);

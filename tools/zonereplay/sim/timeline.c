@@ -50,6 +50,9 @@ static void update_counting(simulation *sim)
         if (sim->counting) {
             sample_pools(sim);
             add_tail(sim);
+            if (sim->observer.on_leave != NULL) {
+                sim->observer.on_leave(sim->observer.context, sim);
+            }
         }
         activity_clear(&sim->this_frame, BOARD_MEMORIES_MAX);
         sim->counting = counting;
