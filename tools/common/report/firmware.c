@@ -127,7 +127,7 @@ static void print_sources(FILE *out, const results *run)
     }
 }
 
-void report_rams(FILE *out, const results *run)
+void report_rams(prose *out, const results *run)
 {
     if (!firmware_is_known(&run->board, &run->outside)) {
         return;
@@ -145,9 +145,9 @@ void report_rams(FILE *out, const results *run)
             table_titles(&grid, "|");
         }
     }
-    fputc('\n', out);
-    table_print(&grid, out, "");
-    print_sources(out, run);
+    fputc('\n', out->text);
+    prose_table(out, &grid, "", 1);
+    print_sources(out->text, run);
 }
 
 uint64_t report_outside_accesses(const results *run, size_t first_memory)

@@ -5,12 +5,25 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "common/report/prose.h"
 #include "common/results/results.h"
 #include "common/support/text.h"
 #include "common/support/units.h"
 
 /* One screen. */
 void report_summary(FILE *out, const results *run);
+
+/* Parts of it: the table of pools; and the labelled lines from the pinned bytes to the frame rate.
+ */
+void report_pools(prose *out, const results *run);
+void report_figures(FILE *out, const results *run);
+
+/* "25.7", "21.0..25.7", or "" if there is no estimate. */
+short_text report_frame_rate(const results *run);
+
+/* A phrase for each way in which the run differs from the whole trace as it was recorded, such as
+ * "only level E1M5". Those of run->supposed come last. */
+GStrv report_conditions(const run_description *run);
 
 /* The summary's first lines (what was run, on what) and its last (the figures assumed). */
 void report_heading(FILE *out, const results *run);
@@ -59,9 +72,12 @@ printable_text report_coverage(const results *run);
 printable_text report_overflows(const board *target, const outside_use *outside);
 
 /* After an empty line, a table of each RAM's use and where its sizes come from; or nothing. */
-void report_rams(FILE *out, const results *run);
+void report_rams(prose *out, const results *run);
 
-/* After an empty line, the verdict, what it covers, and that table. */
+/* What the verdict leaves out and covers. */
+void report_extent(FILE *out, const results *run);
+
+/* After an empty line, the verdict, its extent, and that table. */
 void report_outcome(FILE *out, const results *run);
 
 /* The accesses to what lies outside the zone, in the memories from this one on. */

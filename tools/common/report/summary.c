@@ -6,43 +6,54 @@
 
 enum { SCREEN_WIDTH = 100, SUPPOSITIONS_IN_A_LINE = 2 };
 
-static void print_supposition(FILE *out, const supposition *item)
+static printable_text describe_supposition(const supposition *item)
 {
-    const printable_text name = printable(item->name);
-    if (item->kind == SUPPOSE_LEFT_OUT) {
-        fprintf(out, "without %s", name.text);
-    } else if (item->kind == SUPPOSE_PLACED) {
-        fprintf(out, "%s in %s", name.text, printable(item->memory).text);
-    } else {
-        fprintf(out, "%s cut to %s", name.text, format_memory(item->size).text);
+    return item->kind == SUPPOSE_LEFT_OUT ? printable_format("without %s", item->name)
+           : item->kind == SUPPOSE_PLACED
+               ? printable_format("%s in %s", item->name, item->memory)
+               : printable_format("%s cut to %s", item->name, format_memory(item->size).text);
+}
+
+GStrv report_conditions(const run_description *run)
+{
+    g_autoptr(GStrvBuilder) phrases = g_strv_builder_new();
+    if (run->repeats > 1) {
+        g_strv_builder_add(
+            phrases, printable_format("its levels %s times", format_count(run->repeats).text).text);
     }
+    if (run->scope != NULL) {
+        g_strv_builder_add(phrases, printable_format("only %s", run->scope).text);
+    }
+    if (run->mapped) {
+        g_strv_builder_add(phrases, "with its lumps in flash");
+    }
+    if (run->malloc_in_zone) {
+        g_strv_builder_add(phrases, "with malloc() in the zone");
+    }
+    for (size_t i = 0; i < run->supposed.count; i++) {
+        g_strv_builder_add(phrases, describe_supposition(&run->supposed.items[i]).text);
+    }
+    return g_strv_builder_end(phrases);
 }
 
 void report_source(FILE *out, const run_description *run)
 {
+    g_auto(GStrv) conditions = report_conditions(run);
+    const size_t first_supposed = g_strv_length(conditions) - run->supposed.count;
     report_label(out, run->live ? "Live run" : "Trace");
     fputs(printable(run->source).text, out);
     if (*run->description != '\0') {
         fprintf(out, " (%s)", printable(run->description).text);
     }
-    if (run->repeats > 1) {
-        fprintf(out, ", its levels %s times", format_count(run->repeats).text);
-    }
-    if (run->scope != NULL) {
-        fprintf(out, ", only %s", printable(run->scope).text);
-    }
-    if (run->mapped) {
-        fputs(", with its lumps in flash", out);
-    }
-    if (run->malloc_in_zone) {
-        fputs(", with malloc() in the zone", out);
+    for (size_t i = 0; i < first_supposed; i++) {
+        fprintf(out, ", %s", conditions[i]);
     }
     for (size_t i = 0; i < run->supposed.count; i++) {
         fputs(i % SUPPOSITIONS_IN_A_LINE == 0 ? "\n" : "; ", out);
         if (i % SUPPOSITIONS_IN_A_LINE == 0) {
             report_label(out, i == 0 ? "Supposed" : "");
         }
-        print_supposition(out, &run->supposed.items[i]);
+        fputs(conditions[first_supposed + i], out);
     }
     fputc('\n', out);
 }
@@ -128,7 +139,7 @@ void report_assumptions(FILE *out, const results *run)
     fputs("Times are modelled, not measured on a board; --set KEY=VALUE changes a figure.\n", out);
 }
 
-static void print_pools(FILE *out, const results *run)
+void report_pools(prose *out, const results *run)
 {
     table grid = {.layout = "lrrrrrrrrr"};
     table_titles(&grid, run->fits ? "||peak|peak|last|last|last|last|worst|share of"
@@ -150,7 +161,7 @@ static void print_pools(FILE *out, const results *run)
                    run->run.has_accesses ? format_share(accesses, (double)run->accesses).text
                                          : "unknown");
     }
-    table_print(&grid, out, "");
+    prose_table(out, &grid, "", 2);
 }
 
 static void print_traffic(FILE *out, const results *run)
@@ -277,6 +288,16 @@ static void print_stall(FILE *out, const results *run)
     }
 }
 
+short_text report_frame_rate(const results *run)
+{
+    frame_estimate frame;
+    if (!estimate_frame(run, &frame)) {
+        return (short_text){""};
+    }
+    return frame.high > frame.low ? short_format("%.1f..%.1f", 1 / frame.high, 1 / frame.low)
+                                  : short_format("%.1f", 1 / frame.low);
+}
+
 static void print_estimate(FILE *out, const results *run)
 {
     frame_estimate frame;
@@ -284,26 +305,37 @@ static void print_estimate(FILE *out, const results *run)
         return;
     }
     report_label(out, "Estimate");
-    if (frame.high > frame.low) {
-        fprintf(out, "%.1f..", 1 / frame.high);
-    }
-    fprintf(out, "%.1f frames a second; a frame of play takes about %s:\n", 1 / frame.low,
-            format_seconds_range(frame.low, frame.high).text);
+    fprintf(out, "%s frames a second; a frame of play takes about %s:\n",
+            report_frame_rate(run).text, format_seconds_range(frame.low, frame.high).text);
     report_label(out, "");
     fprintf(out, "CPU %s + stall %s + display %s\n", format_seconds(frame.cpu).text,
             format_stall(&frame.stall).text,
             frame.has_display ? format_seconds(frame.display).text : "not given");
 }
 
-void report_outcome(FILE *out, const results *run)
+void report_figures(FILE *out, const results *run)
 {
-    fprintf(out, "\n%s\n", report_verdict(run).text);
+    print_traffic(out, run);
+    print_accesses(out, run);
+    print_memories(out, run);
+    print_stall(out, run);
+    print_estimate(out, run);
+}
+
+void report_extent(FILE *out, const results *run)
+{
     if (run->failures_elsewhere > 0) {
         fprintf(out, "The rest of the trace does not fit: %s elsewhere.\n",
                 format_number_of(run->failures_elsewhere, "failure").text);
     }
     fprintf(out, "%s\n", report_coverage(run).text);
-    report_rams(out, run);
+}
+
+void report_outcome(FILE *out, const results *run)
+{
+    fprintf(out, "\n%s\n", report_verdict(run).text);
+    report_extent(out, run);
+    report_rams(&(prose){.text = out}, run);
 }
 
 void report_summary(FILE *out, const results *run)
@@ -311,13 +343,9 @@ void report_summary(FILE *out, const results *run)
     report_heading(out, run);
     report_outcome(out, run);
     fputc('\n', out);
-    print_pools(out, run);
+    report_pools(&(prose){.text = out}, run);
     fputc('\n', out);
-    print_traffic(out, run);
-    print_accesses(out, run);
-    print_memories(out, run);
-    print_stall(out, run);
-    print_estimate(out, run);
+    report_figures(out, run);
     fputc('\n', out);
     report_assumptions(out, run);
 }

@@ -29,7 +29,7 @@ void table_print(table *grid, FILE *out, const char *indent)
     int owed = 0; /* spaces are written only before text, so that no line ends in them */
     for (size_t i = 0; i < grid->cells.count; i++) {
         const size_t column = i % columns;
-        char *text = grid->cells.items[i];
+        const char *text = grid->cells.items[i];
         const int slack = widths[column] - (int)g_utf8_strlen(text, -1);
         const int before = grid->layout[column] == 'r' ? slack : 0;
         if (column == 0) {
@@ -45,7 +45,14 @@ void table_print(table *grid, FILE *out, const char *indent)
         if (column + 1 == columns) {
             fputc('\n', out);
         }
-        free(text);
+    }
+    table_clear(grid);
+}
+
+void table_clear(table *grid)
+{
+    for (size_t i = 0; i < grid->cells.count; i++) {
+        free(grid->cells.items[i]);
     }
     free((void *)grid->cells.items);
     *grid = (table){.layout = grid->layout};

@@ -22,5 +22,6 @@ void table_titles(table *grid, const char *titles);
 
 /* Prints each row after `indent`, and empties the table. */
 void table_print(table *grid, FILE *out, const char *indent);
+void table_clear(table *grid);
 
 #endif

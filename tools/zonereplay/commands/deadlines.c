@@ -1,6 +1,6 @@
 /* zonereplay deadlines: which frames stall for longer than a deadline, and why. */
 #include "zonereplay/commands/commands.h"
-#include "zonereplay/commands/limits.h"
+#include "zonereplay/commands/limit_options.h"
 #include "zonereplay/commands/request.h"
 #include "zonereplay/view/reports.h"
 

@@ -1,7 +1,7 @@
 /* zonereplay without a command: one budget, one screen. */
 #include "common/report/report.h"
 #include "zonereplay/commands/commands.h"
-#include "zonereplay/commands/limits.h"
+#include "zonereplay/commands/limit_options.h"
 #include "zonereplay/commands/request.h"
 #include "zonereplay/commands/view_options.h"
 

@@ -16,11 +16,11 @@ char *command_word(const char *argument)
     return shell_quote(argument, "_-+.,:/=@");
 }
 
-void print_arguments(const json_t *arguments)
+void print_arguments(FILE *out, const json_t *arguments)
 {
     for (size_t i = 0; i < json_array_size(arguments); i++) {
         g_autofree char *word = command_word(json_string_value(json_array_get(arguments, i)));
-        printf(" %s", word);
+        fprintf(out, " %s", word);
     }
 }
 

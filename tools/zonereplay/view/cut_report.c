@@ -5,27 +5,29 @@
 
 enum { LINE_WIDTH = 100, CUT_INDENT = 5 };
 
-static void print_saving(const cut_list *list, const cut *it)
+static void print_saving(prose *out, const cut_list *list, const cut *it)
 {
-    fputs("     Saves ", stdout);
+    fputs("     Saves ", out->text);
     if (it->pool_bytes > 0) {
-        printf("%s of the zone, whose smallest pool falls from %s to %s",
-               format_memory(it->zone_saving).text, format_size(list->pool_bytes).text,
-               format_size(it->pool_bytes).text);
+        fprintf(out->text, "%s of the zone, whose smallest pool falls from %s to %s",
+                format_memory(it->zone_saving).text, format_size(list->pool_bytes).text,
+                format_size(it->pool_bytes).text);
     } else if (it->zone_saving > 0) {
-        printf("%s of the zone's peak", format_memory(it->zone_saving).text);
+        fprintf(out->text, "%s of the zone's peak", format_memory(it->zone_saving).text);
     }
     if (it->other_saving > 0) {
-        printf("%s%s outside the zone", it->pool_bytes > 0 || it->zone_saving > 0 ? ", and " : "",
-               format_memory(it->other_saving).text);
+        fprintf(out->text, "%s%s outside the zone",
+                it->pool_bytes > 0 || it->zone_saving > 0 ? ", and " : "",
+                format_memory(it->other_saving).text);
     }
-    puts(".");
+    fputs(".\n", out->text);
 }
 
 /* Each option stays on one line with its value. */
-static void print_options(const json_t *arguments)
+static void print_options(prose *out, const json_t *arguments)
 {
     size_t column = 0;
+    prose_mark(out, PROSE_COMMAND);
     for (size_t i = 0; i < json_array_size(arguments); i++) {
         const char *text = json_string_value(json_array_get(arguments, i));
         const char *value = json_string_value(json_array_get(arguments, i + 1));
@@ -36,31 +38,33 @@ static void print_options(const json_t *arguments)
              column + strlen(text) + strlen(value != NULL ? value : "") + sizeof " '' \\" >
                  LINE_WIDTH);
         if (wraps) {
-            printf("%s%*s", column > 0 ? " \\\n" : "", CUT_INDENT - 1, "");
+            fprintf(out->text, "%s%*s", column > 0 ? " \\\n" : "", CUT_INDENT - 1, "");
             column = CUT_INDENT;
         }
-        column += (size_t)printf(" %s", word);
+        column += (size_t)fprintf(out->text, " %s", word);
     }
-    putchar('\n');
+    fputc('\n', out->text);
 }
 
-void cuts_print(const explanation *found)
+void cuts_print(prose *out, const explanation *found)
 {
     const cut_list *list = &found->cuts;
     if (list->entries.count > 0) {
-        puts("\nWhat to cut, judged by this trace alone. Each saving was replayed, and the options "
-             "stack:");
+        prose_heading(out, "What to cut, judged by this trace alone. Each saving was replayed, and "
+                           "the options stack:");
     }
     for (size_t i = 0; i < list->entries.count; i++) {
         const cut *it = &list->entries.items[i];
-        printf("  %zu. %s%s.\n", i + 1, it->action.text,
-               !cut_is_allowed(it, &found->config->board)
-                   ? ". This board has no memory-mapped flash"
-                   : "");
-        print_saving(list, it);
+        prose_mark(out, PROSE_ITEM);
+        fprintf(out->text, "  %zu. %s%s.\n", i + 1, it->action.text,
+                !cut_is_allowed(it, &found->config->board)
+                    ? ". This board has no memory-mapped flash"
+                    : "");
+        prose_mark(out, PROSE_TEXT);
+        print_saving(out, list, it);
         if (it->kind != CUT_ALL) {
             json_t *options = variant_arguments(&it->variant, &found->config->variant);
-            print_options(options);
+            print_options(out, options);
             json_decref(options);
         }
     }

@@ -62,7 +62,7 @@ void fit_print(const fit_outcome *fit)
     puts(report_coverage(floor).text);
     printf("The floor is %s bytes, the peak of pinned payload; no allocator can fit in less.\n",
            format_count(floor->peak_pinned_bytes).text);
-    report_rams(stdout, floor);
+    report_rams(&(prose){.text = stdout}, floor);
     putchar('\n');
 
     table grid = {.layout = "lrrr"};

@@ -11,7 +11,7 @@ static bool is_listed(const origin *from, bool in_zone)
            (in_zone ? from->part == REGION_ZONE : WRITTEN_REGIONS >> from->part & 1);
 }
 
-static void print_holders(const origin_list *origins, bool in_zone)
+static void print_holders(prose *out, const origin_list *origins, bool in_zone)
 {
     table grid = {.layout = "rll"};
     size_t shown = 0;
@@ -30,7 +30,7 @@ static void print_holders(const origin_list *origins, bool in_zone)
         table_cell(&grid, "%s", "");
         table_cell(&grid, "%s", format_number_of(shown - HOLDERS_SHOWN, "other").text);
     }
-    table_print(&grid, stdout, "  ");
+    prose_table(out, &grid, "  ", 0);
 }
 
 static const char *level_of_peak(const results *floor)
@@ -43,20 +43,22 @@ static const char *level_of_peak(const results *floor)
     return "";
 }
 
-void peak_print(const results *floor)
+void peak_print(prose *out, const results *floor)
 {
     const origin_list origins = origins_of(floor, false);
     const char *level = level_of_peak(floor);
     if (floor->peak_pinned_bytes > 0) {
-        printf("\nAt its peak, in frame %s%s%s%s, the zone has %s bytes pinned:\n",
-               format_count(floor->peak_frame).text, *level != '\0' ? " (" : "",
-               printable(level).text, *level != '\0' ? ")" : "",
-               format_count(floor->peak_pinned_bytes).text);
-        print_holders(&origins, true);
+        prose_mark(out, PROSE_HEADING);
+        fprintf(out->text, "\nAt its peak, in frame %s%s%s%s, the zone has %s bytes pinned:\n",
+                format_count(floor->peak_frame).text, *level != '\0' ? " (" : "",
+                printable(level).text, *level != '\0' ? ")" : "",
+                format_count(floor->peak_pinned_bytes).text);
+        print_holders(out, &origins, true);
     }
     if (floor->outside.recorded) {
-        puts("Outside the zone, as recorded:");
-        print_holders(&origins, false);
+        prose_mark(out, PROSE_HEADING);
+        fputs("Outside the zone, as recorded:\n", out->text);
+        print_holders(out, &origins, false);
     }
     free(origins.items);
 }

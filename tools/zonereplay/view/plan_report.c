@@ -139,7 +139,7 @@ static void print_lack(const ram_plan *found)
         printf("No plan fits %s. The nearest leaves the zone pools of %s:\n",
                printable(run->run.source).text, report_pool_list(&run->board).text);
         printf("%s\n", report_verdict(run).text);
-        report_rams(stdout, run);
+        report_rams(&(prose){.text = stdout}, run);
     }
     print_margins(&found->parts);
     puts("Nothing was written. 'zonereplay explain' says what to cut, and plan takes the same "
@@ -165,7 +165,7 @@ static void print_variant(const sim_variant *variant)
         }
     }
     json_t *arguments = variant_arguments(&kept, &(sim_variant){0});
-    print_arguments(arguments);
+    print_arguments(stdout, arguments);
     json_decref(arguments);
     free(kept.supposed.items);
 }
@@ -204,7 +204,7 @@ void plan_print(const ram_plan *found, const char *folder)
     }
     report_allocator(stdout, &best->runs->run);
     print_layouts(found);
-    report_rams(stdout, best->runs);
+    report_rams(&(prose){.text = stdout}, best->runs);
     putchar('\n');
     for (size_t pool = 0; pool < found->base.board.pool_count; pool++) {
         print_contents(found, pool);

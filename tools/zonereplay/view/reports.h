@@ -15,6 +15,13 @@
 void explanation_print(const explanation *found, const board_options *typed);
 json_t *explanation_json(const explanation *found, const board_options *typed);
 
+/* Parts of that text. `floor` is the unbounded replay. */
+void failure_print(prose *out, const results *run, const postmortem *heap, const results *floor);
+void costs_print(prose *out, const explanation *found);
+void worst_frames_print(prose *out, const results *run);
+void culprits_print(prose *out, const explanation *found);
+void advice_print(prose *out, const explanation *found, const board_options *typed);
+
 /* The commands that show the gain of some advice: arrays of arguments, without the program. */
 json_t *advice_commands(const explanation *found, const board_options *typed, const advice *entry);
 
@@ -22,16 +29,16 @@ json_t *advice_commands(const explanation *found, const board_options *typed, co
 json_t *variant_arguments(const sim_variant *variant, const sim_variant *base);
 
 /* Prints each after a space. */
-void print_arguments(const json_t *arguments);
+void print_arguments(FILE *out, const json_t *arguments);
 
 /* One of those arguments, as a shell takes it. To be freed. */
 char *command_word(const char *argument);
 
 /* Both take an unbounded replay with results.objects. */
-void peak_print(const results *floor);
+void peak_print(prose *out, const results *floor);
 json_t *peak_json(const results *floor);
 
-void cuts_print(const explanation *found);
+void cuts_print(prose *out, const explanation *found);
 json_t *cuts_json(const explanation *found);
 
 /* Both take two such replays. */

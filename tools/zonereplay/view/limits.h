@@ -1,11 +1,10 @@
 /* Limits for continuous integration, which turn a replay that fits into exit status 1. */
-#ifndef ZONEKIT_COMMANDS_LIMITS_H
-#define ZONEKIT_COMMANDS_LIMITS_H
+#ifndef ZONEKIT_VIEW_LIMITS_H
+#define ZONEKIT_VIEW_LIMITS_H
 
 #include <jansson.h>
 
 #include "common/results/results.h"
-#include "common/support/options.h"
 
 typedef enum limit_kind {
     LIMIT_STALL,
@@ -17,14 +16,21 @@ typedef enum limit_kind {
     LIMIT_KINDS
 } limit_kind;
 
+typedef enum limit_unit { UNIT_SECONDS, UNIT_COUNT, UNIT_BYTES } limit_unit;
+
+typedef struct limit_spec {
+    const char *option;
+    limit_unit unit;
+    const char *help;
+} limit_spec;
+
+extern const limit_spec limit_specs[LIMIT_KINDS];
+
 typedef struct limits {
     bool given[LIMIT_KINDS];
     double seconds[LIMIT_KINDS];  /* of the two limits on stall */
     uint64_t amount[LIMIT_KINDS]; /* of the others */
 } limits;
-
-/* `stated` starts zeroed. */
-void add_limit_options(command_line *line, limits *stated);
 
 /* Fails if the run lacks a figure that a limit needs. */
 bool limits_apply_to(const limits *stated, const results *run, failure *why);
