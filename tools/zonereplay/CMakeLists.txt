@@ -1,4 +1,4 @@
-# Simulation, then analysis of its results, then views of both, then the commands.
+# Simulation, then analysis of its results, then views of both, the page, and the commands.
 
 zonekit_library(zonekit_metered ${ZONEKIT_CORE_SOURCES})
 target_compile_definitions(zonekit_metered PUBLIC ZONE_LAYOUT_32)
@@ -10,21 +10,32 @@ zonekit_folder_library(zonekit_sim sim zonekit_results zonekit_trace zonekit_cla
   elf)
 zonekit_folder_library(zonekit_analysis analysis zonekit_sim zonekit_hints)
 zonekit_folder_library(zonekit_view view zonekit_analysis zonekit_report)
-zonekit_folder_library(zonekit_replay_commands commands zonekit_view)
+zonekit_folder_library(zonekit_page page zonekit_view z)
+zonekit_folder_library(zonekit_replay_commands commands zonekit_page)
 zonekit_host_program(zonereplay SOURCES main.c LINK zonekit_replay_commands)
 install(TARGETS zonereplay)
 
 # The trace that zonereplay takes when it is given none.
 zonekit_ship_data(traces "${PROJECT_SOURCE_DIR}/traces/doom1.ztrace")
 
-# The page's style, body and script are compiled in, each as a string named after its file.
-set(embedded "")
-foreach(name IN ITEMS page.css body.html page.js)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS view/page/${name})
-  file(READ view/page/${name} bytes HEX)
+# embed(NAME FILE...): compiles those files of page/ in, as the one string embedded_NAME.
+function(embed name)
+  set(bytes "")
+  foreach(file IN LISTS ARGN)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${file})
+    file(READ page/${file} part HEX)
+    string(APPEND bytes "${part}")
+  endforeach()
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-  string(MAKE_C_IDENTIFIER "embedded_${name}" symbol)
-  string(APPEND embedded "const unsigned char ${symbol}[] = {${bytes}0};\n")
-endforeach()
-file(CONFIGURE OUTPUT embedded_page.c CONTENT "${embedded}")
-target_sources(zonekit_view PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_page.c")
+  file(CONFIGURE OUTPUT embedded_${name}.c
+    CONTENT "const unsigned char embedded_${name}[] = {${bytes}0};\n")
+  target_sources(zonekit_page PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.c")
+endfunction()
+
+# The script's files share one scope, and each uses only those before it.
+set(script_files data words dom state tooltip prose overview chart timelines controls frame heap_map
+  heap_history tables start)
+list(TRANSFORM script_files REPLACE ".+" "script/\\0.js")
+embed(style page.css)
+embed(body body.html)
+embed(script ${script_files})

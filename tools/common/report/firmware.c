@@ -55,15 +55,20 @@ printable_text report_coverage(const results *run)
     return printable(text.text);
 }
 
+uint64_t report_bytes_in(const results *run, size_t memory, region part)
+{
+    return part == REGION_HEAP && run->run.malloc_in_zone ? 0
+                                                          : run->outside.taken[memory][part].peak;
+}
+
 static void add_regions(table *grid, const results *run, size_t memory)
 {
     for (region part = 0; part < REGIONS; part++) {
-        const uint64_t bytes = run->outside.taken[memory][part].peak;
+        const uint64_t bytes = report_bytes_in(run, memory, part);
         if (!is_known(&run->outside, part) && board_home(&run->board, part) == memory) {
             table_cell(grid, "unknown");
         } else {
-            const bool is_shared = part == REGION_HEAP && run->run.malloc_in_zone;
-            table_cell(grid, "%s", bytes == 0 || is_shared ? "-" : format_memory(bytes).text);
+            table_cell(grid, "%s", bytes == 0 ? "-" : format_memory(bytes).text);
         }
     }
 }
@@ -90,8 +95,7 @@ static bool holds_any(const results *run, size_t memory)
 {
     bool any = false;
     for (region part = 0; part < REGIONS; part++) {
-        any |= run->outside.taken[memory][part].peak > 0 &&
-               !(part == REGION_HEAP && run->run.malloc_in_zone);
+        any |= report_bytes_in(run, memory, part) > 0;
     }
     return any;
 }

@@ -71,6 +71,9 @@ printable_text report_coverage(const results *run);
 /* "RAM 'sram' is 96.0K too small", or "" if none is. */
 printable_text report_overflows(const board *target, const outside_use *outside);
 
+/* The bytes of a region in a memory, but for a C heap that shares the zone. */
+uint64_t report_bytes_in(const results *run, size_t memory, region part);
+
 /* After an empty line, a table of each RAM's use and where its sizes come from; or nothing. */
 void report_rams(prose *out, const results *run);
 

@@ -65,56 +65,51 @@ holder_list holders_by_site(holder_list *blocks)
     return sites;
 }
 
-static int by_site_text(const void *a, const void *b)
+const char *group_name(const object_result *object, grouping by)
 {
-    return strcmp(((const object_result *)a)->site, ((const object_result *)b)->site);
+    const char *site = *object->site != '\0' ? object->site : "unknown site";
+    const bool has_name = *object->name != '\0';
+    if ((object->part == REGION_ZONE) == (by == BY_SYMBOL) ||
+        (by == BY_LUMP && !has_name && !object->cached)) {
+        return NULL;
+    }
+    return by != BY_SITE && has_name ? object->name : site;
 }
 
-static void add_object(void *total, const void *added)
+static int by_group_name(const void *a, const void *b)
 {
-    object_result *sum = total;
-    const object_result *part = added;
+    const object_group *left = a;
+    const object_group *right = b;
+    const int order = strcmp(left->name, right->name);
+    return order != 0 ? order : COMPARE(left->sum.part, right->sum.part);
+}
+
+static void add_group(void *total, const void *added)
+{
+    object_result *sum = &((object_group *)total)->sum;
+    const object_result *part = &((const object_group *)added)->sum;
     raise_to(&sum->size, part->size);
     sum->allocations += part->allocations;
-    sum->load_bytes += part->load_bytes;
+    sum->loads += part->loads;
+    sum->reloads += part->reloads;
+    sum->rebuilds += part->rebuilds;
+    sum->moves += part->moves;
+    sum->peak_pinned_bytes += part->peak_pinned_bytes;
+    sum->bytes_at_peak += part->bytes_at_peak;
     sum->slow_accesses += part->slow_accesses;
     sum->line_fills += part->line_fills;
     stall_add(&sum->stall, &part->stall);
 }
 
-static int most_stall_first(const void *left, const void *right)
+group_list objects_grouped(const results *run, grouping by)
 {
-    const object_result *a = left;
-    const object_result *b = right;
-    const double difference = stall_total(&b->stall) - stall_total(&a->stall);
-    if (difference != 0) {
-        return difference > 0 ? 1 : -1;
-    }
-    return a->size != b->size ? COMPARE(b->size, a->size) : strcmp(a->name, b->name);
-}
-
-object_list cached_objects(const results *run)
-{
-    object_list cached = {0};
+    group_list groups = {0};
     for (size_t i = 0; i < run->objects.count; i++) {
-        if (run->objects.items[i].cached) {
-            ARRAY_PUSH(&cached, run->objects.items[i]);
+        const char *name = group_name(&run->objects.items[i], by);
+        if (name != NULL) {
+            ARRAY_PUSH(&groups, (object_group){name, run->objects.items[i]});
         }
     }
-    ARRAY_SORT(&cached, most_stall_first);
-    return cached;
-}
-
-object_list objects_by_site(const results *run)
-{
-    const size_t count = run->objects.count;
-    object_list sites = {0};
-    for (const object_result *row = run->objects.items; row < run->objects.items + count; row++) {
-        if (row->part == REGION_ZONE || row->stall.slow_tier > 0) {
-            ARRAY_PUSH(&sites, *row);
-        }
-    }
-    MERGE_ROWS(&sites, by_site_text, add_object);
-    ARRAY_SORT(&sites, most_stall_first);
-    return sites;
+    MERGE_ROWS(&groups, by_group_name, add_group);
+    return groups;
 }

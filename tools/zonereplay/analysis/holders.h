@@ -15,7 +15,6 @@ typedef struct holder {
 } holder;
 
 typedef ARRAY_OF(holder) holder_list;
-typedef ARRAY_OF(object_result) object_list;
 
 int largest_holder_first(const void *a, const void *b);
 
@@ -23,8 +22,20 @@ int largest_holder_first(const void *a, const void *b);
  * each name, largest first. */
 holder_list holders_by_site(holder_list *blocks);
 
-/* The run's cached objects, and all its objects summed for each call site: most stall first. */
-object_list cached_objects(const results *run);
-object_list objects_by_site(const results *run);
+/* Call sites and lumps are of the zone. Symbols are all else: the C heap's go by their site. */
+typedef enum grouping { BY_SITE, BY_LUMP, BY_SYMBOL, GROUPINGS } grouping;
+
+typedef struct object_group {
+    const char *name;
+    object_result sum; /* its size is the largest */
+} object_group;
+
+typedef ARRAY_OF(object_group) group_list;
+
+/* NULL if the object is in no group of this kind. */
+const char *group_name(const object_result *object, grouping by);
+
+/* The run's objects, summed for each group, by name. */
+group_list objects_grouped(const results *run, grouping by);
 
 #endif

@@ -108,13 +108,8 @@ static void measure_shortfall(postmortem *report, const results *run)
     report->shortfall = size > available ? size - available : 0;
 }
 
-static void examine(void *context, simulation *sim, const frame_record *tail, bool failed)
+void postmortem_examine(postmortem *report, simulation *sim)
 {
-    (void)tail;
-    postmortem *report = context;
-    if (!failed) {
-        return;
-    }
     size_t count;
     const sim_block *blocks = sim_blocks(sim, &count);
     g_autofree sim_block *pinned = allocate(count + 1, sizeof *pinned);
@@ -129,6 +124,14 @@ static void examine(void *context, simulation *sim, const frame_record *tail, bo
         find_splitters(report, sim, pinned, pinned_count);
     }
     find_holders(report, sim, pinned, pinned_count);
+}
+
+static void examine(void *context, simulation *sim, const frame_record *tail, bool failed)
+{
+    (void)tail;
+    if (failed) {
+        postmortem_examine(context, sim);
+    }
 }
 
 sim_observer postmortem_observer(postmortem *report)

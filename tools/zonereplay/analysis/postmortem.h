@@ -32,7 +32,10 @@ typedef struct postmortem {
     named_holders lumps; /* pinned blocks that have a name, largest first */
 } postmortem;
 
-/* An observer that fills a zeroed `report` if the run fails. */
+/* Fills a zeroed `report`, in on_end of a run that has failed. */
+void postmortem_examine(postmortem *report, simulation *sim);
+
+/* An observer that does so if the run fails. */
 sim_observer postmortem_observer(postmortem *report);
 
 #endif

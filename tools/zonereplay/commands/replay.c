@@ -30,9 +30,8 @@ int replay_command(int argc, char **argv)
 
     failure why;
     g_auto(results) run = {0};
-    if (!request_resolve(&asked, &why) ||
-        !view_replay(&views, &asked.scope, &asked.config, &run, &why) ||
-        !limits_apply_to(&stated, &run, &why)) {
+    const page_request wanted = {&asked.scope, &asked.config, &asked.board, &stated};
+    if (!request_resolve(&asked, &why) || !replay_with_outputs(&views, &wanted, &run, &why)) {
         return report_failure(&why);
     }
     if (asked.json) {

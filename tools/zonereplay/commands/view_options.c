@@ -43,7 +43,8 @@ void add_view_options(command_line *line, view_options *options)
          .most = COLOURINGS},
         {.name = "color"},
         {"html", "FILE",
-         "Write one offline page with timelines, heap maps and tables, for zone and classic",
+         "Write one offline page: the verdict, explain's advice, and every frame's stall, causes "
+         "and heap",
          .read = read_path, .context = &paths[VIEW_HTML]},
         {"csv", "FILE", "Write a row for each frame; - is stdout", .read = read_path,
          .context = &paths[VIEW_CSV]},

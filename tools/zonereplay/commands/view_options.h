@@ -3,7 +3,7 @@
 #define ZONEKIT_COMMANDS_VIEW_OPTIONS_H
 
 #include "common/support/options.h"
-#include "zonereplay/view/view.h"
+#include "zonereplay/commands/outputs.h"
 
 /* `options` starts zeroed. */
 void add_view_options(command_line *line, view_options *options);

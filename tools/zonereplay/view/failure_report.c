@@ -62,16 +62,27 @@ static void print_holders(prose *out, const char *title, const named_holders *li
     prose_table(out, &grid, "  ", 1);
 }
 
-void failure_print(prose *out, const results *run, const postmortem *heap, const results *floor)
+void failure_cause_print(prose *out, const results *run, const postmortem *heap,
+                         const results *floor)
 {
-    const bool one = heap->splitter_count == 1;
     print_cause(out, run, floor->peak_pinned_bytes);
     print_moment(out, run, heap);
-    const printable_text title = printable_format(
-        "%zu pinned block%s a stretch of %s in pool '%s' that would have held it%s:",
-        heap->splitter_count, one ? " splits" : "s split", format_memory(heap->gap_bytes).text,
-        run->board.pools[heap->gap_pool].name,
-        heap->splitter_count > heap->splitters.count ? "; the first are" : "");
+}
+
+printable_text splitters_title(const results *run, const postmortem *heap)
+{
+    return printable_format(
+        "%zu pinned block%s a stretch of %s in pool '%s' that would have held it",
+        heap->splitter_count, heap->splitter_count == 1 ? " splits" : "s split",
+        format_memory(heap->gap_bytes).text, run->board.pools[heap->gap_pool].name);
+}
+
+void failure_print(prose *out, const results *run, const postmortem *heap, const results *floor)
+{
+    printable_text title = splitters_title(run, heap);
+    append_text(&title,
+                "%s:", heap->splitter_count > heap->splitters.count ? "; the first are" : "");
+    failure_cause_print(out, run, heap, floor);
     print_holders(out, title.text, &heap->splitters, true);
     print_holders(out, "Largest holders by call site, at the failure:", &heap->sites, false);
     print_holders(out, "Largest pinned lumps:", &heap->lumps, false);

@@ -35,14 +35,15 @@ static void write_text(FILE *target, const char *text)
     fputc('"', target);
 }
 
-void frame_csv_add(FILE *target, simulation *sim, const frame_record *frame, const char *state)
+void frame_csv_add(FILE *target, simulation *sim, const frame_record *frame, frame_state state)
 {
+    static const char *const states[STATE_IDLE] = {"play", "other", "failed", "unfinished"};
     const results *run = sim_results(sim);
     const stall *low = &frame->stall.low;
     fprintf(target, "%" PRIu64 ",", frame->number);
     write_text(target, frame->level);
     fprintf(target, ",%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.6f,%.6f",
-            state, frame->loads, frame->load_bytes, frame->rebuilds, frame->purges,
+            states[state], frame->loads, frame->load_bytes, frame->rebuilds, frame->purges,
             frame->moved_bytes, 1e3 * low->storage, 1e3 * low->moves);
     if (run->run.has_accesses) {
         fprintf(target, ",%" PRIu64 ",%" PRIu64 ",%.6f,%.6f,%.6f", frame->accesses,

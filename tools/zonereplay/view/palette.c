@@ -29,6 +29,15 @@ static const swatch miss_heats[HEAT_GRADES + 1] = {{"untouched", 0xd3d8de},
                                                    {"32 or more misses per K and frame", 0x320a5e},
                                                    {"free", 0xffffff}};
 
+const swatch ram_swatches[RAM_PARTS] = {{"code", 0x882255},
+                                        {"constants", 0xdba9cb},
+                                        {"static data", 0x117733},
+                                        {"C heap", 0x88ccee},
+                                        {"stack", 0x332288},
+                                        {"system", RGB_RULE},
+                                        {"zone, pinned at its peak", RGB_PINNED},
+                                        {"rest of the zone", RGB_CACHED}};
+
 const palette use_palette = {uses, COUNT_OF(uses)};
 const palette series_palette = {series, COUNT_OF(series)};
 

@@ -23,6 +23,10 @@ enum {
     RGB_FRAGMENTATION = 0xdba9cb
 };
 
+/* The parts of a RAM: each region, and then these. */
+enum { RAM_SYSTEM = REGIONS, RAM_PINNED, RAM_UNPINNED, RAM_PARTS };
+extern const swatch ram_swatches[RAM_PARTS];
+
 typedef struct palette {
     const swatch *swatches;
     size_t count;

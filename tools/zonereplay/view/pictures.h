@@ -17,9 +17,6 @@ bool draw_heap_map(FILE *target, picture_format format, const run_samples *runs,
 /* Stall and loads against the size of a pool, with a line for each allocator. */
 bool draw_sweep(FILE *target, picture_format format, const sweep *swept, failure *why);
 
-/* One HTML page that needs no other file. The results must have their objects. */
-void write_page(FILE *target, const run_samples *runs, size_t count);
-
 /* The pinned blocks by call site and name, in the format of Valgrind's Massif. */
 void write_massif(FILE *target, const run_samples *sampled);
 

@@ -17,6 +17,9 @@ json_t *explanation_json(const explanation *found, const board_options *typed);
 
 /* Parts of that text. `floor` is the unbounded replay. */
 void failure_print(prose *out, const results *run, const postmortem *heap, const results *floor);
+void failure_cause_print(prose *out, const results *run, const postmortem *heap,
+                         const results *floor);
+printable_text splitters_title(const results *run, const postmortem *heap);
 void costs_print(prose *out, const explanation *found);
 void worst_frames_print(prose *out, const results *run);
 void culprits_print(prose *out, const explanation *found);

@@ -150,13 +150,10 @@ static double usual_stall(const run_samples *sampled)
     return usual > 0 ? usual : stalls[count - 1];
 }
 
-double stall_axis_top(const run_samples *runs, size_t count)
+double stall_axis_top(const run_samples *sampled)
 {
-    double top = 0;
-    for (size_t f = 0; f < count; f++) {
-        top = fmax(top, usual_stall(&runs[f]));
-    }
-    const double budget = runs[0].run->board.frame_budget.value;
+    double top = usual_stall(sampled);
+    const double budget = sampled->run->board.frame_budget.value;
     if (budget < 2 * top) {
         top = fmax(top, budget);
     }

@@ -49,7 +49,7 @@ bool sample_starts_level(const run_samples *sampled, size_t index);
 
 /* The top of an axis for stall, in milliseconds. Loading a level would dwarf the frames of play,
  * so the tallest few samples are cut off. A frame budget that is not far above is included. */
-double stall_axis_top(const run_samples *runs, size_t count);
+double stall_axis_top(const run_samples *sampled);
 
 /* The frames of the longest run. */
 uint64_t longest_of(const run_samples *runs, size_t count);

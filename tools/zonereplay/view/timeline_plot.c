@@ -128,7 +128,7 @@ static void draw_stall(const gnuplot *plot, const run_samples *sampled, int top)
     const palette parts = stall_palette(sampled->run, swatches);
     draw_heading(plot, area, heading.text, parts);
 
-    const double axis_top = stall_axis_top(sampled, 1);
+    const double axis_top = stall_axis_top(sampled);
     time_axis_panel(plot, area, sampled, sampled->frames);
     time_axis_numbers(plot, area, sampled, sampled->frames);
     draw_frame_budget(plot, area, 1e3 * sampled->run->board.frame_budget.value, axis_top);

@@ -1,25 +1,22 @@
-#include "zonereplay/view/view.h"
+#include "zonereplay/commands/outputs.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "common/report/report.h"
 #include "common/support/output.h"
+#include "zonereplay/analysis/comparison.h"
 #include "zonereplay/view/pictures.h"
 #include "zonereplay/view/streams.h"
 
-/* The run that was asked for, and that of the other allocator. */
-enum { ASKED, RIVAL, RUNS_MAX };
-
-/* Two histories of the smaller budget, with the tables, keep a page below 5 MB. */
-enum { PAGE_HISTORY_BUDGET = 2000000, PICTURE_HISTORY_BUDGET = 6000000 };
+enum { HISTORY_BUDGET = 6000000 };
 
 typedef struct viewing {
     const view_options *options;
     output *outputs[VIEW_FILES];
     FILE *files[VIEW_FILES];
     picture_format formats[VIEW_FILES];
-    run_samples sampled[RUNS_MAX];
+    run_samples sampled[COMPARED_RUNS];
     bool one_level;
     chrome_trace chrome;
     char *map; /* held back until the replay has found no damage in the trace */
@@ -37,7 +34,7 @@ static void keep_map(viewing *view, simulation *sim, const frame_record *frame)
 }
 
 static void export_frame(viewing *view, simulation *sim, const frame_record *frame,
-                         const char *state)
+                         frame_state state)
 {
     if (view->files[VIEW_CSV]) {
         frame_csv_add(view->files[VIEW_CSV], sim, frame, state);
@@ -50,8 +47,8 @@ static void export_frame(viewing *view, simulation *sim, const frame_record *fra
 static void on_frame(void *context, simulation *sim, const frame_record *frame)
 {
     viewing *view = context;
-    samples_add_frame(&view->sampled[ASKED], sim, frame);
-    export_frame(view, sim, frame, frame->playing ? "play" : "other");
+    samples_add_frame(&view->sampled[RUN_ASKED], sim, frame);
+    export_frame(view, sim, frame, state_of_frame(frame));
     /* The replay goes on after a level that it is confined to, so any frame may be its last. */
     const uint64_t wanted = view->options->map_frame;
     if (view->options->map &&
@@ -63,9 +60,10 @@ static void on_frame(void *context, simulation *sim, const frame_record *frame)
 static void on_end(void *context, simulation *sim, const frame_record *tail, bool failed)
 {
     viewing *view = context;
-    samples_end(&view->sampled[ASKED], sim, tail, failed);
-    if (failed || tail->accesses > 0 || tail->purges > 0 || stall_total(&tail->stall.high) > 0) {
-        export_frame(view, sim, tail, failed ? "failed" : "unfinished");
+    samples_end(&view->sampled[RUN_ASKED], sim, tail, failed);
+    const frame_state state = state_of_tail(tail, failed);
+    if (state != STATE_IDLE) {
+        export_frame(view, sim, tail, state);
     }
     const uint64_t wanted = view->options->map_frame;
     if (view->options->map && (failed || !view->one_level) &&
@@ -88,40 +86,27 @@ static bool open_outputs(viewing *view, failure *why)
     return true;
 }
 
-static sim_config rival_of(const sim_config *config)
-{
-    const bool is_classic = config->allocator == SIM_CLASSIC;
-    return (sim_config){.board = config->board,
-                        .allocator = is_classic ? SIM_ZONE : SIM_CLASSIC,
-                        .policy = config->policy,
-                        .variant = config->variant,
-                        .upkeep_bytes = is_classic ? ZONE_DEFAULT_UPKEEP_BYTES : 0,
-                        .want_objects = config->want_objects};
-}
-
 static bool replay_and_sample(viewing *view, const sim_scope *scope, const sim_config *config,
                               results *runs, failure *why)
 {
     FILE *const *files = view->files;
-    const sim_observer observers[RUNS_MAX] = {
+    const sim_observer observers[COMPARED_RUNS] = {
         {.context = view, .on_frame = on_frame, .on_end = on_end},
-        {.context = &view->sampled[RIVAL], .on_frame = samples_add_frame, .on_end = samples_end}};
-    sim_config configs[RUNS_MAX] = {*config};
-    configs[ASKED].want_objects |= files[VIEW_HTML] != NULL;
-    configs[RIVAL] = rival_of(&configs[ASKED]);
-    for (size_t i = 0; i < RUNS_MAX; i++) {
+        {.context = &view->sampled[RUN_OTHER],
+         .on_frame = samples_add_frame,
+         .on_end = samples_end}};
+    sim_config configs[COMPARED_RUNS] = {*config, with_other_allocator(config)};
+    for (size_t i = 0; i < COMPARED_RUNS; i++) {
         configs[i].observer = &observers[i];
         view->sampled[i].run = &runs[i];
-        view->sampled[i].history.budget = files[VIEW_HTML] ? PAGE_HISTORY_BUDGET
-                                          : files[VIEW_HEAP_MAP] || files[VIEW_MASSIF]
-                                              ? PICTURE_HISTORY_BUDGET
-                                              : 0;
+        view->sampled[i].history.budget =
+            files[VIEW_HEAP_MAP] || files[VIEW_MASSIF] ? HISTORY_BUDGET : 0;
     }
     view->chrome.target = files[VIEW_CHROME_TRACE];
     if (files[VIEW_CSV]) {
         frame_csv_begin(files[VIEW_CSV], config->board.pool_count);
     }
-    const size_t count = files[VIEW_HTML] || view->options->side_by_side ? 2 : 1;
+    const size_t count = view->options->side_by_side ? 2 : 1;
     return sim_run(scope, configs, count, runs, why);
 }
 
@@ -140,14 +125,11 @@ static bool can_show(const viewing *view, const results *run, failure *why)
     return true;
 }
 
-static bool render(viewing *view, failure *why)
+static bool render(viewing *view, const page_request *asked, failure *why)
 {
     FILE *const *files = view->files;
     const run_samples *sampled = view->sampled;
     const view_options *options = view->options;
-    if (files[VIEW_HTML]) {
-        write_page(files[VIEW_HTML], sampled, RUNS_MAX);
-    }
     if (files[VIEW_MASSIF]) {
         write_massif(files[VIEW_MASSIF], sampled);
     }
@@ -158,7 +140,8 @@ static bool render(viewing *view, failure *why)
             draw_timeline(files[VIEW_PLOT], view->formats[VIEW_PLOT], sampled, why)) &&
            (!files[VIEW_HEAP_MAP] ||
             draw_heap_map(files[VIEW_HEAP_MAP], view->formats[VIEW_HEAP_MAP], sampled,
-                          options->side_by_side ? 2 : 1, options->colours, why));
+                          options->side_by_side ? 2 : 1, options->colours, why)) &&
+           (!files[VIEW_HTML] || write_page(files[VIEW_HTML], asked, why));
 }
 
 static bool wants_anything(const view_options *options)
@@ -170,24 +153,27 @@ static bool wants_anything(const view_options *options)
     return wanted;
 }
 
-bool view_replay(const view_options *options, const sim_scope *scope, const sim_config *config,
-                 results *out, failure *why)
+bool replay_with_outputs(const view_options *options, const page_request *asked, results *out,
+                         failure *why)
 {
+    const sim_scope *scope = asked->scope;
+    const sim_config *config = asked->config;
     if (!wants_anything(options)) {
-        return sim_run(scope, config, 1, out, why);
+        return sim_run(scope, config, 1, out, why) && limits_apply_to(asked->stated, out, why);
     }
     viewing view = {.options = options, .one_level = scope->level != NULL};
-    g_autofree results *runs = allocate(RUNS_MAX, sizeof *runs);
+    g_autofree results *runs = allocate(COMPARED_RUNS, sizeof *runs);
     const bool rendered = open_outputs(&view, why) &&
                           replay_and_sample(&view, scope, config, runs, why) &&
-                          can_show(&view, &runs[ASKED], why) && render(&view, why);
+                          limits_apply_to(asked->stated, &runs[RUN_ASKED], why) &&
+                          can_show(&view, &runs[RUN_ASKED], why) && render(&view, asked, why);
     const bool written = output_close_all(view.outputs, VIEW_FILES, rendered, why);
     if (written && view.map) {
-        printf("%s\n\n%s", report_verdict(&runs[ASKED]).text, view.map);
+        printf("%s\n\n%s", report_verdict(&runs[RUN_ASKED]).text, view.map);
     }
-    *out = runs[ASKED];
-    results_free(&runs[RIVAL]);
-    for (size_t i = 0; i < RUNS_MAX; i++) {
+    *out = runs[RUN_ASKED];
+    results_free(&runs[RUN_OTHER]);
+    for (size_t i = 0; i < COMPARED_RUNS; i++) {
         samples_free(&view.sampled[i]);
     }
     free(view.map);

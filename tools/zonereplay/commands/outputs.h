@@ -1,8 +1,8 @@
 /* The pictures and exports of one replay. docs/pictures.md describes them. */
-#ifndef ZONEKIT_VIEW_VIEW_H
-#define ZONEKIT_VIEW_VIEW_H
+#ifndef ZONEKIT_COMMANDS_OUTPUTS_H
+#define ZONEKIT_COMMANDS_OUTPUTS_H
 
-#include "zonereplay/sim/sim.h"
+#include "zonereplay/page/page.h"
 #include "zonereplay/view/palette.h"
 
 typedef enum view_file {
@@ -25,9 +25,10 @@ typedef struct view_options {
     uint64_t map_frame; /* or VIEW_LAST_FRAME, which is where a run fails */
 } view_options;
 
-/* sim_run() on one configuration without an observer, and every output that is wanted, if any. On
- * failure no file is replaced, but `out` is still to be released. */
-bool view_replay(const view_options *options, const sim_scope *scope, const sim_config *config,
-                 results *out, failure *why);
+/* sim_run() on one configuration without an observer, and every output that is wanted, if any. It
+ * fails if the run lacks a figure that a limit needs. On failure no file is replaced, but `out` is
+ * still to be released. */
+bool replay_with_outputs(const view_options *options, const page_request *asked, results *out,
+                         failure *why);
 
 #endif

@@ -1,0 +1,114 @@
+#include "zonereplay/page/page.h"
+
+#include <string.h>
+#include <zlib.h>
+
+#include "zonereplay/page/overview.h"
+#include "zonereplay/page/run_facts.h"
+
+/* The style, the body and all of script/, which the build turns into arrays. */
+extern const unsigned char embedded_style[], embedded_body[], embedded_script[];
+
+/* Slower levels make a page a twentieth smaller. */
+enum { COMPRESSION_LEVEL = 4 };
+
+typedef struct page_runs {
+    run_log logs[COMPARED_RUNS];
+    results whole[COMPARED_RUNS];
+    results shared[COMPARED_RUNS]; /* up to the first failure, if there is one */
+    comparison compared;
+} page_runs;
+
+static bool replay_both(page_runs *runs, const page_request *asked, failure *why)
+{
+    sim_config configs[COMPARED_RUNS] = {*asked->config, with_other_allocator(asked->config)};
+    sim_observer observers[COMPARED_RUNS];
+    for (size_t i = 0; i < COMPARED_RUNS; i++) {
+        observers[i] = run_log_surveyor(&runs->logs[i]);
+        configs[i].observer = &observers[i];
+    }
+    if (!sim_run(asked->scope, configs, COMPARED_RUNS, runs->whole, why)) {
+        return false;
+    }
+    for (size_t i = 0; i < COMPARED_RUNS; i++) {
+        observers[i] = run_log_recorder(&runs->logs[i], &runs->whole[i]);
+        configs[i].want_objects = true;
+        results_free(&runs->whole[i]);
+    }
+    return sim_run(asked->scope, configs, COMPARED_RUNS, runs->whole, why);
+}
+
+static bool compare_both(page_runs *runs, const page_request *asked, failure *why)
+{
+    const sim_config configs[COMPARED_RUNS] = {*asked->config, with_other_allocator(asked->config)};
+    sim_scope shared;
+    runs->compared.whole = runs->whole;
+    if (runs->whole[RUN_ASKED].fits && runs->whole[RUN_OTHER].fits) {
+        runs->compared.shared = runs->whole;
+    } else if (scope_of_both(asked->scope, runs->whole, &shared)) {
+        runs->compared.shared = runs->shared;
+        return sim_run(&shared, configs, COMPARED_RUNS, runs->shared, why);
+    }
+    return true;
+}
+
+/* In Base64, no name can end the element or open a comment. */
+static void write_data(FILE *target, const char *json, size_t length)
+{
+    uLongf packed_length = compressBound(length);
+    g_autofree Bytef *packed = allocate(packed_length, 1);
+    const int status =
+        compress2(packed, &packed_length, (const Bytef *)json, length, COMPRESSION_LEVEL);
+    g_autofree char *text =
+        g_base64_encode(must_have(status == Z_OK ? packed : NULL), packed_length);
+    fprintf(target, "<script type=\"application/octet-stream\">%s</script>\n", text);
+}
+
+static void write_overview(FILE *target, const page_runs *runs, const explanation *found,
+                           const page_request *asked)
+{
+    json_t *overview = overview_json(found, &runs->compared, asked->typed, asked->stated);
+    g_autofree char *json = must_have(json_dumps(overview, JSON_COMPACT));
+    write_data(target, json, strlen(json));
+    json_decref(overview);
+}
+
+static void write_run(FILE *target, const run_log *log, const results *run, const results *floor)
+{
+    g_autofree char *json = NULL;
+    size_t length = 0;
+    FILE *stream = must_have(open_memstream(&json, &length));
+    json_t *about = run_facts_json(run, log, floor);
+    run_log_write(log, about, run->board.pool_count, stream);
+    json_decref(about);
+    fclose(stream);
+    write_data(target, json, length);
+}
+
+bool write_page(FILE *target, const page_request *asked, failure *why)
+{
+    g_auto(explanation) found = {0};
+    g_autofree page_runs *runs = allocate(1, sizeof *runs);
+    const bool replayed = explain(&found, asked->scope, asked->config, why) &&
+                          replay_both(runs, asked, why) && compare_both(runs, asked, why);
+    if (replayed) {
+        fprintf(target,
+                "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                "script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\n"
+                "<title>zonereplay</title>\n<style>\n%s</style>\n%s",
+                embedded_style, embedded_body);
+        write_overview(target, runs, &found, asked);
+        for (size_t i = 0; i < COMPARED_RUNS; i++) {
+            write_run(target, &runs->logs[i], &runs->whole[i], &found.floor);
+        }
+        fprintf(target, "<script type=\"module\">\n%s</script>\n", embedded_script);
+    }
+    for (size_t i = 0; i < COMPARED_RUNS; i++) {
+        run_log_free(&runs->logs[i]);
+        results_free(&runs->whole[i]);
+        results_free(&runs->shared[i]);
+    }
+    return replayed;
+}
