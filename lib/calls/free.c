@@ -29,17 +29,19 @@ static ZONE_COLD void free_in_any_pool(zone_heap *heap, void *payload)
 {
     zone_block *const block = block_of(payload);
     zone_pool *const pool = heap->quick_size != 0 ? zonekit_pool_of(heap, block) : NULL;
-    if (pool != NULL && is_plain_static(block)) {
-        (void)zonekit_merge(pool, block, load(&block->span_or_owner));
-    } else {
+    if (pool == NULL || !is_plain_static(block)) {
         (void)zone_free_checked(heap, payload);
+    } else if (WITH_CACHE && heap->markless_size == 0) {
+        (void)zonekit_release(pool, block);
+    } else {
+        (void)zonekit_merge(pool, block, load(&block->span_or_owner));
     }
 }
 
 static ZONE_APART void free_to_bins(zone_heap *heap, void *payload)
 {
     zone_block *const block = block_of(payload);
-    if (distance(heap, block) - HEAP_RECORD_BYTES - POOL_RECORD_BYTES < heap->quick_size &&
+    if (distance(heap, block) - HEAP_RECORD_BYTES - POOL_RECORD_BYTES < heap->markless_size &&
         is_plain_static(block)) {
         (void)zonekit_merge(home_pool(heap), block, load(&block->span_or_owner));
     } else {

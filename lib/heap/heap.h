@@ -82,9 +82,10 @@ typedef struct zone_clock {
 struct zone_heap {
     zone_recency recency;
     zone_word pools;
-    /* While plain blocks need no lock, marks or limits, the home pool's length, or less if a hint
-     * is for a smaller size; or else 0. */
+    /* While plain requests need no lock, limits or regard for cache, the home pool's length, or
+     * less if a hint is for a smaller size; or else 0. */
     zone_word quick_size;
+    zone_word markless_size; /* the same length, if no hint can set a mark either; or else 0 */
     zone_word quick_head;  /* PLAIN_STATIC_HEAD, or 0 if no call may skip the lock and the checks */
     zone_word unpark_size; /* requests up to here may take a parked block without the lock */
     zone_word park_gauge;  /* the pool whose free bytes limit parking */
@@ -98,8 +99,8 @@ struct zone_heap {
     zone_word pool_count; /* with those that are too small to use */
     zone_word error_status;
     zone_word error_block;
-    zone_word has_slow_cache; /* a processor cache stands before the second tier */
     uint64_t error_size;      /* a size_t, which may be wider than a word */
+    zone_word has_slow_cache; /* a processor cache stands before the second tier */
     zone_word last_pinned;    /* the latest block without an owner, until it is released */
     zone_word brief_streak;   /* how many in a row were released before the next came */
     zone_word unfilled;       /* grows with each owned static block that does not become cache */

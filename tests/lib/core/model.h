@@ -14,6 +14,7 @@ typedef struct model_totals {
 
 typedef struct model_settings {
     bool without_cache; /* only what ZONE_NO_CACHE supports: no cache tags, hints or policy */
+    bool steered;       /* hints even so, on pools that allow the quick paths */
     bool locked;        /* the heap has lock callbacks; no decision depends on it */
 } model_settings;
 

@@ -33,11 +33,14 @@ static void choose_hints(void)
     static const uint8_t tags[] = {ZONE_TAG_STATIC, ZONE_TAG_STATIC, ZONE_TAG_LEVEL,
                                    ZONE_TAG_CACHE};
     static zone_hint hints[HINT_KINDS * LONGEST_SERIES];
+    /* Static requests below every hinted size keep their quick path, beside the hinted ones. */
+    const uint32_t any_size = one_in(2) ? 0 : ZONE_SIZE_FROM(100 + model.choose(400));
     size_t count = 0;
     for (uint32_t i = 0; i < HINT_KINDS; i++) {
         zone_hint hint = {.tag = tags[i % COUNT_OF(tags)], .owned = (uint8_t)(i % 2)};
+        hint.size = any_size;
         if (i >= COUNT_OF(tags)) {
-            hint.size = 1 + model.choose(8) + 8 * (i - (uint32_t)COUNT_OF(tags));
+            hint.size = any_size + 1 + model.choose(8) + 8 * (i - (uint32_t)COUNT_OF(tags));
         }
         for (uint32_t turns = 1 + model.choose(LONGEST_SERIES); turns != 0; turns--) {
             hint.heat = (uint8_t)model.choose(one_in(8) ? UINT8_MAX + 1 : ZONE_HEAT_LEAVE(32));
@@ -106,10 +109,10 @@ void model_start(size_t pool_count, uint32_t (*choose)(uint32_t limit))
     model.choose = choose;
     model.pools_to_add = one_in(3) ? model.choose((uint32_t)pool_count) : 0;
     pool_count -= model.pools_to_add;
-    restricted = one_in(3);
+    restricted = !model_options.steered && one_in(3);
 
     fixture_reset();
-    const size_t home = model.choose((uint32_t)pool_count);
+    const size_t home = model_options.steered ? 0 : model.choose((uint32_t)pool_count);
     uint32_t cycles = model.choose(2); /* if 0, each pool is a tier */
     for (size_t i = 0; i < pool_count; i++) {
         choose_pool(fixture_add_pool, i == home)->cycles = cycles;
@@ -121,10 +124,10 @@ void model_start(size_t pool_count, uint32_t (*choose)(uint32_t limit))
         fixture.config.lock = lock;
         fixture.config.unlock = unlock;
     }
-    if (!model_options.without_cache && one_in(3)) {
+    if (model_options.steered || (!model_options.without_cache && one_in(3))) {
         choose_hints();
     }
-    if (!model_options.without_cache && one_in(3)) {
+    if ((!model_options.without_cache || model_options.steered) && one_in(3)) {
         choose_policy();
     }
     model.heap = fixture_start();

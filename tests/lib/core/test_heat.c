@@ -370,6 +370,26 @@ TEST(a_range_holds_from_its_size_to_the_next_range_unless_a_size_has_its_own_hin
     assert_int_equal(pool_for(heap, 40, ZONE_TAG_LEVEL), SLOW);
 }
 
+/* Packing remembers a block to go on from, which a quick free must not merge away unnoticed. */
+TEST(hinted_blocks_are_packed_safely_after_quick_frees)
+{
+    static const zone_hint hints[] = {HOT(ZONE_SIZE_FROM(2000), ZONE_TAG_STATIC)};
+    reset_with_two_tiers();
+    zone_heap *const heap = start_with_hints(hints, COUNT_OF(hints));
+    void *const below = zone_alloc(heap, 500, ZONE_TAG_STATIC, NULL);
+    zone_free(heap, zone_alloc(heap, 2000, ZONE_TAG_STATIC, NULL));
+    zone_free(heap, below);
+
+    void *const across = zone_alloc(heap, 1500, ZONE_TAG_STATIC, NULL);
+    assert_ptr_equal(across, below);
+    write_pattern(across, 1500, 1);
+    void *const packed = zone_alloc(heap, 2000, ZONE_TAG_STATIC, NULL);
+    assert_int_equal(pool_of(packed, 2000), FAST);
+    write_pattern(packed, 2000, 2);
+    assert_pattern(across, 1500, 1);
+    assert_int_equal(zone_check(heap), ZONE_OK);
+}
+
 TEST(a_hint_overrules_the_policy_if_it_knows_the_heat)
 {
     static const size_t cases[][2] = {{ZONE_HEAT_HOT, 0},
@@ -514,6 +534,7 @@ int main(void)
         cmocka_unit_test(a_cold_hint_leaves_seven_eighths_of_the_whole_tier),
         cmocka_unit_test(
             a_range_holds_from_its_size_to_the_next_range_unless_a_size_has_its_own_hint),
+        cmocka_unit_test(hinted_blocks_are_packed_safely_after_quick_frees),
         cmocka_unit_test(a_hint_overrules_the_policy_if_it_knows_the_heat),
         cmocka_unit_test(a_brief_hint_only_ever_lowers_what_a_block_leaves),
         cmocka_unit_test(each_hint_of_a_series_has_its_turn_and_the_last_all_the_rest),

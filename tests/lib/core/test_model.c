@@ -30,12 +30,21 @@ TEST(random_calls_keep_the_contract)
     assert_true(totals.allocations > totals.failures);
     assert_true(totals.failures > 0 && totals.purges > 0 && totals.moves > 0);
 }
+
+/* Hinted blocks are packed, while the others take the quick paths. */
+TEST(random_calls_with_hints_but_no_cache_keep_the_contract)
+{
+    model_options.without_cache = model_options.steered = true;
+    const model_totals totals = run_model(MODEL_STEPS / 2);
+    assert_true(totals.allocations > 0 && totals.failures > 0);
+}
 #endif
 
 /* A heap that has never had cache takes paths of its own. */
 TEST(random_calls_without_cache_keep_the_contract)
 {
     model_options.without_cache = true;
+    model_options.steered = false;
     const model_totals totals = run_model(MODEL_STEPS / 4);
     assert_true(totals.allocations > 0 && totals.failures > 0);
 }
@@ -45,6 +54,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
 #ifndef ZONE_NO_CACHE
         cmocka_unit_test(random_calls_keep_the_contract),
+        cmocka_unit_test(random_calls_with_hints_but_no_cache_keep_the_contract),
 #endif
         cmocka_unit_test(random_calls_without_cache_keep_the_contract),
     };
