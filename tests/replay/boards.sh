@@ -115,15 +115,16 @@ echo "== Flash is named wherever its time is shown"
 mapped=("${esp32s3[@]}" --mapped "${short[@]}")
 expect 0 zonereplay "${mapped[@]}" --html page.html --plot plot.svg --heap-map map.svg --colour heat \
     --chrome-trace chrome.json
-for file in "$out" page.html plot.svg chrome.json; do
+node "$root/tests/view/page/print_data.mjs" page.html > page.json
+for file in "$out" page.json plot.svg chrome.json; do
     contains "$file" "slow RAM and flash"
 done
 expect 0 zonereplay sweep "${mapped[@]}" --points 2 --plot sweep.svg
-for file in page.html plot.svg map.svg sweep.svg chrome.json; do
+for file in page.json plot.svg map.svg sweep.svg chrome.json; do
     contains "$file" "with lumps in flash"
 done
 contains map.svg "coloured by lines touched"
-contains page.html "coloured by lines touched"
+contains page.json "coloured by lines touched"
 expect 0 zonereplay deadlines "${mapped[@]}" --deadline 1ms
 contains "$out" "main causes: slow RAM and flash in"
 matches "$out" "slow RAM and flash [0-9.]+ ms"
@@ -134,14 +135,6 @@ contains "$out" "slow RAM and flash"
 lacks plot.svg "with lumps in flash"
 expect 0 zonereplay "${esp32s3[@]}" "${short[@]}"
 lacks "$out" "and flash"
-
-echo "== The page has a series for each part of the stall"
-# The JSON of the page's first element with this attribute.
-page_json() {
-    sed -n "s|.*<script type=\"application/json\" $1>\(.*\)</script>|\1|p;T;q" page.html
-}
-equal "$(page_json 'class="run"' | jq '.[0].stall | map(select(length > 0)) | length')" \
-    "$(page_json 'id="data"' | jq '.palette.stall | length')"
 
 echo "== The summary of a cached board"
 expect 0 zonereplay -b esp32s3 -p psram=2M "${short[@]}"

@@ -41,7 +41,7 @@ takes() {
     holds "($1) * 1e6 - ($2) | fabs < 0.01"
 }
 
-# page_data FILE ATTRIBUTE: leaves in $out the JSON of the page's first script with that attribute.
+# page_data FILE: leaves in $out the page's data: its overview, and then each run.
 page_data() {
-    grep -m1 -F "$2>" "$1" | sed -E 's/^.*<script[^>]*>//; s,</script>$,,' > "$out"
+    node "$root/tests/view/page/print_data.mjs" "$1" > "$out"
 }

@@ -87,8 +87,8 @@ lacks "$err" 'too small'
 
 echo "The page's other allocator uses lumps in place too"
 expect 0 zonereplay "${mapped[@]}" --pools 16K --html page.html
-page_data page.html 'id="data"'
-holds '[.summary.rows[][:2]] == [["zone", "yes"], ["classic", "yes"]]'
+page_data page.html
+holds '[.[1:][].about | [.name, .failure]] == [["zone", null], ["classic", null]]'
 
 echo "What every budget reads from storage comes from flash too"
 write_trace <<< 'alloc 1 4000 1; load 0 4000; accesses yes; frame 1'

@@ -38,13 +38,15 @@ contains "$out" 'accesses per K and frame'
 
 echo "The page's table and map"
 expect 0 zonereplay "${cached[@]}" --html page.html
-page_data page.html 'class="run"'
-holds '.[0].sites | .columns[4].label == "Line fills" and [.rows[] | [.[0], .[4]]] == [["sparse", 12000], ["busy", 60]]'
-holds '[.[1:][] | .[-1][-1:]] == ["1", "3"]'
+page_data page.html
+# shellcheck disable=SC2016 # jq's variable
+ranked='.[1].about.tables.sites | .ranking as $stall | [.columns[$stall - 1].title, (.rows | sort_by(-.[$stall])[] | .[0], .[$stall - 1])]'
+holds "$ranked"' == ["Line fills", "sparse", 12000, "busy", 60]'
+holds '.[1].heats.grade[-2:] == [1, 3]'
 expect 0 zonereplay "${uncached[@]}" --html page.html
-page_data page.html 'class="run"'
-holds '.[0].sites | .columns[4].label == "Slow accesses" and [.rows[][0]] == ["busy", "sparse"]'
-holds '[.[1:][] | .[-1][-1:]] == ["4", "2"]'
+page_data page.html
+holds "$ranked"' == ["Slow accesses", "busy", 3000000, "sparse", 12000]'
+holds '.[1].heats.grade[-2:] == [4, 2]'
 
 echo "tune gives a fast pool with room for one block to the one that misses"
 budget=(game.ztrace --board cached.ini --set sram.size=20K)

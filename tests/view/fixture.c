@@ -1,8 +1,9 @@
-/* Usage: view_fixture FILE FRAMES [uncounted]
+/* Usage: view_fixture FILE FRAMES [uncounted|many-lumps]
  * Writes a small trace whose every name is hostile. One static block of 20,000 bytes is hot; each
  * frame uses one of 40 lumps of 3,000 bytes; a level lasts 30 frames. The first level pins
- * 30,000 bytes, and each later one 60,000. */
+ * 30,000 bytes, and each later one 60,000. With many-lumps there are 2,500. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/support/memory.h"
 #include "trace/trace.h"
@@ -12,8 +13,9 @@
 
 enum { NAME_SITE = 1, NAME_BUFFER, NAME_FIRST_LEVEL, NAME_SECOND_LEVEL, NAME_FIRST_LUMP };
 enum { ID_BUFFER = 1, ID_LEVEL, ID_FIRST_LUMP };
-enum { LUMPS = 40, LEVEL_FRAMES = 30 };
+enum { FEW_LUMPS = 40, MANY_LUMPS = 2500, LEVEL_FRAMES = 30 };
 
+static uint32_t lumps;
 static failure why;
 static trace_writer *writer;
 
@@ -35,7 +37,7 @@ static void put_names(void)
     for (uint32_t i = 0; i < COUNT_OF(fixed); i++) {
         put((trace_event){TRACE_NAME, .id = NAME_SITE + i, .text = fixed[i]});
     }
-    for (uint32_t i = 0; i < LUMPS; i++) {
+    for (uint32_t i = 0; i < lumps; i++) {
         char *text = format_text("lump%02u%s", i, HOSTILE);
         put((trace_event){TRACE_NAME, .id = NAME_FIRST_LUMP + i, .text = text});
         free(text);
@@ -50,7 +52,7 @@ static void put_start(bool counted)
         const trace_counts counts = {.of[ACCESS_WRITE_8] = 50000};
         put((trace_event){TRACE_ACCESS, .id = ID_BUFFER, .counts = &counts});
     }
-    for (uint32_t i = 0; i < LUMPS; i++) {
+    for (uint32_t i = 0; i < lumps; i++) {
         const trace_object lump = {
             .size = 3000, .name = NAME_FIRST_LUMP + i, .owned = true, .load_bytes = 3000};
         put((trace_event){TRACE_DEFINE, .id = ID_FIRST_LUMP + i, .object = &lump});
@@ -68,9 +70,13 @@ static void put_level(uint32_t level)
 int main(int argc, char **argv)
 {
     FILE *file = argc >= 3 ? fopen(argv[1], "wb") : NULL;
-    require(file || fail(&why, "usage: view_fixture FILE FRAMES [uncounted]"));
-    const trace_header header = {
-        .pointer_size = 4, .has_accesses = argc == 3, .program = "fixture", .description = HOSTILE};
+    require(file || fail(&why, "usage: view_fixture FILE FRAMES [uncounted|many-lumps]"));
+    const char *variant = argc > 3 ? argv[3] : "";
+    lumps = strcmp(variant, "many-lumps") == 0 ? MANY_LUMPS : FEW_LUMPS;
+    const trace_header header = {.pointer_size = 4,
+                                 .has_accesses = strcmp(variant, "uncounted") != 0,
+                                 .program = "fixture",
+                                 .description = HOSTILE};
     writer = trace_writer_open(file, &header, &why);
     require(writer != NULL);
     put_names();
@@ -80,7 +86,7 @@ int main(int argc, char **argv)
         if (frame % LEVEL_FRAMES == 0) {
             put_level(frame / LEVEL_FRAMES);
         }
-        put((trace_event){TRACE_USE, ZONE_TAG_CACHE, .id = ID_FIRST_LUMP + frame % LUMPS});
+        put((trace_event){TRACE_USE, ZONE_TAG_CACHE, .id = ID_FIRST_LUMP + frame % lumps});
         put((trace_event){TRACE_FRAME, .value = 1});
     }
     require(trace_writer_finish(writer, &why));

@@ -97,13 +97,29 @@ printable_text report_overflows(const board *target, const outside_use *outside)
     return printable(text.text);
 }
 
+printable_text report_when(const results *run, uint64_t frame)
+{
+    const uint64_t calls = run->run.frame_calls;
+    return calls == 0 ? printable_format("frame %s", format_count(frame).text)
+                      : printable_format("calls %s to %s", format_count(frame * calls).text,
+                                         format_count((frame + 1) * calls - 1).text);
+}
+
+printable_text report_length(const results *run)
+{
+    const uint64_t calls = run->run.frame_calls;
+    return calls == 0 ? printable(format_number_of(run->frames, "frame").text)
+                      : printable_format("%s of %s", format_number_of(run->frames, "step").text,
+                                         format_number_of(calls, "call").text);
+}
+
 printable_text report_verdict(const results *run)
 {
     const failure_result *failed = &run->failure;
     const printable_text overflows = report_overflows(&run->board, &run->outside);
     printable_text line = {""};
     if (!run->fits) {
-        append_text(&line, "Does not fit: in frame %s", format_count(failed->frame).text);
+        append_text(&line, "Does not fit: in %s", report_when(run, failed->frame).text);
         if (*failed->level != '\0') {
             append_text(&line, " (%s)", failed->level);
         }
@@ -117,14 +133,13 @@ printable_text report_verdict(const results *run)
                     firmware_heap_lack(&run->board, &run->outside) > 0 ? ""
                                                                        : " for them and the rest");
     } else if (run->run.incomplete) {
-        append_text(&line, "Undecided: the recording was cut short; its first %s frames play.",
-                    format_count(run->frames).text);
+        append_text(&line, "Undecided: the recording was cut short; its first %s play.",
+                    report_length(run).text);
     } else if (run->run.live) {
         /* A live run only samples its pools, so it may have missed the least headroom. */
-        append_text(&line, "Fits: %s.", format_number_of(run->frames, "frame").text);
+        append_text(&line, "Fits: %s.", report_length(run).text);
     } else {
-        append_text(&line, "Fits: %s, with at least %s of headroom.",
-                    format_number_of(run->frames, "frame").text,
+        append_text(&line, "Fits: %s, with at least %s of headroom.", report_length(run).text,
                     format_memory(run->headroom_bytes).text);
     }
     return printable(line.text);

@@ -92,6 +92,11 @@ void report_put_firmware(json_t *out, const results *run);
 /* As typed after its option, such as "visplanes=psram". */
 printable_text report_supposition(const supposition *item);
 
+/* "frame 12" and "400 frames". Where frames are made up, "calls 1,200 to 1,299" and "400 steps of
+ * 100 calls". */
+printable_text report_when(const results *run, uint64_t frame);
+printable_text report_length(const results *run);
+
 /* One sentence, safe for a terminal: whether it fits, and if not, where and why. */
 printable_text report_verdict(const results *run);
 

@@ -275,12 +275,12 @@ static void print_stall(FILE *out, const results *run)
     }
     const percentiles *best = &run->frame_stall_low;
     const percentiles *worst = &run->frame_stall_high;
-    report_label(out, "Per frame");
-    fprintf(out, "median %s, p99 %s, worst %s in frame %s%s%s\n",
+    report_label(out, run->run.frame_calls > 0 ? "Per step" : "Per frame");
+    fprintf(out, "median %s, p99 %s, worst %s in %s%s%s\n",
             format_seconds_range(best->p50, worst->p50).text,
             format_seconds_range(best->p99, worst->p99).text,
             format_seconds_range(best->max, worst->max).text,
-            format_count(run->worst_frames[0].number).text, known ? "" : ", without ",
+            report_when(run, run->worst_frames[0].number).text, known ? "" : ", without ",
             known ? "" : report_part_label(run, STALL_SLOW_TIER));
     if (run->board.frame_budget.value > 0) {
         report_label(out, "Deadline");

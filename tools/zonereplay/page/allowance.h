@@ -7,7 +7,7 @@
 
 #include "zonereplay/analysis/notable_frames.h"
 
-enum { ENTRIES_MIN = 60000, ENTRIES_PER_FRAME = 4, ENTRIES_MAX = 400000 };
+enum { ENTRIES_MIN = 80000, ENTRIES_PER_FRAME = 6, ENTRIES_MAX = 500000 };
 
 /* Where a run stands. */
 typedef struct moment {

@@ -59,10 +59,11 @@ static void add_frame_rate(json_t *list, const results *run)
 {
     const short_text rate = report_frame_rate(run);
     add_figure(list, "Frame rate", *rate.text != '\0' ? rate.text : "unknown",
-               *rate.text != '\0'       ? "frames a second in play, modelled"
-               : !run->fits             ? "the run stops at its failure"
-               : !run->run.has_accesses ? "the trace has no access counts"
-                                        : "it takes --set frame.cycles=N");
+               *rate.text != '\0'         ? "frames a second in play, modelled"
+               : run->run.frame_calls > 0 ? "the trace has calls, not frames"
+               : !run->fits               ? "the run stops at its failure"
+               : !run->run.has_accesses   ? "the trace has no access counts"
+                                          : "it takes --set frame.cycles=N");
 }
 
 static void add_stall_figures(json_t *list, const explanation *found)

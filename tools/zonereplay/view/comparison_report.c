@@ -25,7 +25,7 @@ static size_t list_totals(const results *run, total *list)
                                 stall_needs_accesses(cause) ? if_counted(run, part) : part};
     }
     list[count++] = (total){
-        "p99 a frame",
+        run->run.frame_calls > 0 ? "p99 a step" : "p99 a frame",
         if_counted(run, format_seconds_range(run->frame_stall_low.p99, run->frame_stall_high.p99))};
     list[count++] = (total){"Loads", format_count(run->total.loads)};
     list[count++] = (total){"Loaded", format_traffic(run->total.load_bytes)};
@@ -58,15 +58,14 @@ void allocators_print(prose *out, const comparison *compared)
         if (run->fits) {
             table_cell(&grid, "%s", run->run.incomplete ? "so far" : "yes");
         } else {
-            table_cell(&grid, "stopped in frame %s", format_count(run->failure.frame).text);
+            table_cell(&grid, "stopped in %s", report_when(run, run->failure.frame).text);
         }
     }
     if (compared->shared == NULL) {
-        fputs("They have no whole frame in common, so there are no totals to compare.\n",
-              out->text);
+        fputs("One stops at once, so there are no totals to compare.\n", out->text);
     } else {
         fprintf(out->text, "The totals of both are over the same %s%s.\n",
-                format_number_of(compared->shared->frames, "frame").text,
+                report_length(compared->shared).text,
                 compared->shared != whole ? ", before the first failure" : "");
         add_totals(&grid, compared->shared);
     }

@@ -49,8 +49,8 @@ void peak_print(prose *out, const results *floor)
     const char *level = level_of_peak(floor);
     if (floor->peak_pinned_bytes > 0) {
         prose_mark(out, PROSE_HEADING);
-        fprintf(out->text, "\nAt its peak, in frame %s%s%s%s, the zone has %s bytes pinned:\n",
-                format_count(floor->peak_frame).text, *level != '\0' ? " (" : "",
+        fprintf(out->text, "\nAt its peak, in %s%s%s%s, the zone has %s bytes pinned:\n",
+                report_when(floor, floor->peak_frame).text, *level != '\0' ? " (" : "",
                 printable(level).text, *level != '\0' ? ")" : "",
                 format_count(floor->peak_pinned_bytes).text);
         print_holders(out, &origins, true);

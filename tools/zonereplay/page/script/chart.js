@@ -63,7 +63,7 @@ function paintTimeAxis(context, area) {
   const unit = frameCalls || 1;
   const step = decimalStep(Math.max(70 / area.perFrame, 1) * unit);
   const middle = frameCalls ? 0 : 0.5;
-  paintText(context, frameNoun, 0, area.bottom + 11);
+  paintText(context, frameCalls ? "call" : "frame", 0, area.bottom + 11);
   for (let at = Math.ceil(state.from * unit / step) * step; at < (state.to + 1) * unit; at += step) {
     const x = Math.floor(area.x(at / unit + middle));
     paintBox(context, "#57606a", x, area.bottom, 1, 4);

@@ -86,7 +86,7 @@ function showWorstFrames() {
     button.value = frame;
     return [button, hasLevels ? levelAt(run, row) : "", stallText(run, row), cause];
   });
-  byId("worst-title").textContent = (frameCalls ? "Worst stretches" : "Worst frames of play") +
+  byId("worst-title").textContent = (frameCalls ? "Worst steps" : "Worst frames of play") +
     (overview.hasAccesses ? "" : ", by the stall that is known");
   fill(byId("worst"), rows.length === 0 ? note("None has any stall.") : scrolling(tableOf("rlrl",
     [frameCalls ? "From call" : "Frame", hasLevels ? "Level" : "", "Stall", "Main cause"], rows)));

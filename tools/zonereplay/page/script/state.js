@@ -5,7 +5,7 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 const defaults = {
   run: runs[0].name,
-  frame: runs[0].failure ? runs[0].last : runs[0].worstFrames[0]?.frame ?? runs[0].last,
+  frame: runs[0].openingFrame,
   from: runs[0].first,
   to: runs[0].last,
   colour: "tag",

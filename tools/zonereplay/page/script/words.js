@@ -8,9 +8,9 @@ const numberOf = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "
 const shortSize = (bytes) => bytes >= 2 ** 20 ? `${+(bytes / 2 ** 20).toFixed(2)}M`
   : bytes >= 1024 ? `${+(bytes / 1024).toFixed(1)}K` : `${bytes}`;
 
-// A trace without frames is cut into pieces of so many calls.
+// A trace without frames is cut into steps of so many calls.
 const { frameCalls } = overview;
-const frameNoun = frameCalls ? "calls" : "frame";
+const frameNoun = frameCalls ? "step" : "frame";
 
 function rangeName(from, to) {
   return frameCalls ? `calls ${count(from * frameCalls)} to ${count((to + 1) * frameCalls - 1)}`
