@@ -24,6 +24,14 @@ void report_board_warnings(FILE *out, const board *target);
 /* The same as the keys "over_ram" and "left_cache". report_setup_json() has them. */
 void report_put_board_warnings(json_t *out, const board *target);
 
+/* Two lines for each history_gap in the set; report_source() has them. And their words. */
+void report_gaps(FILE *out, uint32_t gaps, int label_width);
+json_t *report_gaps_json(uint32_t gaps);
+
+/* A line, if the recorded program survived any refusal; the heading has it. And its text. */
+void report_refusals(FILE *out, const results *run);
+printable_text report_refusals_text(uint64_t count);
+
 /* Whether any pool is larger than its RAM. */
 bool report_exceeds_ram(const board *target);
 

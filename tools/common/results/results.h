@@ -5,6 +5,7 @@
 #define ZONEKIT_RESULTS_RESULTS_H
 
 #include "common/results/cost.h"
+#include "common/results/gaps.h"
 #include "common/results/histogram.h"
 #include "common/results/outside.h"
 #include "common/results/supposition.h"
@@ -132,10 +133,11 @@ typedef struct run_description {
     uint64_t upkeep_bytes;     /* 0 if zone_upkeep() is not called */
     uint32_t repeats;          /* times that the levels are played; 0 counts as 1 */
     uint32_t frame_calls;      /* if frames are made up, the calls in each; else 0 */
+    uint32_t gaps;             /* a set of history_gap */
     bool has_accesses;         /* false: the cost of slow tiers is unknown */
     bool lacks_lines;          /* the board has caches, but the trace no lines: costs are ranges */
     bool mapped;               /* lumps are used in place, in flash */
-    bool incomplete;           /* the capture lost its end */
+    bool incomplete;           /* the capture lost its end, or `gaps` hide blocks */
     bool malloc_in_zone;       /* the C heap shares the zone, as with the adapter */
     bool malloc_only;          /* the program knows no zone: it has no cache, upkeep or display */
     bool never_move;
@@ -153,6 +155,7 @@ typedef struct results {
     bool fits; /* no allocation failed; see also run.incomplete */
     failure_result failure;
     uint64_t failures_elsewhere; /* levels outside the scope that were abandoned */
+    uint64_t refusals;           /* that the recorded program survived */
     uint64_t frames;
     uint64_t peak_pinned_bytes; /* payload */
     uint64_t peak_frame;        /* of that peak; only with `objects` */
