@@ -45,11 +45,17 @@ static const uint8_t kind_of_operation[] = {
     [OP_DEFINE] = TRACE_DEFINE, [OP_LOAD] = TRACE_LOAD,    [OP_LEVEL] = TRACE_LEVEL,
     [OP_FRAME] = TRACE_FRAME,   [OP_SAMPLE] = TRACE_SAMPLE};
 
-/* In the tag of OP_ALLOC, this bit makes it a TRACE_OUTSIDE; in that of OP_RESIZE, a TRACE_USAGE.
- */
-enum { TAG_OUTSIDE = 8 };
+/* In the tag of OP_ALLOC, this bit makes it a TRACE_OUTSIDE; in that of OP_RESIZE, a TRACE_USAGE;
+ * in that of OP_LOAD, a TRACE_REFUSED. */
+enum { TAG_SECOND_KIND = 8 };
 
-enum { OBJECT_OWNED = 1, OBJECT_REBUILT = 2, OBJECT_MAPPED = 4, OBJECT_HAS_SCRATCH = 8 };
+enum {
+    OBJECT_OWNED = 1,
+    OBJECT_REBUILT = 2,
+    OBJECT_MAPPED = 4,
+    OBJECT_HAS_SCRATCH = 8,
+    OBJECT_LATE_OWNER = 16
+};
 
 /* An access has its six counts and its lines, with a bit for each that is not zero. */
 enum { ACCESS_NUMBERS = ACCESS_KINDS + 1 };

@@ -60,7 +60,8 @@ typedef struct trace_object {
      * rebuilds it. A load reads `load_bytes` from storage and counts as that many
      * bytes of 32-bit writes. A rebuild runs `steps`. */
     bool rebuilt;
-    bool mapped; /* the program uses it in place, in flash, so it never misses */
+    bool mapped;     /* the program uses it in place, in flash, so it never misses */
+    bool late_owner; /* if it is allocated pinned, it gets its owner only in the next call */
     uint32_t load_bytes;
     uint8_t fill_tag;       /* tag to allocate with; 0 for the tag of the use */
     uint8_t rest_tag;       /* tag to change to once filled; 0 for no change */
@@ -82,7 +83,8 @@ typedef enum trace_kind {
     TRACE_NAME,
     /* Block `id`, described by `object`, is allocated with `tag`. */
     TRACE_ALLOC,
-    /* Block `id` is resized to `value` bytes. */
+    /* Block `id` is resized to `value` bytes. So is a cached object, if it is pinned, and until
+     * its next miss. */
     TRACE_RESIZE,
     /* Block `id` gets the pinned tag `tag`. */
     TRACE_RETAG,
@@ -115,6 +117,9 @@ typedef enum trace_kind {
     TRACE_OUTSIDE,
     /* Of any block, no byte from `value` on was ever used. `tag` holds USAGE_ flags. */
     TRACE_USAGE,
+    /* The request `object` with `tag`, or to resize `id` if that is not 0, was refused, and the
+     * program went on. A replay makes it too, but at once gives back what it may get. */
+    TRACE_REFUSED,
     /* The level named `id` starts to load; 0 if what follows belongs to no level. */
     TRACE_LEVEL,
     /* A frame ends. `value` is 1 if it showed a level being played. */
@@ -133,5 +138,11 @@ typedef struct trace_event {
         trace_touch touch;
     };
 } trace_event;
+
+static inline bool has_object(const trace_event *event)
+{
+    return event->kind == TRACE_ALLOC || event->kind == TRACE_DEFINE ||
+           event->kind == TRACE_OUTSIDE || event->kind == TRACE_REFUSED;
+}
 
 #endif

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/results/gaps.h"
 #include "common/support/lines.h"
 #include "trace/encoding.h"
 #include "trace/section.h"
@@ -108,8 +109,10 @@ static bool get_object(trace_reader *reader, trace_event *event)
     object->alignment = get_number(at);
     object->caps = get_number(at);
     if (event->kind != TRACE_DEFINE) {
-        return !object->rebuilt && !object->mapped && (flags & OBJECT_HAS_SCRATCH) == 0;
+        return !object->rebuilt && !object->mapped &&
+               (flags & (OBJECT_HAS_SCRATCH | OBJECT_LATE_OWNER)) == 0;
     }
+    object->late_owner = (flags & OBJECT_LATE_OWNER) != 0;
     object->load_bytes = get_number(at);
     object->fill_tag = *(*at)++;
     object->rest_tag = *(*at)++;
@@ -133,15 +136,20 @@ static bool get_name(trace_reader *reader, trace_event *event)
 static bool get_other(trace_reader *reader, unsigned operation, trace_event *event)
 {
     event->kind = kind_of_operation[operation];
-    if ((operation == OP_ALLOC || operation == OP_RESIZE) && (event->tag & TAG_OUTSIDE) &&
-        reader->sections.version > 1) {
-        event->kind = operation == OP_ALLOC ? TRACE_OUTSIDE : TRACE_USAGE;
-        event->tag ^= TAG_OUTSIDE;
+    if ((operation == OP_ALLOC || operation == OP_RESIZE || operation == OP_LOAD) &&
+        (event->tag & TAG_SECOND_KIND) && reader->sections.version > 1) {
+        event->kind = operation == OP_ALLOC    ? TRACE_OUTSIDE
+                      : operation == OP_RESIZE ? TRACE_USAGE
+                                               : TRACE_REFUSED;
+        event->tag ^= TAG_SECOND_KIND;
     }
     if (operation == OP_NAME) {
         return get_name(reader, event);
     }
-    if (operation == OP_ALLOC || operation == OP_DEFINE) {
+    if (event->kind == TRACE_REFUSED) {
+        event->tag = *reader->at[STREAM_EVENTS]++;
+    }
+    if (has_object(event)) {
         return get_object(reader, event);
     }
     if (operation == OP_RESIZE || operation == OP_LOAD) {
@@ -391,8 +399,13 @@ static bool read_header(trace_reader *reader, failure *why)
     header->has_lines &= reader->sections.version > 1;
     reader->validator.has_accesses = header->has_accesses;
     reader->validator.has_lines = header->has_lines;
-    return (get_text(&at, header->program) && get_text(&at, header->description) &&
-            at == content->items + content->count &&
+    const uint8_t *end = content->items + content->count;
+    const bool has_texts = get_text(&at, header->program) && get_text(&at, header->description);
+    if (at < end && reader->sections.version > 1) {
+        header->frame_calls = get_number(&at);
+        header->gaps = get_number(&at);
+    }
+    return (has_texts && at == end && header->gaps >> GAPS == 0 &&
             header->pointer_size <= TRACE_POINTER_SIZE_MAX) ||
            fail(why, "the trace's header is malformed");
 }

@@ -43,6 +43,8 @@ typedef struct trace_header {
         };
         bool flags[TRACE_FLAGS]; /* the same: the order of their bits, and of their words in text */
     };
+    uint32_t frame_calls;                 /* if frames are made up, the calls in each; else 0 */
+    uint32_t gaps;                        /* a set of history_gap */
     char program[TRACE_TEXT_MAX + 1];     /* what was recorded */
     char description[TRACE_TEXT_MAX + 1]; /* such as "doom1.wad, attract" */
 } trace_header;

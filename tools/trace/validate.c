@@ -52,21 +52,26 @@ static bool check_use(const trace_validator *validator, uint32_t id, uint8_t tag
             fail(why, "id %" PRIu32 " is a block, not a cached object", id));
 }
 
-static bool check_new_object(const trace_validator *validator, const trace_event *event,
-                             failure *why)
+static bool check_request(const trace_validator *validator, const trace_object *object,
+                          failure *why)
 {
-    const trace_object *object = event->object;
-    if (validator_role(validator, event->id) != ROLE_NONE) {
-        return fail(why, "id %" PRIu32 " is already in use", event->id);
-    }
     if ((object->alignment & (object->alignment - 1)) != 0) {
         return fail(why, "alignment %" PRIu32 " is not a power of two", object->alignment);
     }
-    return within("the id", event->id, 1, TRACE_ID_MAX, why) &&
-           within("the size", object->size, 0, TRACE_SIZE_MAX, why) &&
+    return within("the size", object->size, 0, TRACE_SIZE_MAX, why) &&
            within("the placement", object->placement, 0, ZONE_PLACE_FIXED, why) &&
            check_name_id(validator, object->site, why) &&
            check_name_id(validator, object->name, why);
+}
+
+static bool check_new_object(const trace_validator *validator, const trace_event *event,
+                             failure *why)
+{
+    if (validator_role(validator, event->id) != ROLE_NONE) {
+        return fail(why, "id %" PRIu32 " is already in use", event->id);
+    }
+    return within("the id", event->id, 1, TRACE_ID_MAX, why) &&
+           check_request(validator, event->object, why);
 }
 
 static void set_block(trace_validator *validator, uint32_t id, uint8_t tag)
@@ -241,7 +246,7 @@ static bool check_event(trace_validator *validator, const trace_event *event, fa
                within("the sum of the flags", event->tag, 0, USAGE_FLAGS, why) &&
                within("the size", event->value, 0, TRACE_SIZE_MAX, why);
     case TRACE_RESIZE:
-        return check_block(validator, event->id, why) &&
+        return check_exists(validator, event->id, why) &&
                within("the size", event->value, 0, TRACE_SIZE_MAX, why);
     case TRACE_FREE:
         if (validator_role(validator, event->id) == ROLE_BLOCK) {
@@ -254,6 +259,10 @@ static bool check_event(trace_validator *validator, const trace_event *event, fa
     case TRACE_LOAD:
         return check_name_id(validator, event->id, why) &&
                within("the load's size", event->value, 0, TRACE_SIZE_MAX, why);
+    case TRACE_REFUSED:
+        return (event->id == 0 || check_exists(validator, event->id, why)) &&
+               within("the tag", event->tag, 1, ZONE_TAG_MAX, why) &&
+               check_request(validator, event->object, why);
     case TRACE_LEVEL:
         return check_name_id(validator, event->id, why);
     case TRACE_FRAME:

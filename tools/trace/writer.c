@@ -203,6 +203,7 @@ static void put_object(byte_buffer *events, const trace_object *object, bool cac
     put_number(events, (object->owned || cached ? OBJECT_OWNED : 0U) |
                            (object->rebuilt && cached ? OBJECT_REBUILT : 0U) |
                            (object->mapped && cached ? OBJECT_MAPPED : 0U) |
+                           (object->late_owner && cached ? OBJECT_LATE_OWNER : 0U) |
                            (object->scratch_bytes != 0 && cached ? OBJECT_HAS_SCRATCH : 0U));
     ARRAY_PUSH(events, object->placement);
     ARRAY_PUSH(events, object->pool);
@@ -248,13 +249,18 @@ static void put_other(trace_writer *writer, const trace_event *event)
     }
 }
 
-static void put_outside(trace_writer *writer, const trace_event *event)
+static void put_second_kind(trace_writer *writer, const trace_event *event)
 {
     byte_buffer *events = &writer->streams[STREAM_EVENTS];
     release_held(writer);
-    put_operation(writer, event->kind == TRACE_OUTSIDE ? OP_ALLOC : OP_RESIZE,
-                  TAG_OUTSIDE | event->tag, event->id);
-    if (event->kind == TRACE_OUTSIDE) {
+    if (event->kind == TRACE_REFUSED) {
+        put_operation(writer, OP_LOAD, TAG_SECOND_KIND, event->id);
+        ARRAY_PUSH(events, event->tag);
+    } else {
+        put_operation(writer, event->kind == TRACE_OUTSIDE ? OP_ALLOC : OP_RESIZE,
+                      TAG_SECOND_KIND | event->tag, event->id);
+    }
+    if (has_object(event)) {
         put_object(events, event->object, false);
     } else {
         put_number(events, event->value);
@@ -300,6 +306,10 @@ trace_writer *trace_writer_open(FILE *file, const trace_header *header, failure 
     put_number(&content, flags);
     put_text(&content, header->program);
     put_text(&content, header->description);
+    if (header->frame_calls != 0 || header->gaps != 0) {
+        put_number(&content, header->frame_calls);
+        put_number(&content, header->gaps);
+    }
     if (!section_write_signature(&writer->sections, why) ||
         !section_write(&writer->sections, &content, why)) {
         trace_writer_free(writer);
@@ -329,7 +339,8 @@ bool trace_write(trace_writer *writer, const trace_event *event, failure *why)
         break;
     case TRACE_OUTSIDE:
     case TRACE_USAGE:
-        put_outside(writer, event);
+    case TRACE_REFUSED:
+        put_second_kind(writer, event);
         break;
     default:
         put_other(writer, event);

@@ -156,6 +156,8 @@ json_t *report_setup_json(const run_description *run, const board *target)
     json_put(out, "scope", json_text(run->scope));
     json_put(out, "repeats", json_count(run->repeats > 1 ? run->repeats : 1));
     json_put(out, "incomplete", json_boolean(run->incomplete));
+    json_put(out, "gaps", report_gaps_json(run->gaps));
+    json_put(out, "frame_calls", json_count(run->frame_calls));
     json_put(out, "allocator", json_text(run->allocator));
     json_put(out, "policy", json_text(run->policy));
     json_put(out, "never_move", json_boolean(run->never_move));
@@ -251,6 +253,7 @@ json_t *report_json(const results *run)
     report_put_firmware(out, run);
     json_put(out, "failure", run->fits ? NULL : failure_json(&run->failure));
     json_put(out, "failures_elsewhere", json_count(run->failures_elsewhere));
+    json_put(out, "refusals", json_count(run->refusals));
     json_put(out, "frames", json_count(run->frames));
     json_put(out, "peak_pinned_bytes", json_count(run->peak_pinned_bytes));
     json_put(out, "headroom_bytes", count_if(!run->run.live, run->headroom_bytes));

@@ -1,4 +1,5 @@
-/* Where the options have made a board into something that its profile does not describe. */
+/* What a verdict does not say: where the options have made a board into something that its profile
+ * does not describe, and what a trace leaves out. */
 #include "common/report/report.h"
 
 bool report_exceeds_ram(const board *target)
@@ -70,4 +71,39 @@ void report_put_board_warnings(json_t *out, const board *target)
     }
     json_put(out, "over_ram", over_ram);
     json_put(out, "left_cache", left_cache);
+}
+
+void report_gaps(FILE *out, uint32_t gaps, int label_width)
+{
+    for (history_gap gap = 0; gap < GAPS; gap++) {
+        if (has_gap(gaps, gap)) {
+            fprintf(out, "%-*s%s:\n%*s%s\n", label_width, "Log lacks", gap_wordings[gap].missing,
+                    label_width, "", gap_wordings[gap].effect);
+        }
+    }
+}
+
+json_t *report_gaps_json(uint32_t gaps)
+{
+    json_t *words = json_array();
+    for (history_gap gap = 0; gap < GAPS; gap++) {
+        if (has_gap(gaps, gap)) {
+            json_array_append_new(words, json_text(gap_words[gap]));
+        }
+    }
+    return words;
+}
+
+printable_text report_refusals_text(uint64_t count)
+{
+    return printable_format("%s when it was recorded; the program went on, so a replay does too",
+                            format_number_of(count, "request").text);
+}
+
+void report_refusals(FILE *out, const results *run)
+{
+    if (run->refusals > 0) {
+        report_label(out, "Refused");
+        fprintf(out, "%s\n", report_refusals_text(run->refusals).text);
+    }
 }

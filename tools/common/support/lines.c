@@ -10,6 +10,7 @@
 #include "common/support/text.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 FILE *input_open(const char *path, failure *why)
 {
@@ -64,6 +65,9 @@ static bool read_rest_of_line(line_reader *reader, int next, failure *why)
             continue;
         }
         if (length == LINE_LENGTH_MAX) {
+            if (reader->cuts_long_lines) {
+                continue;
+            }
             if (!reader->noisy) {
                 return fail(why, "longer than the limit of %d bytes", LINE_LENGTH_MAX);
             }
@@ -76,6 +80,25 @@ static bool read_rest_of_line(line_reader *reader, int next, failure *why)
     reader->terminated = next != EOF;
     reader->after_return = next == '\r';
     return !ferror(reader->file) || fail(why, "%s", strerror(errno));
+}
+
+/* Terminals add colours, and web pages spaces that do not break. */
+static void remove_decoration(char *text)
+{
+    char *kept = text += strcspn(text, "\033\xC2");
+    while (*text) {
+        const size_t parameters =
+            text[0] == '\033' && text[1] == '[' ? 2 + strspn(text + 2, "0123456789;") : 0;
+        if (parameters > 0 && g_ascii_isalpha(text[parameters])) {
+            text += parameters + 1;
+        } else if (strncmp(text, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0) {
+            *kept++ = ' ';
+            text += strlen(NO_BREAK_SPACE);
+        } else {
+            *kept++ = *text++;
+        }
+    }
+    *kept = '\0';
 }
 
 line_status line_read(line_reader *reader, char **line, failure *why)
@@ -91,6 +114,9 @@ line_status line_read(line_reader *reader, char **line, failure *why)
     if (!read_rest_of_line(reader, first, why)) {
         fail_at_line(reader, why);
         return LINE_FAILED;
+    }
+    if (reader->noisy) {
+        remove_decoration(reader->text);
     }
     const size_t mark = strlen(BYTE_ORDER_MARK);
     *line = trim(reader->text + (strncmp(reader->text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0));

@@ -25,9 +25,10 @@ typedef enum line_status { LINE_READ, LINE_END, LINE_FAILED } line_status;
 /* Start with {.file = file}. */
 typedef struct line_reader {
     FILE *file;
-    bool noisy;      /* a console log: drop NUL bytes, and keep the end of an overlong line */
-    uint64_t number; /* of the line last read, from 1 */
-    bool terminated; /* whether that line ended with a line break */
+    bool noisy;           /* a console log: drop NULs and colours; keep an overlong line's end */
+    bool cuts_long_lines; /* keep the start of an overlong line */
+    uint64_t number;      /* of the line last read, from 1 */
+    bool terminated;      /* whether that line ended with a line break */
     bool after_return;
     char text[LINE_LENGTH_MAX + 1];
 } line_reader;

@@ -8,7 +8,7 @@
 
 typedef enum capture_state {
     CAPTURE_FLOWING,
-    CAPTURE_STOPPED, /* what came before is good; the job's warning says why nothing follows */
+    CAPTURE_STOPPED, /* what came before is good; a warning says why nothing follows */
     CAPTURE_FAILED
 } capture_state;
 
@@ -28,10 +28,12 @@ typedef struct capture_parser {
 static void stop(capture_parser *parser, const char *cause)
 {
     parser->state = CAPTURE_STOPPED;
-    fail(parser->job->warning, "%s, so the trace is marked incomplete", cause);
+    failure located;
+    fail(&located, "%s", cause);
     if (parser->job->line) {
-        fail_at_line(&parser->job->lines, parser->job->warning);
+        fail_at_line(&parser->job->lines, &located);
     }
+    import_cut_short(parser->job, located.text);
 }
 
 /* A number never spans two lines. */
@@ -225,8 +227,7 @@ static bool read_start(capture_parser *parser)
         return false;
     }
     if (record != CAPTURE_START || pointer_size == 0 || pointer_size > TRACE_POINTER_SIZE_MAX) {
-        return fail(parser->why, "not the text form of a trace, a .rep file or an mtrace log, and "
-                                 "no capture starts in it");
+        return fail(parser->why, "no capture starts in it");
     }
     parser->job->header.pointer_size = pointer_size;
     parser->address_mask = UINT64_MAX >> (64 - 8 * pointer_size);
@@ -250,6 +251,5 @@ bool import_capture(import_job *job, failure *why)
             return false;
         }
     }
-    job->header.incomplete = parser.state == CAPTURE_STOPPED;
     return parser.state != CAPTURE_FAILED;
 }

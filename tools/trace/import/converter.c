@@ -7,6 +7,8 @@
 
 #include "common/support/memory.h"
 #include "trace/ids.h"
+#include "trace/import/addresses.h"
+#include "trace/import/refusals.h"
 
 /* What makes two allocations the same cached object. It has no padding, as it is compared whole. */
 typedef struct identity {
@@ -46,6 +48,7 @@ typedef struct allocation {
     uint32_t site;
     uint8_t tag;
     bool stays_block;
+    bool late_owner;
     trace_counts build;
 } allocation;
 
@@ -55,10 +58,11 @@ typedef struct outside_block {
 } outside_block;
 
 struct converter {
-    trace_writer *writer;
-    GTree *by_address; /* of what is in the heap */
-    GTree *displaced;  /* by address: see displace() */
-    GTree *families;   /* by identity */
+    trace_writer *writer; /* for names; all other events go through `judge` */
+    refusal_judge judge;
+    GHashTable *by_address; /* of what is in the heap */
+    GHashTable *displaced;  /* by address: see displace() */
+    GTree *families;        /* by identity */
     id_pool ids;
     GPtrArray *by_id;            /* id 1 is the first */
     ARRAY_OF(tracked *) counted; /* those with accesses in this frame or the last */
@@ -70,12 +74,6 @@ struct converter {
     bool frame_is_open;
 };
 
-int compare_addresses(const void *a, const void *b, void *unused)
-{
-    (void)unused;
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static int compare_identities(const void *a, const void *b, void *unused)
 {
     (void)unused;
@@ -85,12 +83,12 @@ static int compare_identities(const void *a, const void *b, void *unused)
 static bool emit(converter *self, trace_event event, failure *why)
 {
     self->frame_is_open = event.kind != TRACE_FRAME;
-    return trace_write(self->writer, &event, why);
+    return judge_write(&self->judge, &event, why);
 }
 
 static tracked *find(const converter *self, uint64_t address, failure *why)
 {
-    tracked *found = g_tree_lookup(self->by_address, &address);
+    tracked *found = g_hash_table_lookup(self->by_address, &address);
     if (!found) {
         fail(why, "block %#" PRIx64 " was never allocated, or has already been freed", address);
     }
@@ -99,18 +97,18 @@ static tracked *find(const converter *self, uint64_t address, failure *why)
 
 static bool check_unused(const converter *self, uint64_t address, failure *why)
 {
-    return address == 0 || !g_tree_lookup(self->by_address, &address) ||
+    return address == 0 || !g_hash_table_lookup(self->by_address, &address) ||
            fail(why, "block %#" PRIx64 " is allocated while still in use", address);
 }
 
 static bool set_address(converter *self, tracked *item, uint64_t address, failure *why)
 {
     if (item->address != 0) {
-        g_tree_remove(self->by_address, &item->address);
+        g_hash_table_remove(self->by_address, &item->address);
     }
     item->address = check_unused(self, address, why) ? address : 0;
     if (item->address != 0) {
-        g_tree_insert(self->by_address, &item->address, item);
+        g_hash_table_insert(self->by_address, &item->address, item);
     }
     return item->address == address;
 }
@@ -212,6 +210,7 @@ static bool write_definition(converter *self, uint32_t id, const allocation *mad
 {
     const trace_step build = {.counts = made->build};
     const trace_object how = {.rebuilt = !made->is.loaded,
+                              .late_owner = made->late_owner,
                               .load_bytes = made->is.load_bytes,
                               .step_count =
                                   !made->is.loaded && !same_counts(&made->build, &no_counts),
@@ -292,6 +291,26 @@ static allocation allocation_of(const heap_call *call)
                         .stays_block = call->stays_block};
 }
 
+/* `resized` is NULL for an allocation. */
+static bool refuse(converter *self, const allocation *asked, const tracked *resized, failure *why)
+{
+    refusal refused = {.tag = asked->tag};
+    describe(&refused.request, asked);
+    if (resized) {
+        refused.resized_id = resized->id;
+        refused.old_size = resized->is.size;
+    }
+    if (!resized || resized->family) {
+        refused.spare_id = take_id(self, NULL)->id;
+        if (!check_id(refused.spare_id, why)) {
+            return false;
+        }
+        id_give_back(&self->ids, refused.spare_id);
+    }
+    self->frame_is_open = true;
+    return judge_refusal(&self->judge, &refused, why);
+}
+
 static bool take_allocation(converter *self, const heap_call *call, failure *why)
 {
     allocation made = allocation_of(call);
@@ -305,16 +324,15 @@ static bool take_allocation(converter *self, const heap_call *call, failure *why
         !trace_write_name(self->writer, call->site, &made.site, why)) {
         return false;
     }
-    if (call->block != 0) {
-        self->held = made;
-        return true;
+    if (call->block == 0) {
+        return refuse(self, &made, NULL, why);
     }
-    tracked *refused = enter(self, &made, why);
-    return refused && release(self, refused, why);
+    self->held = made;
+    return judge_grant(&self->judge, call->size, why);
 }
 
 /* For changes that the trace cannot express in place: a block that becomes cache, or a cached
- * object of another size. */
+ * object that is resized, unless it is only trimmed while pinned. */
 static bool replace(converter *self, tracked *item, allocation made, failure *why)
 {
     made.site = item->site;
@@ -328,14 +346,18 @@ static bool resize(converter *self, tracked *item, const heap_call *call, failur
     if (!check_size(call->size, why)) {
         return call->block == 0;
     }
-    const uint32_t old_size = item->is.size;
-    trace_event event = {.kind = TRACE_RESIZE, .id = item->id, .value = (uint32_t)call->size};
+    const trace_event event = {.kind = TRACE_RESIZE, .id = item->id, .value = (uint32_t)call->size};
     if (call->block == 0) {
-        const trace_event undo = {.kind = TRACE_RESIZE, .id = item->id, .value = old_size};
-        return item->family || (emit(self, event, why) && emit(self, undo, why));
+        allocation asked = {.is = item->is, .site = item->site, .tag = item->tag};
+        asked.is.size = event.value;
+        return refuse(self, &asked, item, why);
+    }
+    const bool grows = event.value > item->is.size;
+    if (grows && !judge_grant(&self->judge, event.value, why)) {
+        return false;
     }
     item->is.size = event.value;
-    if (item->family) {
+    if (item->family && (grows || item->tag >= ZONE_TAG_PURGE_LEVEL)) {
         return replace(self, item, (allocation){call->block, item->is, .tag = item->tag}, why);
     }
     return emit(self, event, why) && set_address(self, item, call->block, why);
@@ -411,9 +433,9 @@ static bool change_block(converter *self, const heap_call *call, failure *why)
 converter *converter_open(trace_writer *writer)
 {
     converter *self = allocate(1, sizeof *self);
-    self->writer = writer;
-    self->by_address = g_tree_new_with_data(compare_addresses, NULL);
-    self->displaced = g_tree_new_with_data(compare_addresses, NULL);
+    self->writer = self->judge.writer = writer;
+    self->by_address = address_table_new(NULL, NULL);
+    self->displaced = address_table_new(NULL, NULL);
     self->families = g_tree_new_full(compare_identities, NULL, NULL, free);
     self->by_id = g_ptr_array_new_with_free_func(free);
     return self;
@@ -421,11 +443,12 @@ converter *converter_open(trace_writer *writer)
 
 bool converter_call(converter *self, const heap_call *call, failure *why)
 {
-    if (g_tree_nnodes(self->displaced) > 0) {
+    if (g_hash_table_size(self->displaced) > 0) {
         return fail(why, "a block was moved onto another that is still in use");
     }
     if (call->kind == ZONE_CALL_CHANGE_OWNER && is_held(self, call->block)) {
-        self->held.is.owner = call->owner; /* the first owner was a temporary */
+        self->held.late_owner |= self->held.is.owner == 0;
+        self->held.is.owner = call->owner; /* any first owner was a temporary */
         return true;
     }
     if (!enter_held(self, why)) {
@@ -437,30 +460,35 @@ bool converter_call(converter *self, const heap_call *call, failure *why)
     case ZONE_CALL_FREE_TAGS:
         return free_tags(self, call->tag, call->high_tag, why);
     case ZONE_CALL_UPKEEP:
-        return end_frame(self, call->tag == 0, why);
+        return judge_decide(&self->judge, true, why) && end_frame(self, call->tag == 0, why);
     default:
         return change_block(self, call, why);
     }
+}
+
+bool converter_make_up_frame(converter *self, failure *why)
+{
+    return enter_held(self, why) && end_frame(self, true, why);
 }
 
 /* Release 0.1.0 slides a run of cache up at once and reports its lowest block first, so a target
  * may seem held by a block whose own move is still to come. That block waits apart until then. */
 static void displace(converter *self, const tracked *mover, uint64_t address)
 {
-    tracked *holder = g_tree_lookup(self->by_address, &address);
-    if (holder && holder != mover && !g_tree_lookup(self->displaced, &address)) {
-        g_tree_remove(self->by_address, &address);
-        g_tree_insert(self->displaced, &holder->address, holder);
+    tracked *holder = g_hash_table_lookup(self->by_address, &address);
+    if (holder && holder != mover && !g_hash_table_lookup(self->displaced, &address)) {
+        g_hash_table_remove(self->by_address, &address);
+        g_hash_table_insert(self->displaced, &holder->address, holder);
     }
 }
 
 static tracked *find_evicted(converter *self, uint64_t address, failure *why)
 {
-    tracked *item = g_tree_lookup(self->displaced, &address);
+    tracked *item = g_hash_table_lookup(self->displaced, &address);
     if (!item) {
         return find(self, address, why);
     }
-    g_tree_remove(self->displaced, &address);
+    g_hash_table_remove(self->displaced, &address);
     item->address = 0;
     return item;
 }
@@ -518,6 +546,7 @@ uint32_t converter_define(converter *self, const heap_call *call, const char *na
     allocation made = allocation_of(call);
     bool is_defined = false;
     const tracked *item = enter_held(self, why) && check_tag(call->tag, why) &&
+                                  judge_grant(&self->judge, call->size, why) &&
                                   trace_write_name(self->writer, call->site, &made.site, why) &&
                                   trace_write_name(self->writer, name, &made.is.name, why)
                               ? admit(self, &made, &is_defined, why)
@@ -530,13 +559,13 @@ bool converter_use(converter *self, uint64_t block, uint8_t tag, failure *why)
     if (!enter_held(self, why)) {
         return false;
     }
-    const tracked *item = g_tree_lookup(self->by_address, &block);
+    const tracked *item = g_hash_table_lookup(self->by_address, &block);
     return !item || !item->family || emit(self, (trace_event){TRACE_USE, tag, item->id, {0}}, why);
 }
 
 uint32_t converter_retag_unseen(converter *self, const heap_call *call)
 {
-    tracked *item = g_tree_lookup(self->by_address, &call->block);
+    tracked *item = g_hash_table_lookup(self->by_address, &call->block);
     if (!item || !item->family || call->tag > ZONE_TAG_MAX) {
         return 0;
     }
@@ -547,7 +576,7 @@ uint32_t converter_retag_unseen(converter *self, const heap_call *call)
 
 uint32_t converter_id_at(const converter *self, uint64_t block)
 {
-    const tracked *item = g_tree_lookup(self->by_address, &block);
+    const tracked *item = g_hash_table_lookup(self->by_address, &block);
     return item ? item->id : 0;
 }
 
@@ -579,7 +608,7 @@ bool converter_add_accesses(converter *self, uint64_t block, const trace_counts 
 bool converter_sample(converter *self, uint32_t weight, bool typical, failure *why)
 {
     /* A sample alone opens no frame. */
-    return trace_write(self->writer, &(trace_event){TRACE_SAMPLE, typical, weight, {0}}, why);
+    return judge_write(&self->judge, &(trace_event){TRACE_SAMPLE, typical, weight, {0}}, why);
 }
 
 bool converter_touch(converter *self, uint64_t block, bool write, trace_touch touch, failure *why)
@@ -587,15 +616,15 @@ bool converter_touch(converter *self, uint64_t block, bool write, trace_touch to
     if (is_held(self, block) && self->held.is.owner == 0 && !enter_held(self, why)) {
         return false;
     }
-    const tracked *item = g_tree_lookup(self->by_address, &block);
+    const tracked *item = g_hash_table_lookup(self->by_address, &block);
     return !item || emit(self, (trace_event){TRACE_TOUCH, write, item->id, .touch = touch}, why);
 }
 
 bool converter_usage(converter *self, uint64_t block, uint32_t reach, uint8_t flags, failure *why)
 {
-    const tracked *item = g_tree_lookup(self->by_address, &block);
+    const tracked *item = g_hash_table_lookup(self->by_address, &block);
     return !item || item->family ||
-           trace_write(self->writer, &(trace_event){TRACE_USAGE, flags, item->id, {reach}}, why);
+           judge_write(&self->judge, &(trace_event){TRACE_USAGE, flags, item->id, {reach}}, why);
 }
 
 /* None of these opens a frame, as a program's last words would then make one more. */
@@ -610,7 +639,7 @@ bool converter_outside(converter *self, trace_event event, failure *why)
         block->is_of_c_heap && event.kind != TRACE_ACCESS && event.kind != TRACE_TOUCH;
     event.id = block->id;
     if (!check_id(event.id, why) || (keeps_order && !enter_held(self, why)) ||
-        !trace_write(self->writer, &event, why)) {
+        !judge_write(&self->judge, &event, why)) {
         return false;
     }
     if (event.kind == TRACE_FREE) {
@@ -625,20 +654,27 @@ uint64_t converter_frames(const converter *self)
     return self->frames;
 }
 
+uint64_t converter_refusals(const converter *self)
+{
+    return self->judge.survived;
+}
+
 bool converter_has_block(const converter *self, uint64_t block)
 {
-    return is_held(self, block) || g_tree_lookup(self->by_address, &block);
+    return is_held(self, block) || g_hash_table_lookup(self->by_address, &block);
 }
 
 bool converter_finish(converter *self, failure *why)
 {
-    return enter_held(self, why) && (!self->frame_is_open || end_frame(self, true, why));
+    return enter_held(self, why) && judge_decide(&self->judge, false, why) &&
+           (!self->frame_is_open || end_frame(self, true, why));
 }
 
 void converter_free(converter *self)
 {
-    g_tree_destroy(self->by_address);
-    g_tree_destroy(self->displaced);
+    judge_free(&self->judge);
+    g_hash_table_destroy(self->by_address);
+    g_hash_table_destroy(self->displaced);
     g_tree_destroy(self->families);
     g_ptr_array_unref(self->by_id);
     free(self->counted.items);

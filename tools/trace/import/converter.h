@@ -30,8 +30,11 @@ typedef struct converter converter;
 converter *converter_open(trace_writer *writer);
 
 /* ZONE_CALL_UPKEEP ends a frame, which counts as play unless its tag is 1 or converter_level() last
- * got NULL. A failed request is recorded as if it had been granted and at once undone. */
+ * got NULL. refusals.h says what becomes of a failed request. */
 bool converter_call(converter *self, const heap_call *call, failure *why);
+
+/* Ends a frame that the program knows nothing of. */
+bool converter_make_up_frame(converter *self, failure *why);
 
 /* As zone_config.on_evict: a cache block has moved to `to`, or was purged if that is 0. */
 bool converter_evict(converter *self, uint64_t from, uint64_t to, failure *why);
@@ -82,10 +85,10 @@ bool converter_outside(converter *self, trace_event event, failure *why);
 
 uint64_t converter_frames(const converter *self);
 
-bool converter_has_block(const converter *self, uint64_t block);
+/* Those that the program survived. */
+uint64_t converter_refusals(const converter *self);
 
-/* Orders a GTree whose keys point to a uint64_t. */
-int compare_addresses(const void *a, const void *b, void *unused);
+bool converter_has_block(const converter *self, uint64_t block);
 
 /* Writes what is held back, and ends an open frame. The writer is the caller's to finish. */
 bool converter_finish(converter *self, failure *why);

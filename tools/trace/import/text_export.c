@@ -1,26 +1,27 @@
 #include <errno.h>
 #include <string.h>
 
+#include "common/results/gaps.h"
 #include "common/support/text.h"
 #include "trace/import/text_form.h"
 
 const char *const text_form_words[WORD_COUNT] = {
-    "name",        "alloc",      "resize",      "retag",        "free",     "free-tags",
-    "define",      "use",        "repeat",      "load",         "access",   "sample",
-    "touch",       "outside",    "usage",       "level",        "frame",    "step",
-    "end",         "program",    "description", "pointer-size", "accesses", "incomplete",
-    "doom-policy", "never-move", "lines",       "malloc-only"};
+    "name",        "alloc",        "resize",      "retag",  "free",     "free-tags",  "define",
+    "use",         "repeat",       "load",        "access", "sample",   "touch",      "outside",
+    "usage",       "refused",      "level",       "frame",  "step",     "end",        "program",
+    "description", "pointer-size", "frame-calls", "gap",    "accesses", "incomplete", "doom-policy",
+    "never-move",  "lines",        "malloc-only"};
 
 const char *const text_form_fields[TRACE_FRAME + 1] = {
     [TRACE_NAME] = "i",    [TRACE_ALLOC] = "ist",    [TRACE_RESIZE] = "iv", [TRACE_RETAG] = "it",
     [TRACE_FREE] = "i",    [TRACE_FREE_TAGS] = "tv", [TRACE_DEFINE] = "is", [TRACE_USE] = "it",
     [TRACE_REPEAT] = "iv", [TRACE_LOAD] = "iv",      [TRACE_ACCESS] = "i",  [TRACE_LEVEL] = "i",
     [TRACE_FRAME] = "v",   [TRACE_SAMPLE] = "it",    [TRACE_TOUCH] = "it",  [TRACE_OUTSIDE] = "ist",
-    [TRACE_USAGE] = "ivt"};
+    [TRACE_USAGE] = "ivt", [TRACE_REFUSED] = "ist"};
 
 const char *const object_field_names[FIELD_COUNT] = {
-    "site", "name",    "owned", "placement", "pool",   "align",  "caps",
-    "load", "rebuilt", "fill",  "rest",      "mapped", "scratch"};
+    "site", "name",    "owned", "placement", "pool",   "align",   "caps",
+    "load", "rebuilt", "fill",  "rest",      "mapped", "scratch", "late-owner"};
 
 /* Several times faster than fprintf(), over millions of lines. */
 static void put_number(FILE *file, char before, uint32_t number)
@@ -77,11 +78,11 @@ static void put_touch(FILE *file, trace_touch touch)
 static void put_object(FILE *file, const trace_object *object, bool cached)
 {
     const uint32_t values[FIELD_COUNT] = {
-        object->site,         object->name,       object->owned && !cached,
-        object->placement,    object->pool,       object->alignment,
-        object->caps,         object->load_bytes, object->rebuilt,
-        object->fill_tag,     object->rest_tag,   object->mapped,
-        object->scratch_bytes};
+        object->site,          object->name,       object->owned && !cached,
+        object->placement,     object->pool,       object->alignment,
+        object->caps,          object->load_bytes, object->rebuilt,
+        object->fill_tag,      object->rest_tag,   object->mapped,
+        object->scratch_bytes, object->late_owner};
     for (size_t field = 0; field < FIELD_COUNT; field++) {
         if (values[field] != 0 || (field == FIELD_LOAD && cached && !object->rebuilt)) {
             fprintf(file, " %s", object_field_names[field]);
@@ -112,7 +113,7 @@ static bool put_event(void *file, const trace_event *event, failure *why)
         put_counts(file, event->counts);
     } else if (event->kind == TRACE_TOUCH) {
         put_touch(file, event->touch);
-    } else if (strchr(text_form_fields[event->kind], 's') != NULL) {
+    } else if (has_object(event)) {
         put_object(file, event->object, event->kind == TRACE_DEFINE);
     }
     putc_unlocked('\n', file);
@@ -126,6 +127,14 @@ static void put_header(FILE *file, const trace_header *header)
     fprintf(file, "\n%s", text_form_words[WORD_DESCRIPTION]);
     put_quoted(file, header->description);
     fprintf(file, "\n%s %u\n", text_form_words[WORD_POINTER_SIZE], header->pointer_size);
+    if (header->frame_calls != 0) {
+        fprintf(file, "%s %u\n", text_form_words[WORD_FRAME_CALLS], header->frame_calls);
+    }
+    for (history_gap gap = 0; gap < GAPS; gap++) {
+        if (has_gap(header->gaps, gap)) {
+            fprintf(file, "%s %s\n", text_form_words[WORD_GAP], gap_words[gap]);
+        }
+    }
     for (size_t flag = 0; flag < TRACE_FLAGS; flag++) {
         if (header->flags[flag] || flag == 0) { /* "accesses" is stated either way */
             fprintf(file, "%s %s\n", text_form_words[WORD_FIRST_FLAG + flag],

@@ -14,6 +14,8 @@ enum {
     WORD_PROGRAM,
     WORD_DESCRIPTION,
     WORD_POINTER_SIZE,
+    WORD_FRAME_CALLS,
+    WORD_GAP,
     WORD_FIRST_FLAG,
     WORD_COUNT = WORD_FIRST_FLAG + TRACE_FLAGS
 };
@@ -38,6 +40,7 @@ typedef enum object_field {
     FIELD_REST,
     FIELD_MAPPED,
     FIELD_SCRATCH,
+    FIELD_LATE_OWNER,
     FIELD_COUNT
 } object_field;
 extern const char *const object_field_names[FIELD_COUNT];

@@ -112,7 +112,7 @@ static bool take_object_fields(char **cursor, trace_object *object, bool cached,
     static const uint32_t limits[FIELD_COUNT] = {
         UINT32_MAX, UINT32_MAX, 1, ZONE_PLACE_FIXED, UINT8_MAX,    UINT32_MAX,
         UINT32_MAX, UINT32_MAX, 1, ZONE_TAG_MAX,     ZONE_TAG_MAX, 1,
-        UINT32_MAX};
+        UINT32_MAX, 1};
     uint64_t values[FIELD_COUNT] = {0};
     bool given[FIELD_COUNT] = {false};
     while (**cursor && **cursor != '#') {
@@ -145,6 +145,7 @@ static bool take_object_fields(char **cursor, trace_object *object, bool cached,
         .caps = (uint32_t)values[FIELD_CAPS],
         .rebuilt = values[FIELD_REBUILT],
         .mapped = values[FIELD_MAPPED],
+        .late_owner = values[FIELD_LATE_OWNER],
         .load_bytes = loads_whole ? object->size : (uint32_t)values[FIELD_LOAD],
         .fill_tag = (uint8_t)values[FIELD_FILL],
         .rest_tag = (uint8_t)values[FIELD_REST],
@@ -184,7 +185,7 @@ static bool read_event(text_parser *parser, trace_kind kind, char *cursor, failu
         parser->job->header.has_lines = true;
     } else if (kind == TRACE_TOUCH) {
         taken = taken && take_touch(&cursor, &event.touch, why);
-    } else if (strchr(text_form_fields[kind], 's') != NULL) {
+    } else if (has_object(&event)) {
         event.object = &parser->object;
         cursor = trim(cursor);
         taken = taken && take_object_fields(&cursor, &parser->object, kind == TRACE_DEFINE, why);
@@ -245,6 +246,15 @@ static bool take_flag(char **cursor, bool *flag, failure *why)
     return taken;
 }
 
+static bool take_gap(char **cursor, uint32_t *gaps, failure *why)
+{
+    const char *word = next_word(cursor);
+    size_t gap = 0;
+    const bool taken = choose_word("gap", word ? word : "", gap_words, GAPS, &gap, why);
+    *gaps |= 1U << gap;
+    return taken;
+}
+
 static bool read_other(text_parser *parser, size_t word, char **cursor, failure *why)
 {
     trace_header *header = &parser->job->header;
@@ -256,6 +266,10 @@ static bool read_other(text_parser *parser, size_t word, char **cursor, failure 
     case WORD_POINTER_SIZE:
         return take_byte(cursor, "the size in bytes", TRACE_POINTER_SIZE_MAX, &header->pointer_size,
                          why);
+    case WORD_FRAME_CALLS:
+        return take_32_bits(cursor, "the count of calls", &header->frame_calls, why);
+    case WORD_GAP:
+        return take_gap(cursor, &header->gaps, why);
     case WORD_END:
         parser->ended = true;
         return true;
@@ -313,8 +327,7 @@ bool import_text(import_job *job, failure *why)
     }
     free(parser.steps.items);
     if (understood && !parser.ended) {
-        job->header.incomplete = true;
-        fail(job->warning, "the text has no 'end' line, so the trace is marked incomplete");
+        import_cut_short(job, "the text has no 'end' line");
     }
     return understood;
 }

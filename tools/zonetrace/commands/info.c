@@ -108,17 +108,26 @@ static void print_text(const trace_reader *reader, const trace_totals *totals)
     if (header->incomplete) {
         puts("Incomplete      the recording lost its end");
     }
+    report_gaps(stdout, header->gaps, LABEL_WIDTH);
     if (header->malloc_only) {
         puts("Heap            malloc() alone, whose blocks stand for a zone's");
     }
     if (header->pointer_size != 0) {
         printf("Pointers        %u bits\n", header->pointer_size * 8U);
     }
-    printf("Frames          %s, of which %s in play\n", format_count(count[TRACE_FRAME]).text,
-           format_count(totals->level_frames).text);
+    if (header->frame_calls != 0) {
+        printf("Frames          %s, made up of %s each\n", format_count(count[TRACE_FRAME]).text,
+               format_number_of(header->frame_calls, "call").text);
+    } else {
+        printf("Frames          %s, of which %s in play\n", format_count(count[TRACE_FRAME]).text,
+               format_count(totals->level_frames).text);
+    }
     print_levels(reader, totals);
     printf("Blocks          %s allocated, %s in all\n", format_count(count[TRACE_ALLOC]).text,
            format_traffic(totals->block_bytes).text);
+    if (count[TRACE_REFUSED] > 0) {
+        printf("Refused         %s\n", report_refusals_text(count[TRACE_REFUSED]).text);
+    }
     printf("Cached objects  %s, %s in all; %s are rebuilt, the rest loaded\n",
            format_count(count[TRACE_DEFINE]).text, format_traffic(totals->cached_bytes).text,
            format_count(totals->rebuilt_objects).text);
@@ -151,6 +160,9 @@ static void print_json(const trace_reader *reader, const trace_totals *totals)
     json_put(root, "malloc_only", json_boolean(header->malloc_only));
     json_put(root, "pointer_size", json_count(header->pointer_size));
     json_put(root, "frames", json_count(totals->of_kind[TRACE_FRAME]));
+    json_put(root, "frame_calls", json_count(header->frame_calls));
+    json_put(root, "gaps", report_gaps_json(header->gaps));
+    json_put(root, "refusals", json_count(totals->of_kind[TRACE_REFUSED]));
     json_put(root, "level_frames", json_count(totals->level_frames));
     json_put(root, "levels", json_count(totals->level_count));
     json_put(root, "blocks", json_count(totals->of_kind[TRACE_ALLOC]));

@@ -1,13 +1,10 @@
 #include "zonetrace/launch/sites.h"
 
 #include <dwarf.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/support/memory.h"
-#include "common/support/paths.h"
 
 struct sites {
     Dwfl *session;
@@ -43,48 +40,9 @@ Dwfl_Module *sites_module(const sites *table)
     return table->module;
 }
 
-bool symbol_matches(const char *symbol, const char *pattern)
-{
-    g_autofree char *name = g_strndup(symbol, strcspn(symbol, "."));
-    return fnmatch(pattern, name, 0) == 0;
-}
-
-/* "malloc" stands for that, "xmalloc", "my_malloc", "my_xmalloc" and "myMalloc". */
-static bool is_named_after(const char *function, const char *word)
-{
-    static const char *const starts[] = {"", "?", "*_", "*_?"};
-    g_autofree char *capital = format_text("*%c%s", g_ascii_toupper(*word), word + 1);
-    bool matches = symbol_matches(function, capital);
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        g_autofree char *pattern = format_text("%s%s", starts[i], word);
-        matches = matches || symbol_matches(function, pattern);
-    }
-    return matches;
-}
-
 bool sites_is_wrapper(const sites *table, const char *function)
 {
-    static const char *const words[] = {"malloc", "calloc",   "realloc",
-                                        "strdup", "memalign", "aligned_alloc"};
-    static const char *const usual[] = {/* C++'s `new`, and our adapters'. */
-                                        "_Zn[wa]j*", "dropin_*", "libc_allocate*", "libc_resize",
-                                        /* DOOM's. */
-                                        "M_StringDuplicate", "M_StringJoin", "W_CacheLumpN*",
-                                        "W_LockLumpNum",
-                                        /* Lua's. */
-                                        "l_alloc", "luaM_*", "luaC_newobj*"};
-    bool is_wrapper = false;
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        is_wrapper = is_wrapper || is_named_after(function, words[i]);
-    }
-    for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        is_wrapper = is_wrapper || symbol_matches(function, usual[i]);
-    }
-    for (size_t i = 0; i < table->wrappers->count; i++) {
-        const char *given = table->wrappers->items[i];
-        is_wrapper = symbol_matches(function, given + (*given == '!')) ? *given != '!' : is_wrapper;
-    }
-    return is_wrapper;
+    return is_wrapper(function, table->wrappers);
 }
 
 static int stop_at_match(Dwarf_Die *function, void *pattern)
@@ -113,11 +71,6 @@ bool sites_has_function(const sites *table, const char *pattern)
     return false;
 }
 
-typedef struct source_place {
-    const char *function, *file;
-    int line;
-} source_place;
-
 static void move_to_caller(source_place *place, Dwarf_Die *unit, Dwarf_Die *inlined)
 {
     Dwarf_Attribute attribute;
@@ -130,14 +83,27 @@ static void move_to_caller(source_place *place, Dwarf_Die *unit, Dwarf_Die *inli
     *place = (source_place){NULL, dwarf_filesrc(files, file, NULL, NULL), (int)line};
 }
 
+/* libdw looks in the index of addresses, which Clang leaves out and Xtensa's linker cuts short. */
+static Dwarf_Die *unit_of(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr *bias)
+{
+    Dwarf_Die *unit = dwfl_module_addrdie(module, address, bias);
+    if (unit == NULL || dwarf_haspc(unit, address - *bias) <= 0) {
+        for (unit = NULL; (unit = dwfl_module_nextcu(module, unit, bias)) != NULL &&
+                          dwarf_haspc(unit, address - *bias) <= 0;) {
+        }
+    }
+    return unit;
+}
+
 /* The innermost function, even if it has been inlined, that is not part of an inlined wrapper. */
 static source_place place_of(const sites *table, Dwarf_Addr address)
 {
     source_place place = {0};
-    place.file = dwfl_lineinfo(dwfl_module_getsrc(table->module, address), NULL, &place.line, NULL,
-                               NULL, NULL);
     Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = dwfl_module_addrdie(table->module, address, &bias);
+    Dwarf_Die *unit = unit_of(table->module, address, &bias);
+    Dwarf_Line *line = dwarf_getsrc_die(unit, address - bias);
+    place.file = dwarf_linesrc(line, NULL, NULL);
+    dwarf_lineno(line, &place.line);
     Dwarf_Die *innermost = NULL;
     Dwarf_Die *scopes = NULL;
     const int count = unit != NULL && dwarf_getscopes(unit, address - bias, &innermost) > 0
@@ -161,16 +127,15 @@ static source_place place_of(const sites *table, Dwarf_Addr address)
     return place;
 }
 
+source_place sites_place(const sites *table, uint64_t return_address)
+{
+    return table->module != NULL ? place_of(table, return_address - 1) : (source_place){0};
+}
+
 static char *describe(const sites *table, uint32_t return_address)
 {
-    const source_place call =
-        table->module != NULL ? place_of(table, return_address - 1) : (source_place){0};
-    if (call.function == NULL) {
-        return format_text("0x%" PRIx32, return_address);
-    }
-    return call.file == NULL
-               ? g_strdup(call.function)
-               : format_text("%s (%s:%d)", call.function, path_base_name(call.file), call.line);
+    const source_place call = sites_place(table, return_address);
+    return call.function != NULL ? site_text(call) : format_text("0x%" PRIx32, return_address);
 }
 
 const char *sites_name(sites *table, uint32_t address)

@@ -6,25 +6,23 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/support/options.h"
+#include "trace/import/callers.h"
 
 typedef struct sites sites;
 
 /* An executable that cannot be read, or has been stripped, only has poorer names. `wrappers`
- * are patterns, as a shell has them, besides the usual ones, or after a '!' to take from them. They
- * must outlive the table. */
+ * are as for is_wrapper(), and must outlive the table. */
 sites *sites_open(const char *executable, const word_list *wrappers);
 
 /* "function (file.c:line)", or as much of it as is known, for the call that returns to `address`
  * in an executable that is not position-independent. "" for 0. Valid until sites_close(). */
 const char *sites_name(sites *table, uint32_t address);
 
-/* Whether the function allocates for its caller, whose line is then the call site. */
-bool sites_is_wrapper(const sites *table, const char *function);
+/* The same in parts, for an address as the file itself has it. No function if that is unknown. */
+source_place sites_place(const sites *table, uint64_t return_address);
 
-/* Whether a symbol's name is that of the function, or of a copy that the compiler has made of it.
- */
-bool symbol_matches(const char *symbol, const char *pattern);
+/* is_wrapper() with the table's own patterns. */
+bool sites_is_wrapper(const sites *table, const char *function);
 
 /* Whether the pattern names any function, even one that is always inlined. */
 bool sites_has_function(const sites *table, const char *pattern);
