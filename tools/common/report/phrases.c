@@ -103,7 +103,9 @@ printable_text report_verdict(const results *run)
     const printable_text overflows = report_overflows(&run->board, &run->outside);
     printable_text line = {""};
     if (!run->fits) {
-        append_text(&line, "Does not fit: in frame %s", format_count(failed->frame).text);
+        append_text(&line, "%s: in frame %s",
+                    run->run.gaps & GAPS_THAT_OVERSTATE ? "May not fit" : "Does not fit",
+                    format_count(failed->frame).text);
         if (*failed->level != '\0') {
             append_text(&line, " (%s)", failed->level);
         }
@@ -116,6 +118,8 @@ printable_text report_verdict(const results *run)
         append_text(&line, "Does not fit: the zone's pools are enough, but %s%s.", overflows.text,
                     firmware_heap_lack(&run->board, &run->outside) > 0 ? ""
                                                                        : " for them and the rest");
+    } else if (run->run.gaps & GAPS_THAT_HIDE_BLOCKS) {
+        append_text(&line, "Undecided: the log lacks blocks; those that it has fit.");
     } else if (run->run.incomplete) {
         append_text(&line, "Undecided: the recording was cut short; its first %s frames play.",
                     format_count(run->frames).text);
@@ -123,7 +127,8 @@ printable_text report_verdict(const results *run)
         /* A live run only samples its pools, so it may have missed the least headroom. */
         append_text(&line, "Fits: %s.", format_number_of(run->frames, "frame").text);
     } else {
-        append_text(&line, "Fits: %s, with at least %s of headroom.",
+        append_text(&line, "Fits%s: %s, with at least %s of headroom.",
+                    run->run.gaps != 0 ? ", as far as the log shows" : "",
                     format_number_of(run->frames, "frame").text,
                     format_memory(run->headroom_bytes).text);
     }

@@ -45,6 +45,7 @@ void report_source(FILE *out, const run_description *run)
         print_supposition(out, &run->supposed.items[i]);
     }
     fputc('\n', out);
+    report_gaps(out, run->gaps, REPORT_LABEL_WIDTH);
 }
 
 void report_allocator(FILE *out, const run_description *run)
@@ -77,6 +78,7 @@ void report_heading(FILE *out, const results *run)
     fputc('\n', out);
     report_allocator(out, &run->run);
     report_board_warnings(out, &run->board);
+    report_refusals(out, run);
 }
 
 typedef struct assumption_list {

@@ -17,12 +17,6 @@ batch_joiner *joiner_create(void)
     return allocate(1, sizeof(batch_joiner));
 }
 
-static bool has_object(const trace_event *event)
-{
-    return event->kind == TRACE_ALLOC || event->kind == TRACE_DEFINE ||
-           event->kind == TRACE_OUTSIDE;
-}
-
 static void keep(batch_joiner *joiner, trace_event event)
 {
     if (event.kind == TRACE_ACCESS) {

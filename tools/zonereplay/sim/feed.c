@@ -172,6 +172,9 @@ static bool rewrite(feed *source, trace_event *event)
     case TRACE_FREE:
         event->id = source->ids.items[event->id];
         return event->id != 0 && !source->in_start_up;
+    case TRACE_REFUSED:
+        event->id = source->ids.items[event->id];
+        return !source->in_start_up;
     case TRACE_LEVEL:
         source->in_start_up &= event->id == 0;
         return !source->in_start_up;

@@ -147,17 +147,21 @@ bool heap_alloc(sim_heap *heap, uint32_t id, const trace_object *object, int tag
         *cause = ZONE_TOO_LARGE;
         return false;
     }
+    const bool owns_late = object->late_owner && is_pinned(tag);
     const zone_request request = {.size = object->size,
                                   .tag = tag,
-                                  .owner = owner,
+                                  .owner = owns_late ? NULL : owner,
                                   .alignment = object->alignment,
                                   .caps = object->caps,
                                   .placement = (zone_placement)object->placement,
                                   .pool = object->pool};
     const bool plain = request.alignment == 0 && request.caps == 0 && object->placement == 0;
     meter_enter_allocator(heap->meter, 1);
-    void *payload = plain ? zone_alloc(heap->zone, request.size, tag, owner)
+    void *payload = plain ? zone_alloc(heap->zone, request.size, tag, request.owner)
                           : zone_alloc_request(heap->zone, &request);
+    if (owns_late && payload != NULL) {
+        zone_change_owner(heap->zone, payload, owner);
+    }
     return zone_outcome(heap, payload, block, cause);
 }
 

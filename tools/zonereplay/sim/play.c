@@ -161,6 +161,7 @@ static bool place(simulation *sim, uint32_t id, uint8_t tag)
             if (row != NULL) {
                 row->allocations++;
             }
+            sim->slots.items[id].size = object->size;
             sim->slots.items[id].tag = tag;
             counters_follow_tag(sim, &sim->slots.items[id]);
             arrive(sim, id, &block);
@@ -237,12 +238,13 @@ static void resize(simulation *sim, uint32_t id, uint32_t size)
     trace_object *object = &sim->details.items[id].object;
     zone_block_info block;
     zone_status cause;
-    size = object->size = MIN(size, sim->details.items[id].size_limit);
+    size = MIN(size, sim->details.items[id].size_limit);
+    object->size = item->cached ? object->size : size;
     sim->details.items[id].was_resized = true;
     if (item->elsewhere) {
         item->size = size;
     }
-    while (item->payload != NULL && is_running(sim)) {
+    while (item->payload != NULL && is_pinned(item->tag) && is_running(sim)) {
         if (heap_resize(&sim->heap, item->payload, size, &block, &cause)) {
             if (block.payload != item->payload && sim->heap.allocator != SIM_UNBOUNDED) {
                 const zone_block_info copied = {.payload = item->payload,
@@ -256,6 +258,26 @@ static void resize(simulation *sim, uint32_t id, uint32_t size)
             return;
         }
         refuse(sim, object, item->tag, cause);
+    }
+}
+
+/* Even a refusal changes the zone, so a replay on the recorded pools must be refused too. */
+static void repeat_refused(simulation *sim, const trace_event *event)
+{
+    const slot *item = &sim->slots.items[event->id];
+    zone_block_info block;
+    zone_status cause;
+    sim->out->refusals += sim->counting;
+    if (sim->heap.zone == NULL) {
+        return;
+    }
+    if (event->id == 0 && heap_alloc(&sim->heap, 0, event->object, event->tag, &block, &cause)) {
+        heap_free(&sim->heap, block.payload);
+    } else if (event->id != 0 && item->payload != NULL && is_pinned(item->tag) &&
+               heap_resize(&sim->heap, item->payload, event->object->size, &block, &cause)) {
+        heap_resize(&sim->heap, block.payload, item->size, &block, &cause);
+        vacate(sim, event->id);
+        arrive(sim, event->id, &block);
     }
 }
 
@@ -494,6 +516,9 @@ static void play_rare_event(simulation *sim, const trace_event *event)
         break;
     case TRACE_LOAD:
         read_uncached(sim, event->value);
+        break;
+    case TRACE_REFUSED:
+        repeat_refused(sim, event);
         break;
     case TRACE_SAMPLE:
         lines_begin_sample(sim, event->id, event->tag != 0);

@@ -37,8 +37,10 @@ static void print_answer(const fit_outcome *fit)
         sized.pool_count--;
     }
     printf("%s --pools %s%s\n",
-           fit->run.incomplete ? "The recording was cut short; what there is of it needs"
-                               : "Fits from",
+           fit->run.gaps & GAPS_THAT_HIDE_BLOCKS ? "The log lacks blocks; those that it has need"
+           : fit->run.incomplete ? "The recording was cut short; what there is of it needs"
+           : fit->run.gaps != 0  ? "As far as the log shows, it fits from"
+                                 : "Fits from",
            report_pool_list(&sized).text, answer->min_bytes == 0 ? ", without the last pool" : "");
 }
 
@@ -52,6 +54,7 @@ void fit_print(const fit_outcome *fit)
     report_label(stdout, "Pools");
     printf("%s%s?\n", report_pool_list(&fixed).text, fixed.pool_count > 0 ? "," : "");
     report_allocator(stdout, &fit->run);
+    report_refusals(stdout, floor);
     putchar('\n');
     print_answer(fit);
     report_board_warnings(stdout, &floor->board);
