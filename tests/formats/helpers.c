@@ -62,19 +62,37 @@ char *export_bytes(bytes trace, failure *why)
     return text.data;
 }
 
-char *convert(const char *input, failure *why)
+char *convert_bytes(bytes input, failure *why)
 {
-    const import_options options = {IMPORT_DETECT, "input", IMPORT_DEFAULT_CALLS_PER_FRAME};
+    const import_options options = {IMPORT_DETECT, "input",
+                                    .calls_per_frame = IMPORT_DEFAULT_CALLS_PER_FRAME};
     bytes trace = {0};
-    FILE *source = open_text(input);
+    FILE *source = must_have(fmemopen(input.data, input.size, "r"));
     FILE *target = collect_into(&trace);
-    const bool imported = import_trace(source, target, &options, why, why);
+    g_autoptr(GString) warnings = g_string_new("");
+    const bool imported = import_trace(source, target, &options, warnings, why);
+    if (imported) {
+        fail(why, "%s", warnings->str);
+    }
     fclose(target);
     fclose(source);
     assert_true(imported || trace.size == 0);
     char *text = imported ? export_bytes(trace, why) : NULL;
     assert_true(!imported || text);
     free(trace.data);
+    return text;
+}
+
+char *convert(const char *input, failure *why)
+{
+    return convert_bytes((bytes){(char *)input, strlen(input)}, why);
+}
+
+char *convert_file(const char *path, failure *why)
+{
+    const bytes input = read_file(path);
+    char *text = convert_bytes(input, why);
+    free(input.data);
     return text;
 }
 

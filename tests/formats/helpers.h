@@ -29,6 +29,8 @@ char *export_bytes(bytes trace, failure *why);
 /* Imports and exports. Returns the text, to be freed; NULL if the input is refused. Either way
  * `why` receives what the user would be told. */
 char *convert(const char *input, failure *why);
+char *convert_bytes(bytes input, failure *why);
+char *convert_file(const char *path, failure *why);
 
 void assert_import_refused(const char *input, const char *cause);
 

@@ -144,7 +144,7 @@ TEST(owners_that_are_shared_or_late_and_a_failure_are_recorded)
     failure why;
     char *text = convert(log.data, &why);
     assert_mentions(text, "incomplete yes\ndefine 1 10 rebuilt=1\nuse 1 1\ndefine 2 10 rebuilt=1\n"
-                          "use 2 1\nfree 1\ndefine 3 20 rebuilt=1\nuse 3 1\nuse 3 8\n"
+                          "use 2 1\nfree 1\ndefine 3 20 rebuilt=1 late-owner=1\nuse 3 1\nuse 3 8\n"
                           "alloc 4 9000 1\nfree 4\n");
     free(text);
     free(log.data);

@@ -1,4 +1,4 @@
-/* The text form, .rep files and mtrace logs. */
+/* The text form. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,19 +9,11 @@
 
 static const char *const text_samples[] = {SAMPLES "trace.txt", SAMPLES "trace-2.txt"};
 
-static char *convert_sample(const char *path, failure *why)
-{
-    const bytes input = read_file(path);
-    char *text = convert(input.data, why);
-    free(input.data);
-    return text;
-}
-
 TEST(the_text_form_round_trips)
 {
     for (size_t i = 0; i < COUNT_OF(text_samples); i++) {
         failure why;
-        char *again = convert_sample(text_samples[i], &why);
+        char *again = convert_file(text_samples[i], &why);
         assert_exported_as(again, text_samples[i]);
         assert_string_equal(why.text, "");
         free(again);
@@ -202,6 +194,9 @@ TEST(senseless_text_is_refused_with_its_line)
         {"define 1 8\nuse 1 8\nrepeat 2 5\n", "not all uses"},
         {"define 1 8\nuse 1 8\nrepeat 1 5\nrepeat 1 5\n", "not all uses"},
         {"define 1 8\nuse 1 8\nrepeat 1 4000000000\n", "count of repeats"},
+        {"refused 1 8 1\n", "unknown id 1"},
+        {"refused 0 8 0\n", "the tag is 0"},
+        {"gap resize\n", "did you mean 'resizes'"},
         {"name 2 \"b\"\n", "where name 1 should"},
         {"name 1 \"b\n", "closing quote"},
         {"name 1 \"\\q\"\n", "backslash"},
@@ -243,53 +238,6 @@ TEST(rebuilds_cannot_multiply_without_bound)
     assert_nesting_refused(3, 50, "count of nested steps");
 }
 
-TEST(a_rep_file_becomes_static_blocks)
-{
-    failure why;
-    char *text = convert_sample(SAMPLES "workload.rep", &why);
-    assert_mentions(text, "accesses no\nalloc 1 512 1\nalloc 2 128 1\nresize 1 640\nalloc 3 128 1\n"
-                          "free 2\nresize 1 768\nfree 1\nframe 1\nend\n");
-    free(text);
-}
-
-TEST(a_broken_rep_file_is_refused)
-{
-    assert_import_refused("0\n2\n", "ends before the .rep header's count of operations");
-    assert_import_refused("0\n2\n2\n1\na 0 8\n", "promises 2 operations, but the file has 1");
-    assert_import_refused("0\n2\n3\n1\na 0 8\nf 0\nf 0\n", "line 7: id 0 was never allocated, or");
-    assert_import_refused("0\n2\n2\n1\na 0 8\na 0 8\n", "line 6: id 0 is allocated while");
-    assert_import_refused("0\n2\n1\n1\na 2 8\n", "not below the header's count");
-    assert_import_refused("0\n2\n1\n1\na 0 -260\n", "'-260' is not a whole number");
-}
-
-TEST(an_mtrace_log_keeps_its_call_sites)
-{
-    failure why;
-    char *text = convert_sample(SAMPLES "mtrace.log", &why);
-    assert_mentions(text, "name 1 \"./demo:[0x11cc]\"\nalloc 1 100 1 site=1\n");
-    assert_mentions(text, "alloc 3 0 1 site=3\nresize 1 5000\n");
-    assert_mentions(text, "alloc 4 300 1 site=4\nfree 2\n");
-    assert_mentions(text, "alloc 2 128 1 site=5\nfree 3\nfree 1\nframe 1\nend\n");
-    assert_mentions(why.text, "64-bit");
-    free(text);
-}
-
-TEST(an_mtrace_log_may_be_odd_or_cut)
-{
-    failure why;
-    char *text =
-        convert("= Start\n@ /my [new] game:(f+0x1)[0x2] + 0x10 0x20\n+ (nil) 0x30\n", &why);
-    assert_mentions(text, "accesses no\nname 1 \"/my [new] game:(f+0x1)[0x2]\"\n"
-                          "alloc 1 32 1 site=1\nalloc 2 48 1\nfree 2\n");
-    free(text);
-    text = convert("= Start\n+ 0x10 0x20\n+ 0x40 0x2", &why);
-    assert_mentions(text, "incomplete yes\nalloc 1 32 1\nframe");
-    free(text);
-    assert_import_refused("= Start\n+ 0x10 0x20\n- 0x10\n- 0x10\n", "line 4: block 0x10");
-    assert_import_refused("= Start\n+ 0x10 0x20\n+ 0x10 0x20\n", "line 3: block 0x10 is allocated");
-    assert_import_refused("= Start\n> 0x10 0x20\n", "pair");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -303,10 +251,6 @@ int main(void)
         cmocka_unit_test(senseless_events_outside_the_zone_are_refused),
         cmocka_unit_test(senseless_text_is_refused_with_its_line),
         cmocka_unit_test(rebuilds_cannot_multiply_without_bound),
-        cmocka_unit_test(a_rep_file_becomes_static_blocks),
-        cmocka_unit_test(a_broken_rep_file_is_refused),
-        cmocka_unit_test(an_mtrace_log_keeps_its_call_sites),
-        cmocka_unit_test(an_mtrace_log_may_be_odd_or_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -237,7 +237,7 @@ static bytes forge(uint8_t flags, const byte_buffer streams[STREAM_COUNT])
     }
 #define OP(operation, tag) ((operation) << OP_SHIFT | (tag))
 #define BLOCK_1 OP(OP_ALLOC, 1), 1, 100, 0, 0, 0, 0, 0, 0, 0
-#define OUTSIDE_1(part) OP(OP_ALLOC, TAG_OUTSIDE | (part)), 1, 100, 0, 0, 0, 0, 0, 0, 0
+#define OUTSIDE_1(part) OP(OP_ALLOC, TAG_SECOND_KIND | (part)), 1, 100, 0, 0, 0, 0, 0, 0, 0
 #define CACHED_1(flags, steps) OP(OP_DEFINE, 0), 1, 100, 0, 0, flags, 0, 0, 0, 0, 0, 0, 0, steps
 #define HUGE_NUMBER 0xFF, 0xFF, 0xFF, 0xFF, 0x0F
 /* The streams of one touch in a sample, after block 1. */
@@ -268,7 +268,7 @@ TEST(the_reader_refuses_nonsense_with_its_position)
         {"malformed", {STREAM(BLOCK_1, OP(OP_ACCESSES, 0), 1), {0}, STREAM(2, 0x80), STREAM(2)}},
         {"malformed", {STREAM(OP(OP_ALLOC, 1), 1, 100, 0, 0, OBJECT_MAPPED, 0, 0, 0, 0)}},
         {"the region is 5", {STREAM(OUTSIDE_1(REGIONS))}},
-        {"unknown id 2", {STREAM(BLOCK_1, OP(OP_RESIZE, TAG_OUTSIDE), 2, 8)}},
+        {"unknown id 2", {STREAM(BLOCK_1, OP(OP_RESIZE, TAG_SECOND_KIND), 2, 8)}},
         {"cannot be rebuilt", {STREAM(CACHED_1(OBJECT_OWNED | OBJECT_REBUILT | OBJECT_MAPPED, 0))}},
         {"a sample's weight is 4294967295", {STREAM(OP(OP_SAMPLE, 0), HUGE_NUMBER)}},
         {"a sample's flag is 2", {STREAM(OP(OP_SAMPLE, 2), 1)}},

@@ -17,7 +17,7 @@ zonekit_host_library(harness SOURCES harness.c
 foreach(parser trace capture hints board pools wad)
   zonekit_host_program(fuzz_${parser} SOURCES ${parser}.c LINK harness)
 endforeach()
-foreach(parser text rep mtrace)
+foreach(parser text rep mtrace esp_idf heaptrack)
   string(TOUPPER ${parser} format)
   zonekit_host_program(fuzz_${parser} SOURCES import.c LINK harness)
   target_compile_definitions(fuzz_${parser} PRIVATE FUZZED_FORMAT=IMPORT_${format})

@@ -22,11 +22,11 @@ void require(bool holds, const failure *why)
 static bool import_bytes(import_format format, const void *data, size_t size, char **trace,
                          size_t *trace_size, failure *why)
 {
-    const import_options options = {format, "input", 3};
-    failure warning;
+    const import_options options = {format, "input", .calls_per_frame = 3};
+    g_autoptr(GString) warnings = g_string_new("");
     FILE *input = open_bytes(data, size);
     FILE *output = must_have(open_memstream(trace, trace_size));
-    const bool imported = import_trace(input, output, &options, &warning, why);
+    const bool imported = import_trace(input, output, &options, warnings, why);
     fclose(output);
     fclose(input);
     return imported;

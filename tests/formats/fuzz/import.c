@@ -1,4 +1,4 @@
-/* Built once for each of the text form, .rep and mtrace, which FUZZED_FORMAT names. */
+/* Built once for each form but captures, which FUZZED_FORMAT names. */
 #include "harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
