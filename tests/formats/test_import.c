@@ -20,6 +20,18 @@ TEST(the_text_form_round_trips)
     }
 }
 
+TEST(gaps_refusals_and_trims_are_stored_and_round_trip)
+{
+    failure why;
+    const bytes stored = read_file(SAMPLES "trace-imported.ztrace");
+    g_autofree char *exported = export_bytes(stored, &why);
+    g_autofree char *again = convert_file(SAMPLES "trace-imported.txt", &why);
+    assert_exported_as(exported, SAMPLES "trace-imported.txt");
+    assert_string_equal(again, exported);
+    assert_mentions(why.text, "the log lacks records");
+    free(stored.data);
+}
+
 TEST(text_as_typed_gives_the_clean_result)
 {
     failure why;
@@ -242,6 +254,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_text_form_round_trips),
+        cmocka_unit_test(gaps_refusals_and_trims_are_stored_and_round_trip),
         cmocka_unit_test(text_as_typed_gives_the_clean_result),
         cmocka_unit_test(text_cut_anywhere_is_refused_or_incomplete),
         cmocka_unit_test(a_trace_has_lines_if_it_says_so_or_gives_any),

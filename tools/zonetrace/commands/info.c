@@ -116,7 +116,7 @@ static void print_text(const trace_reader *reader, const trace_totals *totals)
         printf("Pointers        %u bits\n", header->pointer_size * 8U);
     }
     if (header->frame_calls != 0) {
-        printf("Frames          %s, made up of %s each\n", format_count(count[TRACE_FRAME]).text,
+        printf("Frames          %s, one for every %s\n", format_count(count[TRACE_FRAME]).text,
                format_number_of(header->frame_calls, "call").text);
     } else {
         printf("Frames          %s, of which %s in play\n", format_count(count[TRACE_FRAME]).text,
