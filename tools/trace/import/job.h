@@ -6,7 +6,7 @@
 #include "common/support/lines.h"
 #include "trace/import/addresses.h"
 #include "trace/import/converter.h"
-#include "trace/import/import.h"
+#include "trace/import/options.h"
 
 /* The heading of a dump, from release 5.1 on and before it; and the start of a record. */
 #define ESP_IDF_HEADING_PATTERN                                                                    \

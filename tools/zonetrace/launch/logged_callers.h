@@ -2,7 +2,7 @@
 #ifndef ZONEKIT_LAUNCH_LOGGED_CALLERS_H
 #define ZONEKIT_LAUNCH_LOGGED_CALLERS_H
 
-#include "trace/import/import.h"
+#include "trace/import/options.h"
 #include "zonetrace/launch/sites.h"
 
 /* Starts zeroed but for `paths`. */
