@@ -1,6 +1,5 @@
 /* What observers may ask of a simulation. */
-#include "zonereplay/sim/awake.h"
-#include "zonereplay/sim/object_totals.h"
+#include "zonereplay/sim/state.h"
 
 const results *sim_results(const simulation *sim)
 {
@@ -10,14 +9,6 @@ const results *sim_results(const simulation *sim)
 const char *sim_name(const simulation *sim, uint32_t name)
 {
     return g_intern_string(trace_reader_name(sim->names, name));
-}
-
-void sim_settle_objects(simulation *sim)
-{
-    if (sim->lines != NULL) {
-        awake_book_sleepers(sim);
-    }
-    totals_settle_all(sim);
 }
 
 zone_stats sim_pool_stats(simulation *sim, size_t pool)

@@ -111,6 +111,14 @@ simulation *simulation_create(const sim_scope *scope, const sim_config *config,
     return sim;
 }
 
+void sim_settle_objects(simulation *sim)
+{
+    if (sim->lines != NULL) {
+        awake_book_sleepers(sim);
+    }
+    totals_settle_all(sim);
+}
+
 bool simulation_finish(simulation *sim, failure *why)
 {
     if (!timeline_finish(sim, why)) {
