@@ -16,7 +16,7 @@ TEST(a_block_lives_until_its_bytes_are_used_again)
     g_autofree char *again = convert(text, &(failure){""});
     assert_mentions(
         text, "pointer-size 4\nframe-calls 100\n"
-              "gap earlier-blocks\ngap free-times\ngap capabilities\naccesses no\n"
+              "gap earlier-blocks\ngap free-times\ngap capabilities\naccesses no\nmalloc-only yes\n"
               "name 1 \"load_map (level.c:31)\"\nalloc 1 100 1 site=1" IN_FIRST_POOL
               "name 2 \"open_sound (sound.c:17)\"\nalloc 2 40 1 site=2" IN_FIRST_POOL
               "name 3 \"make_screen\"\nalloc 3 64000 1 site=3 placement=1 pool=1\n"
@@ -30,9 +30,11 @@ TEST(a_dump_of_leaks_lacks_the_freed_blocks)
 {
     failure why;
     g_autofree char *text = convert_file(SAMPLES "esp-idf-4.log", &why);
-    assert_mentions(text, "gap freed-blocks\ngap earlier-blocks\ngap capabilities\naccesses no\n"
-                          "name 1 \"0x400d1000:0x400d2000\"\nalloc 1 48 1 site=1" IN_FIRST_POOL
-                          "alloc 2 9000 1 placement=1 pool=1\nframe 1\n");
+    assert_mentions(
+        text,
+        "gap freed-blocks\ngap earlier-blocks\ngap capabilities\naccesses no\nmalloc-only yes\n"
+        "name 1 \"0x400d1000:0x400d2000\"\nalloc 1 48 1 site=1" IN_FIRST_POOL
+        "alloc 2 9000 1 placement=1 pool=1\nframe 1\n");
     assert_mentions(why.text, "HEAP_TRACE_ALL");
 }
 
@@ -72,7 +74,7 @@ TEST(only_the_first_dump_is_read)
 {
     failure why;
     g_autofree char *text = convert(HEADING(1) RECORD SUMMARY(1) HEADING(2) RECORD RECORD, &why);
-    assert_mentions(text, "accesses no\nalloc 1 8 1" IN_FIRST_POOL "frame 1\n");
+    assert_mentions(text, "accesses no\nmalloc-only yes\nalloc 1 8 1" IN_FIRST_POOL "frame 1\n");
     assert_mentions(why.text, "line 5: another dump starts");
     assert_null(strstr(text, "lost-records"));
 }

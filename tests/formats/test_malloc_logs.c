@@ -13,8 +13,10 @@ TEST(a_rep_file_becomes_static_blocks)
 {
     failure why;
     char *text = convert_file(SAMPLES "workload.rep", &why);
-    assert_mentions(text, "accesses no\nalloc 1 512 1\nalloc 2 128 1\nresize 1 640\nalloc 3 128 1\n"
-                          "free 2\nresize 1 768\nfree 1\nframe 1\nend\n");
+    assert_mentions(
+        text,
+        "accesses no\nmalloc-only yes\nalloc 1 512 1\nalloc 2 128 1\nresize 1 640\nalloc 3 128 1\n"
+        "free 2\nresize 1 768\nfree 1\nframe 1\nend\n");
     free(text);
 }
 
@@ -47,11 +49,11 @@ TEST(an_mtrace_log_may_be_odd_or_cut)
     failure why;
     char *text =
         convert("= Start\n@ /my [new] game:(f+0x1)[0x2] + 0x10 0x20\n+ (nil) 0x30\n", &why);
-    assert_mentions(text, "accesses no\nname 1 \"/my [new] game:(f+0x1)[0x2]\"\n"
+    assert_mentions(text, "accesses no\nmalloc-only yes\nname 1 \"/my [new] game:(f+0x1)[0x2]\"\n"
                           "alloc 1 32 1 site=1\nalloc 2 48 1\nfree 2\n");
     free(text);
     text = convert("= Start\n+ 0x10 0x20\n+ 0x40 0x2", &why);
-    assert_mentions(text, "incomplete yes\nalloc 1 32 1\nframe");
+    assert_mentions(text, "incomplete yes\nmalloc-only yes\nalloc 1 32 1\nframe");
     free(text);
     assert_import_refused("= Start\n+ 0x10 0x20\n- 0x10\n- 0x10\n", "line 4: block 0x10");
     assert_import_refused("= Start\n+ 0x10 0x20\n+ 0x10 0x20\n", "line 3: block 0x10 is allocated");
@@ -124,7 +126,7 @@ TEST(heaptrack_data_has_call_sites_and_says_what_it_lacks)
     failure why;
     g_autofree char *text = convert_file(SAMPLES "heaptrack.txt", &why);
     assert_mentions(text, "description \"./game --level 1\"\npointer-size 0\nframe-calls 100\n"
-                          "gap resizes\ngap addresses\naccesses no\n"
+                          "gap resizes\ngap addresses\naccesses no\nmalloc-only yes\n"
                           "name 1 \"main (main.c:12)\"\nalloc 1 100 1 site=1\n"
                           "alloc 2 100 1 site=1\nname 2 \"load_map (main.c:30)\"\n"
                           "alloc 3 32 1 site=2\nfree 3\nalloc 3 32 1 site=1\nresize 3 512\nfree 2\n"
@@ -144,7 +146,7 @@ TEST(heaptrack_data_may_be_old_attached_or_have_long_names)
     g_autofree char *input =
         format_text("v 10100 2\nA\ns %s\ni 1 0 1\nt 1 0\na 8 1\n+ 0\n# ips: 1\n", long_name);
     g_autofree char *text = convert(input, &why);
-    assert_mentions(text, "gap earlier-blocks\naccesses no\nname 1 \"fff");
+    assert_mentions(text, "gap earlier-blocks\naccesses no\nmalloc-only yes\nname 1 \"fff");
     assert_mentions(text, "fff...\"\nalloc 1 8 1 site=1\n");
 }
 
@@ -162,7 +164,7 @@ TEST(heaptrack_data_cut_anywhere_is_refused_or_incomplete)
         free(data.data);
     }
     g_autofree char *killed = convert(HEAPTRACK_START "+ 0\n# ips: 0\n", &why);
-    assert_mentions(killed, "incomplete yes\nalloc 1 16 1\n");
+    assert_mentions(killed, "incomplete yes\nmalloc-only yes\nalloc 1 16 1\n");
     assert_mentions(why.text, "did not exit normally");
 }
 

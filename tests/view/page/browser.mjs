@@ -61,10 +61,10 @@ export class Browser {
     }
   }
 
-  async open(file, { hash = "", width = 1400 } = {}) {
+  async open(file, { hash = "", width = 1400, height = 900 } = {}) {
     await this.call("/url", { url: "about:blank" });
     await this.devtools("Emulation.setDeviceMetricsOverride",
-      { width, height: 900, deviceScaleFactor: 1, mobile: false });
+      { width, height, deviceScaleFactor: 1, mobile: false });
     await this.call("/url", { url: pathToFileURL(file) + hash });
     await this.until(() => !document.querySelector("main").hidden);
   }

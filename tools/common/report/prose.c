@@ -1,7 +1,5 @@
 #include "common/report/prose.h"
 
-#include "common/report/report.h"
-
 void prose_open(prose *out)
 {
     *out = (prose){.blocks = json_array()};
@@ -48,7 +46,7 @@ void prose_table(prose *out, table *grid, const char *indent, int title_rows)
     }
     json_t *cells = json_array();
     for (size_t i = 0; i < grid->cells.count; i++) {
-        json_array_append_new(cells, json_text(grid->cells.items[i]));
+        json_array_append_new(cells, json_string(grid->cells.items[i]));
     }
     prose_mark(out, PROSE_TEXT);
     json_array_append_new(out->blocks,

@@ -54,6 +54,7 @@ GRegex *import_pattern(const char *pattern)
 void import_malloc_start(import_job *job, const char *program)
 {
     snprintf(job->header.program, sizeof job->header.program, "%s", program);
+    job->header.malloc_only = true;
     job->header.frame_calls = job->options->calls_per_frame;
 }
 

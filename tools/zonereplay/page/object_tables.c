@@ -100,6 +100,11 @@ static bool ranks_rows(const results *run, column which)
                                               : which == COLUMN_PINNED || which == COLUMN_BYTES;
 }
 
+static bool applies(const results *run, column which)
+{
+    return !run->run.malloc_only || (which != COLUMN_REREADS && which != COLUMN_REBUILDS);
+}
+
 static json_t *table_of(const results *run, grouping by)
 {
     const table_spec *spec = &specs[by];
@@ -107,16 +112,18 @@ static json_t *table_of(const results *run, grouping by)
     json_t *headings = json_array();
     json_t *rows = json_array();
     size_t ranking = 0;
+    for (size_t i = 0; i < groups.count; i++) {
+        json_array_append_new(rows, json_array());
+    }
     for (const column *which = spec->columns; *which != COLUMN_END; which++) {
+        if (!applies(run, *which)) {
+            continue;
+        }
         ranking = ranks_rows(run, *which) ? json_array_size(headings) : ranking;
         json_array_append_new(headings, heading_of(run, spec, *which));
-    }
-    for (size_t i = 0; i < groups.count; i++) {
-        json_t *row = json_array();
-        for (const column *which = spec->columns; *which != COLUMN_END; which++) {
-            json_array_append_new(row, cell_of(run, &groups.items[i], *which));
+        for (size_t i = 0; i < groups.count; i++) {
+            json_array_append_new(json_array_get(rows, i), cell_of(run, &groups.items[i], *which));
         }
-        json_array_append_new(rows, row);
     }
     free(groups.items);
     return json_pack("{ss sb so so so}", "title", spec->title, "hasBlocks", by != BY_SYMBOL,

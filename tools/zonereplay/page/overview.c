@@ -197,7 +197,7 @@ json_t *overview_json(const explanation *found, const comparison *compared,
     json_put(out, "labelWidth", json_integer(REPORT_LABEL_WIDTH));
     json_put(out, "palette", palettes_of(run));
     json_put(out, "hasAccesses", json_boolean(run->run.has_accesses));
-    json_put(out, "hasCache", json_boolean(!run->run.malloc_only && run->run.frame_calls == 0));
+    json_put(out, "hasCache", json_boolean(!run->run.malloc_only));
     json_put(out, "frameCalls", json_count(run->run.frame_calls));
     json_put(out, "frameBudget", json_integer(in_microseconds(run->board.frame_budget.value)));
     json_put(out, "heatNote", json_text(caption_legend_note(COLOUR_BY_HEAT, run)));

@@ -58,7 +58,7 @@ function causesOf(run, row) {
       { rest: "all others", columns: { [run.slowUnit]: times, Stall } }),
     frames.slowTier[row] > 0 && detail < DETAIL.accesses &&
       offerNearest(run, row, `the blocks in ${slowPart}`, DETAIL.accesses),
-    causeTable(run, "moves", "Moves", ofKind(CAUSE.move), { columns: { Moves: times, Bytes, Stall } }),
+    causeTable(run, "moves", "Moves", ofKind(CAUSE.move), { columns: { Moves: times, "Bytes copied": Bytes, Stall } }),
     causeTable(run, "rebuilds", "Rebuilds", ofKind(CAUSE.rebuild),
       { columns: { Rebuilds: times, Bytes, Stall: overview.hasAccesses ? Stall : () => "unknown" } })];
 }

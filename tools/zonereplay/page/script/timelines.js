@@ -31,7 +31,7 @@ function paintBudget(context, area, top) {
 
 function paintStall(context, area, run) {
   const { frames } = run;
-  const { frameBudget, palette } = overview;
+  const { frameBudget } = overview;
   const [first, end] = rowsBetween(run, state.from, state.to);
   const top = stallAxisTop(run, first, end);
   const bars = barsOf(run, area, frames.stall);
@@ -42,13 +42,13 @@ function paintStall(context, area, run) {
   // A spike of one pixel is hard to see, so it may cover its lower neighbour.
   for (const { row, left, width } of bars.sort((a, b) => frames.stall[a.row] - frames.stall[b.row])) {
     paintStack(context, area, { left, width: Math.max(width, 2) },
-      STALL_PARTS.map((part) => frames[part][row]), palette.stall, top);
+      stallParts.map(({ key }) => frames[key][row]), stallParts, top);
   }
   for (const { left, width } of cut) {
     paintText(context, "▲", left + width / 2, area.top + 3, "center", "#1c2128");
   }
   if (frameBudget > 0 && frameBudget <= top) paintBudget(context, area, top);
-  return [element("span", { className: "legend" }, legend(palette.stall)),
+  return [element("span", { className: "legend" }, legend(stallParts)),
     worst >= 0 && frames.stall[worst] > 0 && element("span", { id: "worst-shown" },
       `Worst here: ${milliseconds(frames.stall[worst])} in `,
       link(frameName(frames.number[worst]), () => go(showing(frames.number[worst])))),

@@ -40,12 +40,14 @@ function stallText({ frames }, row) {
     : range > 0 ? `${milliseconds(low)} to ${milliseconds(low + range)}` : milliseconds(low);
 }
 
+// The parts that this program can have, each with its swatch.
+const stallParts = STALL_PARTS.map((key, i) => ({ key, ...overview.palette.stall[i] }))
+  .filter(({ key }) => overview.hasCache || (key !== "storage" && key !== "rebuilds"));
+
 function stallPartsText({ frames }, row) {
-  return STALL_PARTS.flatMap((part, i) => {
-    const isKnown = overview.hasAccesses || (part !== "slowTier" && part !== "rebuilds");
-    const applies = overview.hasCache || (part !== "storage" && part !== "rebuilds");
-    const value = isKnown ? milliseconds(frames[part][row]) : "unknown";
-    return applies ? [`${overview.palette.stall[i].label} ${value}`] : [];
+  return stallParts.map(({ key, label }) => {
+    const isKnown = overview.hasAccesses || (key !== "slowTier" && key !== "rebuilds");
+    return `${label} ${isKnown ? milliseconds(frames[key][row]) : "unknown"}`;
   }).join(", ");
 }
 
