@@ -64,6 +64,7 @@ TEST(dooms_wads_are_accepted)
     assert_int_equal(summary.lump_count, 7);
     assert_int_equal(summary.map_count, 2);
     assert_true(summary.has_episodes);
+    check(make_wad("PWAD", DOOM_LUMPS), WAD_AS_IWAD, NULL);
     assert_false(check(make_wad("PWAD", "MAP01"), WAD_AS_PWAD, NULL).has_episodes);
 }
 
@@ -110,6 +111,18 @@ TEST(only_whole_demos_of_version_1_9_pass)
     check_demo(109, 12, "shorter than");
 }
 
+TEST(a_demo_of_version_1_91_has_five_bytes_to_a_tic)
+{
+    uint8_t demo[] = {111, 2,  1, 5, 0, 0,    0,  0, 0, 1, 0, 0,
+                      0,   25, 0, 0, 1, 0x80, 25, 0, 0, 1, 0, 0x80};
+    failure why;
+    demo_summary summary;
+    FILE *file = fmemopen(demo, sizeof demo, "r");
+    assert_true(demo_check_stream(file, &summary, &why));
+    assert_int_equal(summary.tics, 2);
+    fclose(file);
+}
+
 static void assert_found(const char *name, const char *ending)
 {
     failure why;
@@ -151,6 +164,7 @@ int main(void)
         cmocka_unit_test(other_wads_are_named),
         cmocka_unit_test(damage_is_named),
         cmocka_unit_test(only_whole_demos_of_version_1_9_pass),
+        cmocka_unit_test(a_demo_of_version_1_91_has_five_bytes_to_a_tic),
         cmocka_unit_test(names_are_found_in_any_letter_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -104,7 +104,8 @@ static bool check_base_game(const wad_header *header, const wad_contents *conten
                         other_games[i].game);
         }
     }
-    if (header->kind[0] == 'P') {
+    /* The signature alone does not tell: those of Chex Quest and TNT say PWAD. */
+    if (missing && header->kind[0] == 'P') {
         return fail(why, "this is a PWAD, not an IWAD: name the game's IWAD, and add this one "
                          "with --file");
     }

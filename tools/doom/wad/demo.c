@@ -4,7 +4,7 @@
 enum {
     VERSION_1_9 = 109,
     OLDEST_STATED_VERSION = 104, /* before 1.4, a demo starts with its skill */
-    NEWEST_DOOM_VERSION = 111,
+    VERSION_LONGTICS = 111,      /* "1.91", whose turns take two bytes */
     HARDEST_SKILL = 4,
     PLAYERS_MAX = 4,
     COMMAND_SIZE = 4,
@@ -30,13 +30,12 @@ static bool check_version(unsigned version, failure *why)
     if (version <= HARDEST_SKILL) {
         return fail(why, "the demo is of a DOOM version before 1.4; the engine plays 1.9");
     }
-    if (version < OLDEST_STATED_VERSION || version > NEWEST_DOOM_VERSION) {
+    if (version < OLDEST_STATED_VERSION || version > VERSION_LONGTICS) {
         return fail(why, "not a demo of DOOM 1.9: its version byte is %u, not %d", version,
                     VERSION_1_9);
     }
-    return version == VERSION_1_9 ||
-           fail(why, "the demo is of DOOM version 1.%u; the engine plays 1.9",
-                version == NEWEST_DOOM_VERSION ? 91 : version - 100);
+    return version == VERSION_1_9 || version == VERSION_LONGTICS ||
+           fail(why, "the demo is of DOOM version 1.%u; the engine plays 1.9", version - 100);
 }
 
 bool demo_check_stream(FILE *file, demo_summary *summary, failure *why)
@@ -56,10 +55,11 @@ bool demo_check_stream(FILE *file, demo_summary *summary, failure *why)
     for (size_t i = 0; i < PLAYERS_MAX; i++) {
         players += header.playing[i] != 0;
     }
+    const size_t command_size = COMMAND_SIZE + (header.version == VERSION_LONGTICS);
     uint32_t commands = 0;
     for (; getc(file) != END_MARK; commands++) {
-        uint8_t rest[COMMAND_SIZE - 1];
-        if (fread(rest, sizeof rest, 1, file) != 1) {
+        uint8_t rest[COMMAND_SIZE];
+        if (fread(rest, command_size - 1, 1, file) != 1) {
             return fail(why, "the demo is cut short: it has no end mark");
         }
         if (commands >= players * TICS_MAX) {

@@ -20,7 +20,7 @@ typedef struct wad_summary {
     bool has_episodes; /* maps are named E1M1, not MAP01 */
 } wad_summary;
 
-/* Refuses a damaged WAD, another game's, and a PWAD in the role of the IWAD.
+/* Refuses a damaged WAD, another game's, and in the role of the IWAD one that is no whole game.
  * `summary` may be NULL. The file is protected from being overwritten. */
 bool wad_check(const char *path, wad_role role, wad_summary *summary, failure *why);
 bool wad_check_stream(FILE *file, wad_role role, wad_summary *summary, failure *why);
@@ -32,7 +32,7 @@ typedef struct demo_summary {
     uint32_t tics;
 } demo_summary;
 
-/* Refuses a .lmp demo that is damaged or was not recorded by DOOM 1.9. `summary` may be NULL. */
+/* Refuses a .lmp demo that is damaged or is not of DOOM 1.9 or 1.91. `summary` may be NULL. */
 bool demo_check(const char *path, demo_summary *summary, failure *why);
 bool demo_check_stream(FILE *file, demo_summary *summary, failure *why);
 
