@@ -107,6 +107,14 @@ TEST(the_stored_sample_still_opens)
     assert_true(board_has_ranges(&made));
 }
 
+TEST(either_sign_starts_a_comment_after_a_space)
+{
+    assert_read("[board] # one\ntitle = C#;x\t# two ; three\n" POOL "[pool b] ; four\n"
+                "size = 2K ; five # six\ncycles = 3 #\n");
+    assert_string_equal(made.title, "C#;x");
+    assert_has("b.size=2K given;b.cycles=3 given;");
+}
+
 TEST(every_shipped_board_is_whole_and_marked)
 {
     static const struct {
@@ -513,6 +521,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_stored_sample_still_opens),
+        cmocka_unit_test(either_sign_starts_a_comment_after_a_space),
         cmocka_unit_test(every_shipped_board_is_whole_and_marked),
         cmocka_unit_test(the_teensys_psram_agrees_with_published_measurements),
         cmocka_unit_test(the_esp32s3_agrees_with_published_measurements),

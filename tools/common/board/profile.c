@@ -1,4 +1,5 @@
 /* Board profiles: INI files, shipped or the user's. */
+#include <ctype.h>
 #include <ini.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -200,6 +201,18 @@ static bool check_line(profile_parser *parser, const char *line, size_t room)
            fail(parser->why, "longer than the limit of %zu bytes", room - 1);
 }
 
+/* Whether inih knows such comments, and by which signs, depends on how it was built. */
+static char *without_comment(char *line)
+{
+    for (char *sign = line; (sign = strpbrk(sign, ";#")); sign++) {
+        if (sign == line || isspace((unsigned char)sign[-1])) {
+            *sign = '\0';
+            break;
+        }
+    }
+    return line;
+}
+
 /* Lines reach inih trimmed, as it would join an indented one to the line before. */
 static char *supply_line(char *buffer, int size, void *context)
 {
@@ -218,7 +231,7 @@ static char *supply_line(char *buffer, int size, void *context)
     for (char *at = line; (at = strstr(at, NO_BREAK_SPACE));) {
         memset(at, ' ', strlen(NO_BREAK_SPACE));
     }
-    snprintf(buffer, (size_t)size, "%s", trim(line));
+    snprintf(buffer, (size_t)size, "%s", trim(without_comment(line)));
     return buffer;
 }
 
@@ -262,7 +275,6 @@ bool board_read(board *target, FILE *file, failure *why)
     target->frame_cycles = target->display_time = (figure){0};
     snprintf(target->name, sizeof target->name, "board");
     profile_parser parser = {.target = target, .lines = {.file = file}, .why = why};
-    ini_inline_comment_prefixes = ";#";
     const int bad_line = ini_parse_stream(supply_line, &parser, take_entry, &parser);
     if (bad_line != 0 && (!parser.failed || (uint64_t)bad_line < parser.lines.number)) {
         return fail(why, "line %d: expected [section] or key = value", bad_line);
