@@ -19,6 +19,11 @@ equal "$(column_sum stall_ms)" "$(jq '.stall_seconds * 1000 | round' report.json
 contains frames.csv "0,\"'${hostile//\"/\"\"}\",play,1,3000,"
 contains frames.csv "30,\"'@second\",play,"
 
+# massif-visualizer takes the lines of a snapshot in this order only, and no others.
+separator='#-----------'
+snapshot="$separator snapshot $separator time mem_heap_B mem_heap_extra_B mem_stacks_B heap_tree"
+sed -E 's/^ *n[0-9]+: [0-9]+ .+/node/; s/(=|: ).*//' massif.out | paste -s -d ' ' > keys
+matches keys "^desc cmd time_unit( $snapshot( node)*)+\$"
 ms_print massif.out > printed
 grep -A3 heap_tree=peak massif.out > peak
 contains peak "n2: 80000 site${hostile/\#/\\x23}"

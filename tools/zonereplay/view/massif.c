@@ -4,6 +4,9 @@
 #include "zonereplay/view/captions.h"
 #include "zonereplay/view/pictures.h"
 
+/* massif-visualizer requires exactly this on both sides of a snapshot's number. */
+#define SEPARATOR "#-----------\n"
+
 enum { SNAPSHOTS_WRITTEN = 100, DETAIL_PERIOD = 10 };
 
 typedef struct pinned_total {
@@ -77,10 +80,11 @@ void write_massif(FILE *target, const run_samples *sampled)
         if (i % step != 0 && !detailed) {
             continue;
         }
+        fprintf(target, SEPARATOR "snapshot=%zu\n" SEPARATOR, written++);
         fprintf(target,
-                "snapshot=%zu\ntime=%" PRIu64 "\nmem_heap_B=%" PRIu64 "\nmem_heap_extra_B=%" PRIu64
+                "time=%" PRIu64 "\nmem_heap_B=%" PRIu64 "\nmem_heap_extra_B=%" PRIu64
                 "\nmem_stacks_B=0\nheap_tree=%s\n",
-                written++, sampled->origin + sampled->history.frames.items[i], totals[i].payload,
+                sampled->origin + sampled->history.frames.items[i], totals[i].payload,
                 totals[i].overhead,
                 i == peak  ? "peak"
                 : detailed ? "detailed"
