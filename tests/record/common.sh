@@ -38,12 +38,13 @@ write_wad() {
     done
 }
 
-# write_demo VERSION TICS: the player runs in a circle in the first map, and shoots.
+# write_demo VERSION TICS [EPISODE MAP]: the player runs in a circle, and shoots.
 write_demo() {
-    local tic
-    write_bytes "$1" 3 1 1 0 0 0 0 0 1 0 0 0
+    local tic turn='\x02'
+    (($1 != 111)) || turn='\x80\x02'
+    write_bytes "$1" 3 "${3:-1}" "${4:-1}" 0 0 0 0 0 1 0 0 0
     for ((tic = 0; tic < $2; tic++)); do
-        printf '\x19\x00\x02\x01'
+        printf '\x19\x00%b\x01' "$turn"
     done
     write_bytes 128
 }

@@ -13,6 +13,7 @@ _Noreturn void I_Error(const char *format, ...) __attribute__((format(printf, 1,
 
 extern int gamemode, gamestate, gameaction, gameepisode, gametic, singletics;
 extern int advancedemo, demoplayback, demosequence;
+extern const uint8_t *demobuffer;
 extern int finalestage, finalecount;
 extern int key_use, vanilla_savegame_limit;
 extern game_player players[];

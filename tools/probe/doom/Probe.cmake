@@ -2,7 +2,7 @@
 
 set(port doom/attempt.c doom/keyboard.c doom/port.c doom/scenario.c doom/tour.c doom/visit.c)
 set(port_wrapped main DG_Init DG_DrawFrame DG_GetKey DG_GetTicksMs DG_SleepMs DG_SetWindowTitle
-  P_DamageMobj W_GenerateHashTable)
+  P_DamageMobj W_GenerateHashTable D_NonVanillaPlayback)
 set(wrapped ${port_wrapped}
   Z_Init Z_Malloc Z_Free Z_FreeTags Z_ChangeTag2 Z_ChangeUser Z_CheckHeap Z_FreeMemory Z_ZoneSize
   W_CacheLumpNum W_CacheLumpName W_ReleaseLumpNum W_ReleaseLumpName W_OpenFile W_Read

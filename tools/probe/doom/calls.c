@@ -12,6 +12,7 @@
 #include "probe/doom/map.h"
 #include "probe/doom/mode.h"
 #include "probe/doom/observer.h"
+#include "probe/doom/scenario.h"
 #include "probe/outside.h"
 #include "probe/stack.h"
 #include "probe/wrap.h"
@@ -99,7 +100,9 @@ void observe_finish(void)
 
 WRAP(void, P_SetupLevel, int episode, int number, int player_mask, int skill)
 {
-    enter_level(map_numbered(episode, number));
+    const map entered = map_numbered(episode, number);
+    scenario_check_map(&entered);
+    enter_level(entered);
     TELL_MODE(before_load, ());
     REAL(P_SetupLevel)(episode, number, player_mask, skill);
 }

@@ -8,7 +8,7 @@
 #include "probe/channel.h"
 #include "probe/wrap.h"
 
-enum { DEMO_BYTES_PER_TIC = 4, ATTRACT_DEMOS_MAX = 4, TITLE_PAGE_TICS = 300 };
+enum { DEMO_BYTES_PER_TIC = 4, ATTRACT_DEMOS_MAX = 4, TITLE_PAGE_TICS = 300, HARDEST_SKILL = 4 };
 
 static const char *demo_lump;
 static int expected_tics = 1;
@@ -59,6 +59,27 @@ static bool demo_start_tic(void)
 static bool demo_is_over(void)
 {
     return !demoplayback;
+}
+
+/* Asked for a map that it lacks, the game takes the nearest one. */
+void scenario_check_map(const map *entered)
+{
+    if (demo_lump == NULL || demoplayback || demobuffer == NULL) {
+        return;
+    }
+    const uint8_t *skill = demobuffer + (demobuffer[0] > HARDEST_SKILL); /* after any version */
+    const map wanted = map_numbered(skill[1], skill[2]);
+    if (strcmp(wanted.name, entered->name) != 0 || W_CheckNumForName(wanted.name) < 0) {
+        probe_abort("the demo is of %s, and the WAD has no such map", wanted.name);
+    }
+}
+
+/* Chocolate Doom plays longtics from a file only; doomgeneric from a lump too. */
+WRAP(int, D_NonVanillaPlayback, int is_longtics, int lump, const char *feature)
+{
+    (void)lump;
+    (void)feature;
+    return is_longtics;
 }
 
 /* Adds a user's demo as the last file. -file would not do: the shareware game refuses it. */

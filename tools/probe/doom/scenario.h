@@ -8,6 +8,8 @@
 
 #include <stdbool.h>
 
+#include "probe/doom/map.h"
+
 typedef struct scenario {
     bool (*start_tic)(void);  /* false ends the run before that tic */
     bool (*is_over)(void);    /* asked after each frame */
@@ -17,5 +19,8 @@ typedef struct scenario {
 const scenario *scenario_choose(void);
 
 extern const scenario tour_scenario;
+
+/* Ends the run if a demo that was asked for starts on another map than its own. */
+void scenario_check_map(const map *entered);
 
 #endif

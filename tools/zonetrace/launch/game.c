@@ -224,6 +224,10 @@ bool game_resolve(game *play, failure *why)
         return false;
     }
     describe(play);
+    /* Chocolate Doom stops without a patch that is no part of this game; doomgeneric needs none. */
+    if (g_ascii_strcasecmp(path_base_name(play->wad_path), "chex.wad") == 0) {
+        ARRAY_PUSH(&play->arguments, "-nodeh");
+    }
     return true;
 }
 
