@@ -38,7 +38,8 @@ set(prefixed_names
   probe_receive probe_send probe_send_accesses probe_send_call probe_send_data probe_send_frame
   probe_send_silent_use probe_send_text probe_send_use probe_show_life probe_start_recording
   probe_watch_heap sampler_add sampler_flush sampler_is_on sampler_next_frame sampler_note_load
-  sampler_seen sampler_start sampler_suspend stack_note_access stack_note_allocation stack_skip_wrappers stack_watch
+  sampler_seen sampler_start sampler_suspend scenario_check_map
+  stack_note_access stack_note_allocation stack_skip_wrappers stack_watch
   stack_watch_accesses tallies_before_call tallies_end_frame tallies_have_heap tallies_start
   tallies_watch_block)
 list(TRANSFORM prefixed_names REPLACE ".+" "\\0=zonekit_\\0")
