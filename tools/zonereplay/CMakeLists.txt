@@ -6,8 +6,21 @@ target_compile_options(zonekit_metered PRIVATE
   "-include${PROJECT_SOURCE_DIR}/tools/common/meter/records.h")
 target_link_libraries(zonekit_metered PUBLIC zonekit_meter)
 
+# A search for what fits needs no meter. Its copy of the library is one object with one global name.
+add_library(zonekit_unmetered OBJECT ${ZONEKIT_CORE_SOURCES} sim/zone_calls.c)
+zonekit_host_target(zonekit_unmetered)
+set_target_properties(zonekit_unmetered PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_definitions(zonekit_unmetered PRIVATE ZONE_LAYOUT_32
+  metered_zone_calls=unmetered_zone_calls)
+target_compile_options(zonekit_unmetered PRIVATE -fno-lto
+  "-DZONE_ON_RECORD(word,write)=" "-DZONE_ON_STEPS(count)=")
+add_custom_command(OUTPUT unmetered.o DEPENDS zonekit_unmetered $<TARGET_OBJECTS:zonekit_unmetered>
+  COMMAND "${CMAKE_OBJCOPY}" --keep-global-symbol=unmetered_zone_calls
+    $<TARGET_OBJECTS:zonekit_unmetered> unmetered.o VERBATIM)
+
 zonekit_folder_library(zonekit_sim sim zonekit_results zonekit_trace zonekit_classic zonekit_metered
   elf)
+target_sources(zonekit_sim PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/unmetered.o")
 zonekit_folder_library(zonekit_analysis analysis zonekit_sim zonekit_hints)
 zonekit_folder_library(zonekit_view view zonekit_analysis zonekit_report)
 zonekit_folder_library(zonekit_replay_commands commands zonekit_view)
