@@ -84,7 +84,7 @@ static bool try_sizes(search *state, const uint64_t *sizes, size_t count, failur
         configs[i].board.pools[configs[i].board.pool_count - 1].size = (uint32_t)sizes[i];
         configs[i].skip_accesses = true;
         configs[i].want_objects = false;
-        configs[i].keep_going = state->query->per_level;
+        configs[i].keep_going = state->level_count > 1;
         configs[i].observer = NULL;
     }
     const bool ok = sim_run(state->query->scope, configs, count, runs, why);

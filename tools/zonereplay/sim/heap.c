@@ -4,7 +4,6 @@
 
 #include "common/support/units.h"
 #include "doom/classic/classic.h"
-#include "zonekit/doom.h"
 #include "zonereplay/sim/low_memory.h"
 
 enum { OWNERS_PER_CHUNK = 16384 };
@@ -35,20 +34,24 @@ static size_t mapped_size(const zone_pool_config *pool)
 bool heap_open(sim_heap *heap, const sim_config *config, sim_policy policy, bool never_move,
                meter *costs, eviction_listener *on_evict, void *context, failure *why)
 {
-    *heap = (sim_heap){
-        .allocator = config->allocator, .meter = costs, .on_evict = on_evict, .context = context};
+    *heap = (sim_heap){.allocator = config->allocator,
+                       .calls = asks_only_fit(config) ? &unmetered_zone_calls : &metered_zone_calls,
+                       .meter = costs,
+                       .on_evict = on_evict,
+                       .context = context};
     if (heap->allocator == SIM_UNBOUNDED) {
         return true;
     }
     heap_setup *setup = heap->setup = must_have(low_memory_map(sizeof *setup));
-    setup->config = (zone_config){.pools = setup->pools,
-                                  .pool_count = config->board.pool_count,
-                                  .hints = config->hints,
-                                  .hint_count = config->hint_count,
-                                  .context = heap,
-                                  .on_evict = forward_eviction,
-                                  .policy = policy == SIM_POLICY_DOOM ? &zone_doom_policy : NULL,
-                                  .never_move = never_move};
+    setup->config =
+        (zone_config){.pools = setup->pools,
+                      .pool_count = config->board.pool_count,
+                      .hints = config->hints,
+                      .hint_count = config->hint_count,
+                      .context = heap,
+                      .on_evict = forward_eviction,
+                      .policy = policy == SIM_POLICY_DOOM ? heap->calls->doom_policy : NULL,
+                      .never_move = never_move};
     for (size_t index = 0; index < config->board.pool_count; index++) {
         const board_pool *wanted = &config->board.pools[index];
         zone_pool_config *pool = &setup->pools[index];
@@ -68,7 +71,7 @@ bool heap_open(sim_heap *heap, const sim_config *config, sim_policy policy, bool
     if (heap->allocator == SIM_CLASSIC) {
         classic_init(&setup->config);
     } else {
-        heap->zone = zone_init(&setup->config);
+        heap->zone = heap->calls->init(&setup->config);
     }
     return true;
 }
@@ -103,10 +106,10 @@ static void **owner_of(sim_heap *heap, uint32_t id)
 static bool zone_outcome(sim_heap *heap, void *payload, zone_block_info *block, zone_status *cause)
 {
     meter_leave_allocator(heap->meter);
-    if (payload != NULL && zone_block_get_info(heap->zone, payload, block)) {
+    if (payload != NULL && heap->calls->block_get_info(heap->zone, payload, block)) {
         return true;
     }
-    *cause = zone_last_error(heap->zone).status;
+    *cause = heap->calls->last_error(heap->zone).status;
     return false;
 }
 
@@ -156,8 +159,8 @@ bool heap_alloc(sim_heap *heap, uint32_t id, const trace_object *object, int tag
                                   .pool = object->pool};
     const bool plain = request.alignment == 0 && request.caps == 0 && object->placement == 0;
     meter_enter_allocator(heap->meter, 1);
-    void *payload = plain ? zone_alloc(heap->zone, request.size, tag, owner)
-                          : zone_alloc_request(heap->zone, &request);
+    void *payload = plain ? heap->calls->alloc(heap->zone, request.size, tag, owner)
+                          : heap->calls->alloc_request(heap->zone, &request);
     return zone_outcome(heap, payload, block, cause);
 }
 
@@ -169,7 +172,7 @@ bool heap_resize(sim_heap *heap, void *payload, uint32_t size, zone_block_info *
     }
     meter_enter_allocator(heap->meter, 1);
     if (heap->allocator == SIM_ZONE) {
-        return zone_outcome(heap, zone_realloc(heap->zone, payload, size), block, cause);
+        return zone_outcome(heap, heap->calls->resize(heap->zone, payload, size), block, cause);
     }
     /* DOOM's zone cannot resize, so a port allocates anew. */
     const zone_config *classic = &heap->setup->config;
@@ -186,7 +189,7 @@ void heap_free(sim_heap *heap, void *payload)
 {
     meter_enter_allocator(heap->meter, heap->allocator != SIM_UNBOUNDED);
     if (heap->zone != NULL) {
-        zone_free(heap->zone, payload);
+        heap->calls->release(heap->zone, payload);
     } else if (heap->allocator == SIM_CLASSIC) {
         classic_free(&heap->setup->config, payload);
     }
@@ -200,7 +203,7 @@ void heap_free_tags(sim_heap *heap, int low, int high)
     }
     meter_enter_allocator(heap->meter, heap->allocator != SIM_UNBOUNDED);
     if (heap->zone != NULL) {
-        zone_free_tags(heap->zone, low, high);
+        heap->calls->free_tags(heap->zone, low, high);
     } else if (heap->allocator == SIM_CLASSIC) {
         classic_free_tags(&heap->setup->config, low, high);
     }
@@ -211,7 +214,7 @@ void heap_change_tag_slowly(sim_heap *heap, void *payload, int tag)
 {
     if (heap->zone != NULL) {
         meter_enter_allocator(heap->meter, 0);
-        zone_change_tag(heap->zone, payload, tag);
+        heap->calls->change_tag(heap->zone, payload, tag);
         meter_leave_allocator(heap->meter);
     } else if (heap->allocator == SIM_CLASSIC) {
         classic_change_tag(payload, tag);
@@ -222,7 +225,7 @@ void heap_upkeep(sim_heap *heap, size_t bytes)
 {
     if (heap->zone != NULL) {
         meter_enter_allocator(heap->meter, 1);
-        zone_upkeep(heap->zone, bytes);
+        heap->calls->upkeep(heap->zone, bytes);
         meter_leave_allocator(heap->meter);
     }
 }
@@ -230,7 +233,7 @@ void heap_upkeep(sim_heap *heap, size_t bytes)
 zone_stats heap_stats(sim_heap *heap, size_t pool)
 {
     if (heap->zone != NULL) {
-        return zone_get_stats(heap->zone, pool);
+        return heap->calls->get_stats(heap->zone, pool);
     }
     if (heap->allocator == SIM_CLASSIC) {
         return classic_get_stats(&heap->setup->config, pool);

@@ -5,6 +5,7 @@
 #include "common/meter/meter.h"
 #include "trace/event.h"
 #include "zonereplay/sim/sim.h"
+#include "zonereplay/sim/zone_calls.h"
 
 typedef void eviction_listener(void *context, uint32_t id, const zone_block_info *from,
                                const zone_block_info *to);
@@ -13,6 +14,7 @@ typedef struct owner_cell owner_cell;
 
 typedef struct sim_heap {
     sim_allocator allocator;
+    const zone_calls *calls;
     zone_heap *zone; /* NULL for the others, and if the pools are too small for its records */
     struct heap_setup *setup;
     meter *meter;

@@ -89,7 +89,7 @@ static void stream_bytes(simulation *sim, uint32_t id, uint32_t bytes, bool writ
 void lines_stream(simulation *sim, uint32_t id, const trace_counts *counts)
 {
     const slot *place = &sim->slots.items[id];
-    if (!is_behind_cache(sim, place, place->pool)) {
+    if (sim->lines == NULL || !is_behind_cache(sim, place, place->pool)) {
         return;
     }
     uint64_t read = 0;

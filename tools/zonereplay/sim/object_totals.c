@@ -73,11 +73,21 @@ static size_t row_by_key(simulation *sim, const trace_object *object, size_t key
     return GPOINTER_TO_SIZE(row);
 }
 
+static bool keeps_seat(const simulation *sim, uint32_t id)
+{
+    const slot_detail *detail = &sim->details.items[id];
+    const object_result *row =
+        detail->row < sim->out->objects.count ? &sim->out->objects.items[detail->row] : NULL;
+    return row != NULL && row->id == id && row->size == detail->object.size &&
+           row->visit_frame == sim->visit_frame;
+}
+
 static size_t row_of(simulation *sim, uint32_t id)
 {
     const trace_object *object = &sim->details.items[id].object;
     if (sim->config->seating != NULL) {
-        return row_by_key(sim, object, (size_t)object->size << 32 | id);
+        return keeps_seat(sim, id) ? sim->details.items[id].row
+                                   : row_by_key(sim, object, (size_t)object->size << 32 | id);
     }
     const size_t names = (size_t)object->site * (TRACE_NAMES_MAX + 1) + object->name;
     return sim->slots.items[id].cached
@@ -119,15 +129,24 @@ object_result *totals_row(simulation *sim, uint32_t id)
 void totals_add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_counts *counts,
                          int64_t times)
 {
+    if (times == 0 || !sim->out->run.has_accesses) {
+        return;
+    }
     object_result *row = &sim->out->objects.items[sim->details.items[id].row];
-    for (access_kind kind = 0; kind < ACCESS_KINDS && sim->out->run.has_accesses; kind++) {
-        const uint64_t accesses = counts->of[kind] * (uint64_t)times;
-        row->accesses += accesses;
-        row->slow_accesses += pool > 0 ? accesses : 0;
-        row->was_read |= accesses != 0 && !access_writes(kind);
-        row->stall.slow_tier +=
+    uint64_t all = 0;
+    uint32_t reads = 0;
+    double seconds = row->stall.slow_tier;
+#pragma GCC unroll 6
+    for (access_kind kind = 0; kind < ACCESS_KINDS; kind++) {
+        all += counts->of[kind];
+        reads |= access_writes(kind) ? 0 : counts->of[kind];
+        seconds +=
             (double)counts->of[kind] * (double)times * sim->totals->access_seconds[pool][kind];
     }
+    row->accesses += all * (uint64_t)times;
+    row->slow_accesses += pool > 0 ? all * (uint64_t)times : 0;
+    row->was_read |= reads != 0;
+    row->stall.slow_tier = seconds;
 }
 
 void totals_note_usage(simulation *sim, const trace_event *event)

@@ -1,5 +1,6 @@
 /* Turns the events of a trace into calls of the allocator, as the recorded program would have. */
 #include "zonereplay/sim/counters.h"
+#include "zonereplay/sim/fetch_ahead.h"
 #include "zonereplay/sim/fixed.h"
 #include "zonereplay/sim/lines.h"
 #include "zonereplay/sim/outside.h"
@@ -72,6 +73,9 @@ static void arrive(simulation *sim, uint32_t id, zone_block_info *block)
 static void count_eviction(simulation *sim, uint32_t id, const zone_block_info *from,
                            const zone_block_info *to)
 {
+    if (asks_only_fit(sim->config)) {
+        return;
+    }
     if (sim->totals == NULL) {
         meter_count_eviction(&sim->meter, &sim->this_frame, from, to);
         return;
@@ -176,13 +180,15 @@ static void describe(simulation *sim, uint32_t id, const trace_object *object, b
                      const whereabouts *where)
 {
     slot_detail *detail = &sim->details.items[id];
+    const uint32_t size = MIN(object->size, where->size_limit);
     detail->object = *object;
-    detail->object.size = MIN(object->size, where->size_limit);
-    detail->object.steps = g_memdup2(object->steps, object->step_count * sizeof(trace_step));
+    detail->object.size = size;
+    detail->object.steps =
+        cached ? g_memdup2(object->steps, object->step_count * sizeof(trace_step)) : NULL;
     detail->size_limit = where->size_limit;
     detail->part = where->part;
     detail->was_resized = false;
-    sim->slots.items[id] = (slot){.size = detail->object.size, .cached = cached};
+    sim->slots.items[id] = (slot){.size = size, .cached = cached};
     if (!where->in_heap) {
         fixed_place(sim, id, where);
     } else if (where->memory != NO_MEMORY) {
@@ -394,6 +400,7 @@ static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
     if (!is_needed(sim, object->rest_tag != 0 ? object->rest_tag : fill_tag)) {
         return;
     }
+    sim->details.items[id].fill_frame = sim->frame;
     void *scratch = take_scratch(sim, object);
     bool is_filled = has_own_steps(object) || place(sim, id, fill_tag);
     if (is_filled && object->rebuilt) {
@@ -410,6 +417,21 @@ static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
     }
 }
 /* NOLINTEND(misc-no-recursion) */
+
+static bool is_left_out_of_sketch(const simulation *sim, const trace_event *use)
+{
+    const uint64_t exact_fills = sim->config->exact_fills;
+    return exact_fills != 0 && sim->this_frame.loads + sim->this_frame.rebuilds > exact_fills &&
+           (use->tag == 0 || !is_pinned(use->tag)) && sim->slots.items[use->id].purged &&
+           sim->frame - sim->details.items[use->id].fill_frame < SKETCH_FRAMES;
+}
+
+static void miss_use(simulation *sim, const trace_event *use)
+{
+    if (!is_left_out_of_sketch(sim, use)) {
+        miss(sim, use->id, use->tag);
+    }
+}
 
 /* Passes without a miss change nothing, so one can stand for them all. Only a cycle that changes
  * tags costs the allocator anything. */
@@ -436,7 +458,7 @@ static void repeat_uses(simulation *sim, const trace_event *repeat, bool missed)
         const uint64_t fills = sim->this_frame.loads + sim->this_frame.rebuilds;
         for (const trace_event *use = repeat - repeat->id; use < repeat; use++) {
             if (is_running(sim) && !use_resident(sim, use->id, use->tag)) {
-                miss(sim, use->id, use->tag);
+                miss_use(sim, use);
             }
             shares_count_uses(sim, use->id, 1);
         }
@@ -535,21 +557,24 @@ static const trace_event *play_events(simulation *sim, const trace_batch *batch)
                 shares_count_uses(sim, event->id, 1);
                 continue;
             }
-            miss(sim, event->id, event->tag);
+            miss_use(sim, event);
             shares_count_uses(sim, event->id, 1);
             after_miss = event + 1;
         } else if (event->kind == TRACE_ACCESS) {
+            fetch_ahead(sim, event, end);
             if (has_accesses) {
                 set_rate(sim, event);
             }
             lines_note_change(sim, event->id);
             continue;
         } else if (event->kind == TRACE_TOUCH) {
+            fetch_ahead(sim, event, end);
             lines_touch(sim, event);
             continue;
         } else if (event->kind == TRACE_REPEAT) {
             repeat_uses(sim, event, after_miss > event - event->id);
         } else {
+            fetch_ahead(sim, event, end);
             play_rare_event(sim, event);
         }
         if (!is_running(sim)) {

@@ -69,7 +69,9 @@ static bool play_cohort(cohort *members, feed *source, failure *why)
         }
     }
     joiner_free(joiner);
-    return ok && (members->first > 0 || feed_check_rest(source, why));
+    /* A search has had the whole trace checked by the replay that found its floor. */
+    const bool is_checked = members->first > 0 || asks_only_fit(members->work->configs);
+    return ok && (is_checked || feed_check_rest(source, why));
 }
 
 static trace_detail detail_for(const sim_config *config)

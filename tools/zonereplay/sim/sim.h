@@ -28,6 +28,12 @@ typedef struct sim_scope {
     uint64_t frame_count;
 } sim_scope;
 
+static inline bool sim_scope_is_whole(const sim_scope *scope)
+{
+    return scope->level == NULL && scope->first_frame == 0 && scope->frame_count == 0 &&
+           scope->repeats <= 1;
+}
+
 typedef struct simulation simulation;
 
 /* A block that is in the heap. */
@@ -91,13 +97,26 @@ typedef struct sim_config {
     const char *hints_path; /* only for reports */
     uint64_t upkeep_bytes;  /* SIM_ZONE only; 0 for no call */
     sim_variant variant;
-    bool skip_accesses; /* faster, if only fit and loads matter */
+    bool skip_accesses; /* faster; see also asks_only_fit() */
     bool want_objects;  /* fills results.objects */
     bool want_extent;   /* the C heap lies in no RAM, and results.outside has its heap_extent */
     bool keep_going;    /* a failure abandons its level, not the run: see level_result.failed */
     const sim_seating *seating; /* SIM_UNBOUNDED with want_objects only: where blocks lie */
     const sim_observer *observer;
+    /* If not 0, a replay that asks only for fit is a sketch after this many loads and rebuilds: it
+     * fills no object again within SKETCH_FRAMES frames. That is quick where the game would reread
+     * without pause, and seldom changes the verdict. */
+    uint64_t exact_fills;
 } sim_config;
+
+enum { SKETCH_FRAMES = 32 };
+
+/* Such a replay gives the verdict, the failure, the failed levels, and the totals of frames, loads
+ * and rebuilds. It models no cost. */
+static inline bool asks_only_fit(const sim_config *config)
+{
+    return config->skip_accesses && config->allocator != SIM_UNBOUNDED;
+}
 
 /* Runs `count` configurations on all cores, decoding the trace once for several. Fills `out[i]`
  * for `configs[i]`; release each with results_free(). On failure, nothing needs releasing.

@@ -35,6 +35,7 @@ typedef struct slot_detail {
     uint32_t size_limit;     /* that it is supposed to keep within */
     uint32_t uses_elsewhere; /* of this frame's uses, those that are in `shares` */
     size_t row;              /* in results.objects */
+    uint64_t fill_frame;     /* of its latest miss */
     uint64_t settled_frame;  /* the row has its accesses up to this many counted frames */
 } slot_detail;
 

@@ -2,11 +2,16 @@
 
 #include "zonereplay/sim/site.h"
 
-enum { NAMES_OF_AN_OBJECT = 3 };
+/* The last suppositions of each kind that apply; either may be NULL. */
+typedef struct named {
+    const supposition *place, *size;
+    bool is_known;
+} named;
 
 /* Both give the last supposition about each name. */
 struct supposed_names {
     GHashTable *places, *sizes;
+    ARRAY_OF(named) by_site, by_name; /* by the trace's name id */
 };
 
 supposed_names *supposed_create(const supposition_list *list)
@@ -29,6 +34,8 @@ void supposed_free(supposed_names *names)
     if (names != NULL) {
         g_hash_table_destroy(names->places);
         g_hash_table_destroy(names->sizes);
+        free(names->by_site.items);
+        free(names->by_name.items);
         free(names);
     }
 }
@@ -41,30 +48,31 @@ size_t memory_named(const board *target, const char *name)
                : NO_MEMORY;
 }
 
-static const supposition *last_about(GHashTable *table, const char *const names[NAMES_OF_AN_OBJECT])
+static const supposition *later_of(const supposition *a, const supposition *b)
 {
-    const supposition *last = NULL;
-    for (size_t i = 0; i < NAMES_OF_AN_OBJECT; i++) {
-        const supposition *item = g_hash_table_lookup(table, names[i]);
-        last = item != NULL && (last == NULL || item > last) ? item : last;
-    }
-    return last;
+    return a == NULL || (b != NULL && b > a) ? b : a;
 }
 
-void supposed_apply(const supposed_names *names, const board *target, const char *site,
-                    const char *name, whereabouts *where)
+static named combined(named a, named b)
 {
-    where->size_limit = UINT32_MAX;
-    if (names == NULL) {
-        return;
-    }
-    const site_part function = site_function(site);
-    const char *const its_names[NAMES_OF_AN_OBJECT] = {function.text, site, name};
-    const supposition *size = last_about(names->sizes, its_names);
-    const supposition *place = last_about(names->places, its_names);
-    if (size != NULL) {
-        where->size_limit = size->size;
-    }
+    return (named){later_of(a.place, b.place), later_of(a.size, b.size), true};
+}
+
+static named about_name(const supposed_names *names, const char *name)
+{
+    return (named){g_hash_table_lookup(names->places, name),
+                   g_hash_table_lookup(names->sizes, name), true};
+}
+
+static named about_site(const supposed_names *names, const char *site)
+{
+    return combined(about_name(names, site), about_name(names, site_function(site).text));
+}
+
+static void apply(named supposed, const board *target, whereabouts *where)
+{
+    const supposition *place = supposed.place;
+    where->size_limit = supposed.size != NULL ? supposed.size->size : UINT32_MAX;
     if (place != NULL) {
         where->is_supposed = true;
         where->is_left_out = place->kind == SUPPOSE_LEFT_OUT;
@@ -75,10 +83,33 @@ void supposed_apply(const supposed_names *names, const board *target, const char
     }
 }
 
+void supposed_apply(const supposed_names *names, const board *target, const char *site,
+                    const char *name, whereabouts *where)
+{
+    apply(names != NULL ? combined(about_site(names, site), about_name(names, name)) : (named){0},
+          target, where);
+}
+
+static named about_object(supposed_names *names, const trace_reader *reader,
+                          const trace_object *object)
+{
+    ARRAY_EXTEND(&names->by_site, (size_t)object->site + 1);
+    ARRAY_EXTEND(&names->by_name, (size_t)object->name + 1);
+    named *const site = &names->by_site.items[object->site];
+    named *const name = &names->by_name.items[object->name];
+    if (!site->is_known) {
+        *site = about_site(names, trace_reader_name(reader, object->site));
+    }
+    if (!name->is_known) {
+        *name = about_name(names, trace_reader_name(reader, object->name));
+    }
+    return combined(*site, *name);
+}
+
 void supposed_apply_to(const simulation *sim, const trace_object *object, whereabouts *where)
 {
-    supposed_apply(sim->supposed, &sim->out->board, trace_reader_name(sim->names, object->site),
-                   trace_reader_name(sim->names, object->name), where);
+    apply(sim->supposed != NULL ? about_object(sim->supposed, sim->names, object) : (named){0},
+          &sim->out->board, where);
 }
 
 whereabouts supposed_block(const simulation *sim, const trace_object *object, bool cached)
