@@ -61,3 +61,18 @@ expect 1 zonereplay explain game.ztrace --board spresense --pools 100K,48K
 contains "$out" 'in memory-mapped flash. This board has no memory-mapped flash'
 expect 1 zonereplay explain game.ztrace --board spresense --pools 100K,48K --json
 holds 'any(.advice[]; .kind == "cut") and ([.advice[].commands[][]] | any(test("mapped|=flash")) | not)'
+
+echo "Where the program rereads without pause, a failure in one frame still sets the answer"
+frame="$(printf 'use %s 8;' {3..14}) frame 1;"
+frames=$(for _ in {1..205}; do echo "$frame"; done)
+write_trace << END
+name 1 "world (main.c:1)"; name 2 "fade (fade.c:1)"; name 3 "burst (level.c:1)"
+alloc 1 40000 1 site=1; define 3 30000; $(printf 'define %s 8000;' {4..14})
+alloc 2 90000 1 site=2; frame 1; free 2
+$frames alloc 2 9000 5 site=3; $frame free 2; $frames
+END
+expect 1 zonereplay explain game.ztrace --pools 50K --json
+smallest=$(jq '.cuts[] | select(.kind == "brief").min_bytes' "$out")
+expect 0 zonereplay game.ztrace --leave-out fade --pools "$smallest"
+expect 1 zonereplay game.ztrace --leave-out fade --pools $((smallest - 256)) --json
+holds '.failure.frame == 206'

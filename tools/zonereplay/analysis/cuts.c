@@ -262,7 +262,8 @@ static bool search_pools(const cutter *self, const sim_scope *scope, failure *wh
             searches[count++] = (pool_search){&it->variant, it->floor_bytes, &it->pool_bytes};
         }
     }
-    if (count > 1 && !find_smallest_pools(scope, self->config, searches, count, why)) {
+    if (count > 1 &&
+        !find_smallest_pools(scope, self->config, self->survey, searches, count, why)) {
         return false;
     }
     for (cut *it = list->entries.items; it < list->entries.items + list->entries.count; it++) {

@@ -6,47 +6,68 @@
  * variant tries a pair of sizes, for two cores. The rest are in steps. */
 enum { PAIR = 2, FIRST_STRIDE = 8, STRIDE_MAX = 1024, CONFIRMED = 2 };
 
-/* In steps. */
+/* A replay that fills more than this becomes a sketch: for each frame, and for each first fill. */
+enum { EXACT_FILLS_A_FRAME = 2, EXACT_FILLS_AN_OBJECT = 4 };
+
+/* Sizes are in steps. */
+typedef struct trial {
+    uint64_t size;
+    bool fits, is_sketch;
+} trial;
+
 typedef struct bracket {
     uint64_t step, stride;
-    uint64_t failed; /* the largest size that does not fit */
-    ARRAY_OF(uint64_t) fitting;
-    uint64_t tried[PAIR];
-    size_t tried_count;
+    ARRAY_OF(trial) trials; /* the first is the floor, which fails */
+    bool may_sketch;
+    uint64_t next[PAIR];
+    size_t next_count;
 } bracket;
 
-/* The least size above `size` that is known to fit; 0 if there is none. */
-static uint64_t fits_above(const bracket *range, uint64_t size)
+static uint64_t fills_of(const results *run)
 {
-    uint64_t least = 0;
-    for (size_t i = 0; i < range->fitting.count; i++) {
-        const uint64_t fits = range->fitting.items[i];
-        least = fits > size && (least == 0 || fits < least) ? fits : least;
+    return run->total.loads + run->total.rebuilds;
+}
+
+static trial largest_failure(const bracket *range)
+{
+    trial largest = range->trials.items[0];
+    for (size_t i = 1; i < range->trials.count; i++) {
+        const trial *it = &range->trials.items[i];
+        largest = !it->fits && it->size > largest.size ? *it : largest;
+    }
+    return largest;
+}
+
+/* Of size 0 if none above `size` is known to fit. */
+static trial least_fit_above(const bracket *range, uint64_t size)
+{
+    trial least = {0};
+    for (size_t i = 0; i < range->trials.count; i++) {
+        const trial *it = &range->trials.items[i];
+        least = it->fits && it->size > size && (!least.fits || it->size < least.size) ? *it : least;
     }
     return least;
 }
 
 static void try_size(bracket *range, uint64_t size)
 {
-    const bool is_new = size > range->failed && fits_above(range, size - 1) != size &&
-                        (range->tried_count == 0 || range->tried[0] != size);
-    if (is_new && range->tried_count < PAIR && size * range->step <= BOARD_POOL_SIZE_MAX) {
-        range->tried[range->tried_count++] = size;
+    const bool is_new = size > largest_failure(range).size &&
+                        least_fit_above(range, size - 1).size != size &&
+                        (range->next_count == 0 || range->next[0] != size);
+    if (is_new && range->next_count < PAIR && size * range->step <= BOARD_POOL_SIZE_MAX) {
+        range->next[range->next_count++] = size;
     }
 }
 
-/* None when the search is over. */
-static void choose_sizes(bracket *range)
+static void narrow(bracket *range, uint64_t failed, uint64_t fits)
 {
-    const uint64_t fits = fits_above(range, range->failed);
-    range->tried_count = 0;
     if (fits == 0 && range->stride <= STRIDE_MAX) {
-        try_size(range, range->failed + range->stride);
-        try_size(range, range->failed + 3 * range->stride);
+        try_size(range, failed + range->stride);
+        try_size(range, failed + 3 * range->stride);
         range->stride *= 4;
     } else if (fits != 0) {
-        const uint64_t third = (fits - range->failed + 1) / 3;
-        try_size(range, range->failed + third);
+        const uint64_t third = (fits - failed + 1) / 3;
+        try_size(range, failed + third);
         try_size(range, fits - third);
         for (uint64_t size = fits + 1; size <= fits + CONFIRMED; size++) {
             try_size(range, size);
@@ -54,12 +75,79 @@ static void choose_sizes(bracket *range)
     }
 }
 
-bool find_smallest_pools(const sim_scope *scope, const sim_config *base,
+/* None when the search is over. Returns whether they may be sketched. */
+static bool choose_sizes(bracket *range)
+{
+    const trial failed = largest_failure(range);
+    const trial fits = least_fit_above(range, failed.size);
+    range->next_count = 0;
+    narrow(range, failed.size, fits.size);
+    if (range->next_count > 0) {
+        return range->may_sketch;
+    }
+    if (fits.is_sketch) {
+        range->next[range->next_count++] = fits.size;
+    }
+    if (failed.is_sketch) {
+        range->next[range->next_count++] = failed.size;
+    }
+    return false;
+}
+
+/* Sketches that miss a failure may miss it at many sizes, so full replays go on from there. */
+static void forget_sketches(bracket *range)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < range->trials.count; i++) {
+        if (!range->trials.items[i].is_sketch) {
+            range->trials.items[kept++] = range->trials.items[i];
+        }
+    }
+    range->trials.count = kept;
+    range->may_sketch = false;
+    range->stride = 1;
+}
+
+static void learn(bracket *range, trial outcome)
+{
+    for (trial *it = range->trials.items; it < range->trials.items + range->trials.count; it++) {
+        if (it->size == outcome.size) {
+            const bool missed_failure = it->fits && !outcome.fits;
+            *it = outcome;
+            if (missed_failure) {
+                forget_sketches(range);
+            }
+            return;
+        }
+    }
+    ARRAY_PUSH(&range->trials, outcome);
+}
+
+static bool play_round(const sim_scope *scope, const sim_config *configs, size_t config_count,
+                       bracket *ranges, failure *why)
+{
+    g_autofree results *runs = allocate(config_count, sizeof *runs);
+    if (!sim_run(scope, configs, config_count, runs, why)) {
+        return false;
+    }
+    for (size_t i = 0; i < config_count; ranges++) {
+        for (size_t k = 0; k < ranges->next_count; k++, i++) {
+            const uint64_t exact_fills = configs[i].exact_fills;
+            learn(ranges, (trial){ranges->next[k], runs[i].fits,
+                                  exact_fills != 0 && fills_of(&runs[i]) > exact_fills});
+            results_free(&runs[i]);
+        }
+    }
+    return true;
+}
+
+bool find_smallest_pools(const sim_scope *scope, const sim_config *base, const results *survey,
                          const pool_search *searches, size_t count, failure *why)
 {
     g_autofree bracket *ranges = allocate(count, sizeof *ranges);
     g_autofree sim_config *configs = allocate(PAIR * count, sizeof *configs);
-    g_autofree results *runs = allocate(PAIR * count, sizeof *runs);
+    const uint64_t exact_fills =
+        EXACT_FILLS_A_FRAME * survey->frames + EXACT_FILLS_AN_OBJECT * fills_of(survey);
     sim_config single = {
         .policy = base->policy, .upkeep_bytes = base->upkeep_bytes, .skip_accesses = true};
     board_default(&single.board);
@@ -68,34 +156,25 @@ bool find_smallest_pools(const sim_scope *scope, const sim_config *base,
     bool ok = board_add_pool(&single.board, BOARD_POOL_SIZE_MIN, why);
     for (size_t i = 0; i < count; i++) {
         const uint64_t step = fit_step_for(searches[i].floor);
-        ranges[i] = (bracket){step, FIRST_STRIDE, .failed = searches[i].floor / step};
+        ranges[i] = (bracket){step, FIRST_STRIDE, .may_sketch = true};
+        ARRAY_PUSH(&ranges[i].trials, (trial){.size = searches[i].floor / step});
     }
     for (size_t open = count; ok && open > 0;) {
         open = 0;
         for (size_t i = 0; i < count; i++) {
-            choose_sizes(&ranges[i]);
+            single.exact_fills = choose_sizes(&ranges[i]) ? exact_fills : 0;
             single.variant = *searches[i].variant;
-            for (size_t k = 0; k < ranges[i].tried_count; k++) {
-                single.board.pools[0].size = (uint32_t)(ranges[i].tried[k] * ranges[i].step);
+            for (size_t k = 0; k < ranges[i].next_count; k++) {
+                single.board.pools[0].size = (uint32_t)(ranges[i].next[k] * ranges[i].step);
                 configs[open++] = single;
             }
         }
-        ok = open == 0 || sim_run(scope, configs, open, runs, why);
-        results *run = runs;
-        for (bracket *range = ranges; ok && range < ranges + count; range++) {
-            for (size_t k = 0; k < range->tried_count; k++, run++) {
-                if (run->fits) {
-                    ARRAY_PUSH(&range->fitting, range->tried[k]);
-                } else {
-                    raise_to(&range->failed, range->tried[k]);
-                }
-                results_free(run);
-            }
-        }
+        ok = open == 0 || play_round(scope, configs, open, ranges, why);
     }
     for (size_t i = 0; i < count; i++) {
-        *searches[i].answer = fits_above(&ranges[i], ranges[i].failed) * ranges[i].step;
-        free(ranges[i].fitting.items);
+        *searches[i].answer =
+            least_fit_above(&ranges[i], largest_failure(&ranges[i]).size).size * ranges[i].step;
+        free(ranges[i].trials.items);
     }
     return ok;
 }
