@@ -139,7 +139,7 @@ static const char *shipped_trace(failure *why)
     return NULL;
 }
 
-static const char *find_default_trace(failure *why)
+const char *find_default_trace(failure *why)
 {
     glob_t found = {0};
     const char *path = NULL;
@@ -194,7 +194,7 @@ static bool resolve_hints(request *asked, failure *why)
 }
 
 /* A word that names no file may be a command, mistyped or out of place. */
-static bool check_trace(const char *path, failure *why)
+bool check_trace(const char *path, failure *why)
 {
     struct stat file;
     const bool exists = stat(path, &file) == 0;

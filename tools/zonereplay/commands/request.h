@@ -35,6 +35,12 @@ typedef struct request {
 /* --policy, for a command that takes no other part of a request too. */
 option_spec policy_option(sim_policy *policy);
 
+/* The only trace in the working folder, or the shipped one if it has none. Interned. */
+const char *find_default_trace(failure *why);
+
+/* Refuses a pipe or a mistyped command, and protects the file from being overwritten. */
+bool check_trace(const char *path, failure *why);
+
 void add_request_options(command_line *line, request *asked);
 
 /* Picks the trace if none was named, and loads the board and the hints. */
