@@ -136,6 +136,11 @@ write_trace <<< "$names $(block 1 32000 1 1 9000) $(block 2 33000 1 2 2000) acce
 three=(--board cached.ini --pools '48K,256K,16K:1x' --set slow2.exclusive=yes)
 tuned_slow_is '30 * 9000' "${three[@]}"
 
+echo "Without a trace, it takes the only one in the folder"
+expect 0 zonereplay tune game.ztrace --pools 48K,256K -o named
+expect 0 zonereplay tune --pools 48K,256K -o found
+cmp named found
+
 echo "A trace that does not fit is named, and the file is left alone"
 cp hints before
 expect 1 zonereplay tune game.ztrace --pools 16K,16K -o hints

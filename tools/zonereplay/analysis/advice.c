@@ -31,7 +31,11 @@ static bool propose_hints(const adviser *self, failure *why)
         pool_bytes(&config->board) < self->floor->peak_pinned_bytes) {
         return true;
     }
-    if (!tune(&(sim_scope){.trace = self->scope->trace}, 1, config, &list->learned, why)) {
+    const bool is_whole = sim_scope_is_whole(self->scope);
+    const bool is_unhinted = is_whole && config->allocator == SIM_ZONE && config->hint_count == 0;
+    g_auto(results) hinted = {0};
+    const tuning_runs runs = {is_unhinted ? self->run : NULL, &hinted};
+    if (!tune(&(sim_scope){.trace = self->scope->trace}, 1, config, runs, &list->learned, why)) {
         return false;
     }
     if (list->learned.table.count > 0) {
@@ -43,8 +47,12 @@ static bool propose_hints(const adviser *self, failure *why)
         entry->config.hints_path = unused_path("tuned", ".hints");
         append_text(&entry->action, "Use %shints learned from this trace",
                     config->allocator == SIM_ZONE ? "" : "zonekit's allocator, with ");
+        if (is_whole) {
+            hinted.run.hints = entry->config.hints_path;
+            adopt_outcome(self, &hinted);
+        }
     }
-    return true;
+    return check_proposals(self, why);
 }
 
 static double stall_of(const results *run)
@@ -111,23 +119,24 @@ static bool fits_this_board(const advice_list *list)
     return found;
 }
 
-bool advise(advice_list *list, const sim_scope *scope, const sim_config *config, const results *run,
-            const results *floor, const cut_list *cuts, failure *why)
+bool begin_advice(const adviser *self, failure *why)
 {
-    const adviser self = {list, scope, config, run, floor};
-    *list = (advice_list){0};
-    propose_allocator_changes(&self);
-    propose_sizes(&self);
-    if (!overflows(&self)) {
-        propose_sites(&self);
+    propose_allocator_changes(self);
+    propose_sizes(self);
+    if (!overflows(self)) {
+        propose_sites(self);
     }
-    propose_cuts(&self, cuts);
-    bool ok =
-        propose_hints(&self, why) && check_proposals(&self, why) && propose_plan(&self, NULL, why);
-    if (ok && !all_fits(run)) {
-        ok = find_room(&self, why) && (fits_this_board(list) || propose_plan(&self, cuts, why));
+    return check_proposals(self, why) && propose_hints(self, why) && propose_plan(self, NULL, why);
+}
+
+bool finish_advice(const adviser *self, const cut_list *cuts, failure *why)
+{
+    propose_cuts(self, cuts);
+    bool ok = check_proposals(self, why);
+    if (ok && !all_fits(self->run)) {
+        ok = find_room(self, why) && (fits_this_board(self->list) || propose_plan(self, cuts, why));
     }
-    keep_the_best(list, run);
+    keep_the_best(self->list, self->run);
     return ok;
 }
 

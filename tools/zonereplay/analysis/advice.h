@@ -2,12 +2,12 @@
 #ifndef ZONEKIT_ANALYSIS_ADVICE_H
 #define ZONEKIT_ANALYSIS_ADVICE_H
 
-#include "zonereplay/analysis/advice_list.h"
+#include "zonereplay/analysis/adviser.h"
 #include "zonereplay/analysis/cuts.h"
 
-/* `run` is the replay of `config` and `floor` its unbounded one, both with results.objects. */
-bool advise(advice_list *list, const sim_scope *scope, const sim_config *config, const results *run,
-            const results *floor, const cut_list *cuts, failure *why);
+/* The first tries what needs no cuts. The second tries the rest, and keeps the best. */
+bool begin_advice(const adviser *self, failure *why);
+bool finish_advice(const adviser *self, const cut_list *cuts, failure *why);
 void advice_free(advice_list *list);
 
 #endif

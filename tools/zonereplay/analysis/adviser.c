@@ -36,6 +36,14 @@ bool check_proposals(const adviser *self, failure *why)
     return ok;
 }
 
+void adopt_outcome(const adviser *self, results *run)
+{
+    advice *entry = &self->list->entries.items[self->list->tried++];
+    entry->outcome = *run;
+    entry->outcome.run.supposed = entry->config.variant.supposed;
+    *run = (results){0};
+}
+
 bool has_fitting(const adviser *self, advice_kind kind, sim_allocator allocator)
 {
     bool found = false;

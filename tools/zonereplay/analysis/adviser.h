@@ -9,8 +9,8 @@ typedef struct adviser {
     advice_list *list;
     const sim_scope *scope;
     const sim_config *config;
-    const results *run;
-    const results *floor;
+    const results *run;   /* the replay of `config`, with results.objects */
+    const results *floor; /* its unbounded one, likewise */
 } adviser;
 
 static inline uint64_t room_to_grow(const adviser *self, size_t pool)
@@ -33,6 +33,9 @@ advice *propose(const adviser *self, advice_kind kind);
 
 /* Replays the proposals that have not been replayed. */
 bool check_proposals(const adviser *self, failure *why);
+
+/* Gives the only such proposal a replay that was made elsewhere, and empties `run`. */
+void adopt_outcome(const adviser *self, results *run);
 
 /* Whether a proposal of this kind has been replayed, and fits. */
 bool has_fitting(const adviser *self, advice_kind kind, sim_allocator allocator);

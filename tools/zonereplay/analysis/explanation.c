@@ -1,39 +1,76 @@
 #include "zonereplay/analysis/explanation.h"
 
 #include "zonereplay/analysis/fit_search.h"
+#include "zonereplay/analysis/side_by_side.h"
 
-/* What is never used can be told only from the whole trace. Caches do not bear on it. */
-static bool find_floor_and_cuts(explanation *found, failure *why)
+/* Larger pools might leave too few of the 32-bit addresses for a search beside them. */
+#define MOST_BYTES_BESIDE_A_SEARCH ((uint64_t)1 << 30)
+
+typedef struct inquiry {
+    explanation *found;
+    sim_scope whole; /* what is never used can be told only from the whole trace */
+    results *survey; /* its unbounded replay */
+} inquiry;
+
+static bool replay_run(void *context, failure *why)
 {
-    const sim_scope *scope = found->scope;
-    const sim_scope whole = {.trace = scope->trace};
-    const bool is_whole = scope->level == NULL && scope->first_frame == 0 &&
-                          scope->frame_count == 0 && scope->repeats <= 1;
+    explanation *found = ((inquiry *)context)->found;
+    const sim_observer observer = postmortem_observer(&found->heap);
+    sim_config observed = *found->config;
+    observed.want_objects = true;
+    observed.observer = &observer;
+    return sim_run(found->scope, &observed, 1, &found->run, why);
+}
+
+/* Caches do not bear on it. */
+static bool replay_floor(void *context, failure *why)
+{
+    const inquiry *self = context;
+    explanation *found = self->found;
     sim_config unbounded = *found->config;
     unbounded.allocator = SIM_UNBOUNDED;
     unbounded.want_objects = true;
     board_forget_caches(&unbounded.board);
-    g_auto(results) apart = {0};
-    results *survey = is_whole ? &found->floor : &apart;
-    return sim_run(&whole, &unbounded, 1, survey, why) &&
-           (is_whole || replay_unbounded(scope, &unbounded, &found->floor, why)) &&
-           find_cuts(&found->cuts, &whole, found->config, survey, why);
+    return sim_run(&self->whole, &unbounded, 1, self->survey, why) &&
+           (self->survey == &found->floor ||
+            replay_unbounded(found->scope, &unbounded, &found->floor, why));
+}
+
+static bool search_cuts(void *context, failure *why)
+{
+    const inquiry *self = context;
+    return find_cuts(&self->found->cuts, &self->whole, self->found->config, self->survey, why);
+}
+
+static adviser adviser_of(explanation *found)
+{
+    return (adviser){&found->advice, found->scope, found->config, &found->run, &found->floor};
+}
+
+static bool try_changes(void *context, failure *why)
+{
+    explanation *found = ((inquiry *)context)->found;
+    const adviser self = adviser_of(found);
+    return (!foresight_applies(&found->run) ||
+            replay_with_foresight(found->scope, found->config, &found->foreseen, why)) &&
+           begin_advice(&self, why);
 }
 
 bool explain(explanation *found, const sim_scope *scope, const sim_config *config, failure *why)
 {
     *found = (explanation){scope, .config = config};
-    const sim_observer observer = postmortem_observer(&found->heap);
-    sim_config observed = *config;
-    observed.want_objects = true;
-    observed.observer = &observer;
-    if (!sim_run(scope, &observed, 1, &found->run, why) || !find_floor_and_cuts(found, why) ||
-        (foresight_applies(&found->run) &&
-         !replay_with_foresight(scope, config, &found->foreseen, why))) {
+    g_auto(results) apart = {0};
+    inquiry state = {
+        found, {.trace = scope->trace}, sim_scope_is_whole(scope) ? &found->floor : &apart};
+    if (!run_side_by_side(replay_run, replay_floor, &state, why)) {
         return false;
     }
     found->cost = find_culprits(&found->run);
-    return advise(&found->advice, scope, config, &found->run, &found->floor, &found->cuts, why);
+    const bool tried = pool_bytes(&config->board) <= MOST_BYTES_BESIDE_A_SEARCH
+                           ? run_side_by_side(search_cuts, try_changes, &state, why)
+                           : search_cuts(&state, why) && try_changes(&state, why);
+    const adviser self = adviser_of(found);
+    return tried && finish_advice(&self, &found->cuts, why);
 }
 
 void explanation_free(explanation *found)

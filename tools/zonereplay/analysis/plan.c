@@ -69,14 +69,23 @@ static void size_pools(layout *it, const ram_plan *found, size_t first_pool)
     it->runs = has_room ? allocate(found->scope_count, sizeof *it->runs) : NULL;
 }
 
+static void sum_runs(layout *it, size_t scope_count)
+{
+    it->failures = it->frames = 0;
+    it->stall = 0;
+    for (size_t scope = 0; it->runs != NULL && scope < scope_count; scope++) {
+        it->failures += !all_fits(&it->runs[scope]);
+        it->frames += it->runs[scope].frames;
+        it->stall += stall_total(&it->runs[scope].stall.low);
+    }
+}
+
 static bool replay_layouts(const planner *self, layout *layouts, size_t count, failure *why)
 {
     g_autofree sim_config *configs = allocate(count + 1, sizeof *configs);
     g_autofree results *runs = allocate(count + 1, sizeof *runs);
     size_t playable = 0;
     for (size_t i = 0; i < count; i++) {
-        layouts[i].failures = layouts[i].frames = 0;
-        layouts[i].stall = 0;
         configs[playable] = layouts[i].config;
         playable += layouts[i].runs != NULL;
     }
@@ -87,13 +96,12 @@ static bool replay_layouts(const planner *self, layout *layouts, size_t count, f
         const results *run = runs;
         for (layout *it = layouts; it < layouts + count; it++) {
             if (it->runs != NULL) {
-                results_free(&it->runs[scope]);
                 it->runs[scope] = *run++;
-                it->failures += !all_fits(&it->runs[scope]);
-                it->frames += it->runs[scope].frames;
-                it->stall += stall_total(&it->runs[scope].stall.low);
             }
         }
+    }
+    for (size_t i = 0; i < count; i++) {
+        sum_runs(&layouts[i], self->found->scope_count);
     }
     return true;
 }
@@ -236,12 +244,14 @@ static bool add_hints(const planner *self, failure *why)
     if (best->runs == NULL || found->base.board.pool_count == 1) {
         return true;
     }
-    if (!tune(self->scopes, found->scope_count, &best->config, &found->hints, why)) {
+    if (!tune(self->scopes, found->scope_count, &best->config,
+              (tuning_runs){best->runs, best->runs}, &found->hints, why)) {
         return false;
     }
     best->config.hints = found->hints.table.hints;
     best->config.hint_count = found->hints.table.count;
-    return found->hints.table.count == 0 || replay_layouts(self, best, 1, why);
+    sum_runs(best, found->scope_count);
+    return true;
 }
 
 /* Both leave constants where they are. In the second, each RAM is filled in the order of the link.

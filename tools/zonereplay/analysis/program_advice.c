@@ -125,19 +125,18 @@ bool propose_plan(const adviser *self, const cut_list *cuts, failure *why)
     }
     advice *entry = deepest != NULL ? propose_cut(self, deepest) : propose(self, ADVICE_PLAN);
     entry->config.allocator = SIM_ZONE;
-    self->list->tried++;
     g_auto(ram_plan) plan = {0};
     const bool ok = find_plan(&plan, self->scope, 1, &entry->config, false, why);
     layout *best = &plan.layouts[LAYOUT_PLANNED];
     if (ok && layout_fits(best)) {
         entry->plan_folder = unused_path("plan", "");
-        entry->outcome = best->runs[0];
-        entry->outcome.run.supposed = entry->config.variant.supposed;
-        best->runs[0] = (results){0};
+        adopt_outcome(self, best->runs);
         append_text(&entry->action,
                     "%s the RAM: divide it between static data, the C heap and %s of pools",
                     deepest != NULL ? ". Then plan" : "Plan",
                     format_memory(pool_bytes(&entry->outcome.board)).text);
+    } else {
+        adopt_outcome(self, &(results){0});
     }
     return ok;
 }

@@ -23,6 +23,7 @@ enum { MOST_CANDIDATES = 10 };
 typedef struct candidate {
     hint_table table;
     noted_hint *noted;
+    results *runs; /* of each scope; NULL until it is replayed */
     size_t failures;
     const char *misfit;
     double stall;
@@ -45,8 +46,9 @@ static bool are_equal(const hint_table *a, const hint_table *b)
            (a->count == 0 || memcmp(a->hints, b->hints, a->count * sizeof *a->hints) == 0);
 }
 
-static void discard(candidate *it)
+static void discard(const search *state, candidate *it)
 {
+    results_free_all(it->runs, state->scope_count);
     free(it->noted);
     hints_free(&it->table);
 }
@@ -62,11 +64,18 @@ static void propose(search *state, recipe how)
     }
     for (size_t i = 0; i < state->count; i++) {
         if (are_equal(&made.table, &state->tried[i].table)) {
-            discard(&made);
+            discard(state, &made);
             return;
         }
     }
     state->tried[state->count++] = made;
+}
+
+static void score(candidate *it, const sim_scope *scope, const results *run)
+{
+    it->failures += !run->fits;
+    it->misfit = run->fits ? it->misfit : scope->trace;
+    it->stall += stall_total(&run->stall.low);
 }
 
 static bool score_proposed(search *state, failure *why)
@@ -76,6 +85,7 @@ static bool score_proposed(search *state, failure *why)
     g_autofree sim_config *configs = allocate(count, sizeof *configs);
     g_autofree results *runs = allocate(count, sizeof *runs);
     for (size_t i = 0; i < count; i++) {
+        fresh[i].runs = allocate(state->scope_count, sizeof *runs);
         configs[i] = (sim_config){.board = state->base->board,
                                   .allocator = SIM_ZONE,
                                   .policy = state->base->policy,
@@ -89,10 +99,8 @@ static bool score_proposed(search *state, failure *why)
             return false;
         }
         for (size_t i = 0; i < count; i++) {
-            fresh[i].failures += !runs[i].fits;
-            fresh[i].misfit = runs[i].fits ? fresh[i].misfit : state->scopes[scope].trace;
-            fresh[i].stall += stall_total(&runs[i].stall.low);
-            results_free(&runs[i]);
+            score(&fresh[i], &state->scopes[scope], &runs[i]);
+            fresh[i].runs[scope] = runs[i];
         }
     }
     state->scored = state->count;
@@ -145,7 +153,7 @@ static bool explore(search *state, failure *why)
     return judge_proposed(state, why);
 }
 
-static tuning take_best(search *state)
+static tuning take_best(search *state, results *hinted)
 {
     const candidate *const none = state->tried;
     candidate *const best = &state->tried[state->best];
@@ -155,33 +163,42 @@ static tuning take_best(search *state)
                           .fitted_before = none->failures == 0,
                           .stall_before = none->stall,
                           .stall_after = best->stall};
-    *best = (candidate){0};
+    for (size_t i = 0; hinted != NULL && best != none && i < state->scope_count; i++) {
+        results_free(&hinted[i]);
+        hinted[i] = best->runs[i];
+        best->runs[i] = (results){0};
+    }
+    *best = (candidate){.runs = best->runs};
     return taken;
 }
 
 bool tune_from(const profile *seen, const sim_scope *scopes, size_t scope_count,
-               const sim_config *base, tuning *out, failure *why)
+               const sim_config *base, tuning_runs shared, tuning *out, failure *why)
 {
     g_auto(ingredients) from = ingredients_of(seen, &base->board);
     search state = {
         .scopes = scopes, .scope_count = scope_count, .base = base, .from = &from, .count = 1};
+    for (size_t i = 0; shared.unhinted != NULL && i < scope_count; i++) {
+        score(&state.tried[0], &scopes[i], &shared.unhinted[i]);
+        state.scored = 1;
+    }
     const bool ok = explore(&state, why);
-    *out = ok ? take_best(&state) : (tuning){0};
+    *out = ok ? take_best(&state, shared.hinted) : (tuning){0};
     for (size_t i = 0; i < state.count; i++) {
-        discard(&state.tried[i]);
+        discard(&state, &state.tried[i]);
     }
     return ok;
 }
 
-bool tune(const sim_scope *scopes, size_t scope_count, const sim_config *base, tuning *out,
-          failure *why)
+bool tune(const sim_scope *scopes, size_t scope_count, const sim_config *base, tuning_runs shared,
+          tuning *out, failure *why)
 {
     g_auto(profile) seen = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < scope_count; ++i) {
         ok = profile_add(&seen, scopes[i].trace, base, why);
     }
-    return ok && tune_from(&seen, scopes, scope_count, base, out, why);
+    return ok && tune_from(&seen, scopes, scope_count, base, shared, out, why);
 }
 
 void tuning_free(tuning *result)

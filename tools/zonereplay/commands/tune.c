@@ -24,18 +24,34 @@ static void print_summary(FILE *file, const char *path, const tuning *result)
     }
 }
 
+static bool resolve_traces(word_list *traces, failure *why)
+{
+    if (traces->count == 0) {
+        const char *path = find_default_trace(why);
+        if (path == NULL) {
+            return false;
+        }
+        ARRAY_PUSH(traces, path);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < traces->count; i++) {
+        ok = check_trace(traces->items[i], why);
+    }
+    return ok;
+}
+
 static int learn(const word_list *traces, const sim_config *base, const char *path, failure *why)
 {
     g_autofree sim_scope *scopes = allocate(traces->count, sizeof *scopes);
     g_autoptr(GString) origin = g_string_new("");
     for (size_t i = 0; i < traces->count; ++i) {
         scopes[i].trace = traces->items[i];
-        output_protect_input(scopes[i].trace);
         g_string_append_printf(origin, "%s%s", i > 0 ? ", " : "", path_base_name(scopes[i].trace));
     }
     output *const out = output_open(path, why);
     tuning result = {0};
-    const bool tuned = out != NULL && tune(scopes, traces->count, base, &result, why);
+    const bool tuned =
+        out != NULL && tune(scopes, traces->count, base, (tuning_runs){0}, &result, why);
     const bool is_misfit = tuned && result.misfit != NULL;
     if (is_misfit) {
         fprintf(stderr,
@@ -70,22 +86,20 @@ int tune_command(int argc, char **argv)
          .size = &base.upkeep_bytes},
         {.words = &traces}};
     command_line line = {
-        "TRACE... -o FILE",
+        "[TRACE...] POOLS -o FILE",
         .doc = "Learn from traces how much fast RAM each kind of block should leave to others, and "
                "write hints for these pools.\vThe file serves --hints, and #include in firmware."};
     ADD_OPTIONS(&line, own);
     add_board_options(&line, &pools);
     add_variant_options(&line, &variant);
     parse_command_line(&line, argc, argv);
-    if (traces.count == 0) {
-        exit_with_usage_error("name at least one trace to learn from");
-    }
     if (path == NULL) {
         exit_with_usage_error("name the hints file to write with -o FILE");
     }
 
     failure why;
     const bool resolved = board_from_options(&base.board, &pools, true, &why) &&
+                          resolve_traces(&traces, &why) &&
                           variant_resolve(&variant, &pools, &base.board, traces.items, traces.count,
                                           &base.variant, &why) &&
                           variant_fit_board(&base.variant, &base.board, &why);
