@@ -223,6 +223,8 @@ TEST(bad_lists_and_settings_are_named)
         {"3G", NULL, "limit of 2G"},
         {"1K:fast", NULL, "not a cost"},
         {"1K,1K:0x", NULL, "above 0"},
+        {"a=450:8x,b=5M:401525", NULL, "'401525' times the first pool's cost"},
+        {"1K:1e-200,1K:1e-200", NULL, "times the first pool's cost must be above 0"},
         {"1K,1K:9..2x", NULL, "backwards"},
         {"a=1K,A=1K", NULL, "two pools are named"},
         {"1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K", NULL, "limit of 16"},

@@ -79,6 +79,11 @@ bool set_cache_figure(board_cache *cache, const char *key, const char *value,
            set_figure(cache, &cache_keys[*identity], value, from, why);
 }
 
+bool are_possible_cycles(const cycle_range *cycles)
+{
+    return cycles->low > 0 && cycles->high <= CYCLES_MAX;
+}
+
 bool parse_cycles(const char *text, cycle_range *cycles, failure *why)
 {
     const char *dots = strstr(text, "..");
@@ -90,7 +95,7 @@ bool parse_cycles(const char *text, cycle_range *cycles, failure *why)
     if (cycles->low > cycles->high) {
         return fail(why, "the range '%s' runs backwards", text);
     }
-    return (cycles->low > 0 && cycles->high <= CYCLES_MAX) ||
+    return are_possible_cycles(cycles) ||
            fail(why, "the cost '%s' must be above 0 and at most %d", text, CYCLES_MAX);
 }
 

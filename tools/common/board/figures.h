@@ -19,6 +19,8 @@ bool set_cache_figure(board_cache *cache, const char *key, const char *value,
 bool set_pool_figure(board *target, board_pool *pool, const char *key, const char *value,
                      const provenance *from, uint32_t *earlier, failure *why);
 
+bool are_possible_cycles(const cycle_range *cycles);
+
 /* "8" or "1.6..31". */
 bool parse_cycles(const char *text, cycle_range *cycles, failure *why);
 

@@ -3,6 +3,7 @@
 
 #include "common/board/cached_memory.h"
 #include "common/board/figures.h"
+#include "common/board/keys.h"
 #include "common/support/memory.h"
 #include "common/support/text.h"
 #include "zonekit/zone.h"
@@ -126,6 +127,11 @@ static bool set_cost(board_pool *pool, const board_pool *first, char *text, fail
     for (size_t kind = 0; kind < ACCESS_KINDS; kind++) {
         const cycle_range *unit = &first->cycles[kind];
         pool->cycles[kind] = (cycle_range){unit->low * times.low, unit->high * times.high, given};
+        if (!are_possible_cycles(&pool->cycles[kind])) {
+            return fail(why,
+                        "'%s' times the first pool's cost must be above 0 and at most %d cycles",
+                        trim(text), CYCLES_MAX);
+        }
     }
     return true;
 }
