@@ -1,5 +1,6 @@
 #include "zonereplay/sim/awake.h"
 
+#include "zonereplay/sim/fetch_ahead.h"
 #include "zonereplay/sim/line_model.h"
 #include "zonereplay/sim/object_totals.h"
 
@@ -82,6 +83,7 @@ void awake_thin_out(simulation *sim)
     size_t kept = 0;
     for (size_t i = 0; i < model->awake.count; i++) {
         const uint32_t id = model->awake.items[i];
+        fetch_awake_ahead(sim, i);
         id_lines *item = &model->ids.items[id];
         if (item->latest.lines == 0) {
             item->status = ID_UNUSED;

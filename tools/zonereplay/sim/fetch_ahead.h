@@ -55,4 +55,15 @@ PREFETCHER void fetch_ahead(const simulation *sim, const trace_event *event, con
     }
 }
 
+/* For a walk over the awake ids that is now at `index`. */
+PREFETCHER void fetch_awake_ahead(const simulation *sim, size_t index)
+{
+    const line_model *model = sim->lines;
+    if (sim->slots.count > IDS_IN_HOST_CACHE && index + FAR_AHEAD < model->awake.count) {
+        const uint32_t id = model->awake.items[index + FAR_AHEAD];
+        fetch_bytes(&sim->slots.items[id], sizeof(slot));
+        fetch_bytes(&model->ids.items[id], sizeof(id_lines));
+    }
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "zonereplay/sim/lines.h"
 
+#include "zonereplay/sim/fetch_ahead.h"
 #include "zonereplay/sim/id_misses.h"
 #include "zonereplay/sim/line_model.h"
 #include "zonereplay/sim/object_totals.h"
@@ -182,6 +183,7 @@ void lines_end_frame(simulation *sim)
     awake_follow_pressure(sim);
     awake_charge_sleepers(sim);
     for (size_t i = 0; i < model->awake.count; i++) {
+        fetch_awake_ahead(sim, i);
         id_misses_settle(sim, model->awake.items[i]);
     }
     awake_thin_out(sim);
