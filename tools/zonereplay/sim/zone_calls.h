@@ -13,6 +13,7 @@ typedef struct zone_calls {
     void (*release)(zone_heap *heap, void *block);
     void (*free_tags)(zone_heap *heap, int low, int high);
     zone_status (*change_tag)(zone_heap *heap, void *block, int tag);
+    zone_status (*change_owner)(zone_heap *heap, void *block, void **owner);
     size_t (*upkeep)(zone_heap *heap, size_t byte_budget);
     bool (*block_get_info)(zone_heap *heap, void *block, zone_block_info *info);
     zone_stats (*get_stats)(zone_heap *heap, size_t pool);
