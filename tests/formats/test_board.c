@@ -107,6 +107,14 @@ TEST(the_stored_sample_still_opens)
     assert_true(board_has_ranges(&made));
 }
 
+TEST(either_sign_starts_a_comment_after_a_space)
+{
+    assert_read("[board] # one\ntitle = C#;x\t# two ; three\n" POOL "[pool b] ; four\n"
+                "size = 2K ; five # six\ncycles = 3 #\n");
+    assert_string_equal(made.title, "C#;x");
+    assert_has("b.size=2K given;b.cycles=3 given;");
+}
+
 TEST(every_shipped_board_is_whole_and_marked)
 {
     static const struct {
@@ -215,6 +223,8 @@ TEST(bad_lists_and_settings_are_named)
         {"3G", NULL, "limit of 2G"},
         {"1K:fast", NULL, "not a cost"},
         {"1K,1K:0x", NULL, "above 0"},
+        {"a=450:8x,b=5M:401525", NULL, "'401525' times the first pool's cost"},
+        {"1K:1e-200,1K:1e-200", NULL, "times the first pool's cost must be above 0"},
         {"1K,1K:9..2x", NULL, "backwards"},
         {"a=1K,A=1K", NULL, "two pools are named"},
         {"1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K,1K", NULL, "limit of 16"},
@@ -513,6 +523,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_stored_sample_still_opens),
+        cmocka_unit_test(either_sign_starts_a_comment_after_a_space),
         cmocka_unit_test(every_shipped_board_is_whole_and_marked),
         cmocka_unit_test(the_teensys_psram_agrees_with_published_measurements),
         cmocka_unit_test(the_esp32s3_agrees_with_published_measurements),

@@ -1,5 +1,6 @@
 #include "zonereplay/sim/lines.h"
 
+#include "zonereplay/sim/fetch_ahead.h"
 #include "zonereplay/sim/id_misses.h"
 #include "zonereplay/sim/line_model.h"
 #include "zonereplay/sim/object_totals.h"
@@ -89,7 +90,7 @@ static void stream_bytes(simulation *sim, uint32_t id, uint32_t bytes, bool writ
 void lines_stream(simulation *sim, uint32_t id, const trace_counts *counts)
 {
     const slot *place = &sim->slots.items[id];
-    if (!is_behind_cache(sim, place, place->pool)) {
+    if (sim->lines == NULL || !is_behind_cache(sim, place, place->pool)) {
         return;
     }
     uint64_t read = 0;
@@ -182,6 +183,7 @@ void lines_end_frame(simulation *sim)
     awake_follow_pressure(sim);
     awake_charge_sleepers(sim);
     for (size_t i = 0; i < model->awake.count; i++) {
+        fetch_awake_ahead(sim, i);
         id_misses_settle(sim, model->awake.items[i]);
     }
     awake_thin_out(sim);
