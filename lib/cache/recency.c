@@ -35,7 +35,7 @@ ZONE_COLD void zonekit_start_cache(zone_heap *heap)
     if (!heap->has_cache) {
         const zone_word form = has_habit(heap, ZONE_CHECK_POINTERS) ? HEAD_FORM : 0;
         heap->has_cache = true;
-        heap->quick_size = heap->markless_size = 0;
+        end_quick_paths(heap);
         store(&heap->recency.fresh, heap->recency.fresh | HEAD_LOOKED_UP | (form & FORM_OWNED));
         if (heap->quick_head != 0) {
             heap->recency.mask = HEAD_FREE | HEAD_LOOKED_UP | HEAD_TAG | HEAD_STAMP | form;

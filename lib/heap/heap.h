@@ -85,7 +85,9 @@ struct zone_heap {
     /* While plain requests need no lock, limits or regard for cache, the home pool's length, or
      * less if a hint is for a smaller size; or else 0. */
     zone_word quick_size;
-    zone_word markless_size; /* the same length, if no hint can set a mark either; or else 0 */
+    /* The home pool's length, if no hint can set a mark either; or else 0. As a length, it lets
+     * zone_free() test this and the pool at once. */
+    zone_word markless_size;
     zone_word quick_head;  /* PLAIN_STATIC_HEAD, or 0 if no call may skip the lock and the checks */
     zone_word unpark_size; /* requests up to here may take a parked block without the lock */
     zone_word park_gauge;  /* the pool whose free bytes limit parking */
@@ -181,6 +183,11 @@ ZONE_HOT bool pool_holds(const zone_pool *pool, const void *address)
 #define EACH_BLOCK(block, pool)                                                                    \
     for (zone_block *block = first_block(pool); !is_end(pool, block); (block) = next_block(block))
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline void end_quick_paths(zone_heap *heap)
+{
+    heap->quick_size = heap->markless_size = 0;
+}
 
 /* Call when the blocks within a span have become one. */
 static inline void keep_marks(zone_pool *pool, const zone_block *block, zone_word span)

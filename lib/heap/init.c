@@ -80,7 +80,7 @@ ZONE_COLD void zonekit_survey_pools(zone_heap *heap)
     EACH_POOL (pool, heap) {
         if (pool->exclusive || pool->reserve_start != pool->end ||
             first_pool(heap) != home_pool(heap)) {
-            heap->quick_size = heap->markless_size = 0;
+            end_quick_paths(heap);
         }
         if (WITH_CACHE && !pool->exclusive) {
             const bool is_bank =
