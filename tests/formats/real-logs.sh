@@ -105,4 +105,9 @@ expect 0 zonetrace import "$samples/esp-idf-4.log" -o leaks.ztrace
 expect 1 zonereplay leaks.ztrace --pools 1M
 contains "$out" 'Undecided: the log lacks blocks'
 expect 1 zonereplay fit leaks.ztrace --json
-holds '.fits == false and .incomplete'
+holds '.fits == false and (.incomplete | not)'
+expect 1 zonereplay compare leaks.ztrace --pools 1M
+contains "$out" 'lacks blocks'
+expect 1 zonereplay explain leaks.ztrace --pools 1K
+contains "$out" 'What the trace has fits'
+lacks "$out" 'It fits'

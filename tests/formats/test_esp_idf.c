@@ -79,6 +79,14 @@ TEST(only_the_first_dump_is_read)
     assert_null(strstr(text, "lost-records"));
 }
 
+TEST(a_capture_after_a_dump_is_not_passed_over)
+{
+    const bytes capture = read_file(SAMPLES "capture.log");
+    g_autofree char *both = format_text(HEADING(1) RECORD SUMMARY(1) "%s", capture.data);
+    assert_import_refused(both, "--format capture");
+    free(capture.data);
+}
+
 TEST(a_dump_cut_anywhere_is_refused_or_incomplete)
 {
     bytes log = read_file(SAMPLES "esp-idf-5.log");
@@ -115,6 +123,7 @@ int main(void)
         cmocka_unit_test(a_dump_as_terminals_save_it_gives_the_clean_result),
         cmocka_unit_test(lost_records_are_noticed),
         cmocka_unit_test(only_the_first_dump_is_read),
+        cmocka_unit_test(a_capture_after_a_dump_is_not_passed_over),
         cmocka_unit_test(a_dump_cut_anywhere_is_refused_or_incomplete),
         cmocka_unit_test(a_damaged_record_is_refused_with_its_line),
     };

@@ -116,8 +116,48 @@ TEST(a_refusal_is_a_demand_unless_the_program_goes_on)
         g_autofree char *text = convert_refusal_and(cases[i].rest, cases[i].grants, &why);
         assert_mentions(text, cases[i].events);
         assert_int_equal(strstr(why.text, "refused") != NULL, strstr(text, "refused") != NULL);
+        assert_int_equal(strstr(why.text, "every budget must grant") != NULL,
+                         strstr(cases[i].events, "alloc 2") || strstr(cases[i].events, "1 32\n"));
         g_autofree char *again = convert(text, &why);
         assert_string_equal(again, text);
+    }
+}
+
+TEST(smaller_refusals_do_not_keep_a_larger_one_open)
+{
+    g_autoptr(GString) rest = g_string_new("");
+    for (int i = 0; i < GRANTS_OF_A_SURVIVOR; i++) {
+        g_string_append(rest, "+ (nil) 0x40\n+ 0x80 0x8\n- 0x80\n");
+    }
+    failure why;
+    g_autofree char *text = convert_refusal_and(rest->str, 0, &why);
+    assert_mentions(text, "refused 0 256 1\nrefused 0 64 1\n");
+}
+
+TEST(resizing_a_block_from_before_an_mtrace_log_is_a_gap)
+{
+    failure why;
+    g_autofree char *text = convert("= Start\n< 0x1000\n> 0x2000 0x40\n", &why);
+    assert_mentions(text, "gap earlier-blocks");
+}
+
+TEST(compressed_data_with_any_byte_changed_is_refused_or_the_same)
+{
+    static const char *const paths[] = {SAMPLES "heaptrack.gz", SAMPLES "heaptrack.zst"};
+    failure why;
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const bytes data = read_file(paths[i]);
+        g_autofree char *sound = convert_bytes(data, &why);
+        for (size_t at = 0; at < data.size; at++) {
+            data.data[at] ^= 1;
+            g_autofree char *text = convert_bytes(data, &why);
+            assert_true(!text || strcmp(text, sound) == 0 || strstr(text, "incomplete yes"));
+            data.data[at] ^= 1;
+        }
+        data.data[data.size - 1] ^= 1;
+        assert_null(convert_bytes(data, &why));
+        assert_mentions(why.text, "the compressed data is damaged");
+        free(data.data);
     }
 }
 
@@ -200,6 +240,9 @@ int main(void)
         cmocka_unit_test(a_rep_file_is_read_as_the_drivers_read_it),
         cmocka_unit_test(an_mtrace_log_of_two_processes_names_the_fork),
         cmocka_unit_test(a_refusal_is_a_demand_unless_the_program_goes_on),
+        cmocka_unit_test(smaller_refusals_do_not_keep_a_larger_one_open),
+        cmocka_unit_test(resizing_a_block_from_before_an_mtrace_log_is_a_gap),
+        cmocka_unit_test(compressed_data_with_any_byte_changed_is_refused_or_the_same),
         cmocka_unit_test(heaptrack_data_has_call_sites_and_says_what_it_lacks),
         cmocka_unit_test(heaptrack_data_may_be_old_attached_or_have_long_names),
         cmocka_unit_test(heaptrack_data_cut_anywhere_is_refused_or_incomplete),

@@ -105,6 +105,12 @@ printable_text report_supposition(const supposition *item);
 printable_text report_when(const results *run, uint64_t frame);
 printable_text report_length(const results *run);
 
+/* For a table's row of a run in which no allocation failed: "yes", or its run_omission(). */
+static inline const char *report_fit_word(const results *run)
+{
+    return zone_fits(run) ? "yes" : run_omission(&run->run);
+}
+
 /* One sentence, safe for a terminal: whether it fits, and if not, where and why. */
 printable_text report_verdict(const results *run);
 

@@ -152,7 +152,7 @@ typedef struct results {
     run_description run;
     board board;
 
-    bool fits; /* no allocation failed; see also run.incomplete */
+    bool fits; /* no allocation failed; see also run_omission() */
     failure_result failure;
     uint64_t failures_elsewhere; /* levels outside the scope that were abandoned */
     uint64_t refusals;           /* that the recorded program survived */
@@ -228,10 +228,18 @@ double fragmentation_of(const zone_stats *stats);
 /* Whether the frame's stall can pass the board's frame budget. */
 bool frame_is_late(const board *target, const frame_record *frame);
 
+/* Why a run that fits decides nothing: "cut short" or "lacks blocks". NULL if it does decide. */
+static inline const char *run_omission(const run_description *run)
+{
+    return run->gaps & GAPS_THAT_HIDE_BLOCKS ? "lacks blocks"
+           : run->incomplete                 ? "cut short"
+                                             : NULL;
+}
+
 /* Whether every allocation succeeded and the run is complete. */
 static inline bool zone_fits(const results *run)
 {
-    return run->fits && !run->run.incomplete;
+    return run->fits && run_omission(&run->run) == NULL;
 }
 
 /* Whether every allocation so far succeeded, and the firmware fits. */

@@ -659,6 +659,11 @@ uint64_t converter_refusals(const converter *self)
     return self->judge.survived;
 }
 
+uint64_t converter_fatal_refusal(const converter *self)
+{
+    return self->judge.demanded_bytes;
+}
+
 bool converter_has_block(const converter *self, uint64_t block)
 {
     return is_held(self, block) || g_hash_table_lookup(self->by_address, &block);

@@ -87,6 +87,8 @@ uint64_t converter_frames(const converter *self);
 
 /* Those that the program survived. */
 uint64_t converter_refusals(const converter *self);
+/* The bytes of a request whose refusal the program did not survive; or 0. */
+uint64_t converter_fatal_refusal(const converter *self);
 
 bool converter_has_block(const converter *self, uint64_t block);
 

@@ -9,7 +9,6 @@
 #include "trace/import/text_form.h"
 #include "trace/import/unpack.h"
 #include "trace/section.h"
-#include "zonekit/capture.h"
 
 const char *const import_format_names[IMPORT_DETECT] = {"text",   "capture", "rep",
                                                         "mtrace", "esp-idf", "heaptrack"};
@@ -38,7 +37,7 @@ static import_format search_console_log(import_job *job, failure *why)
 {
     g_autoptr(GRegex) dump_start = import_pattern(ESP_IDF_START_PATTERN);
     while (job->line) {
-        if (strstr(job->line, CAPTURE_MARKER)) {
+        if (job->has_seen_capture) {
             return IMPORT_CAPTURE;
         }
         if (g_regex_match(dump_start, job->line, 0, NULL)) {
@@ -51,6 +50,19 @@ static import_format search_console_log(import_job *job, failure *why)
     fail(why, "not the text form of a trace, a .rep file, an mtrace log or heaptrack's data, and "
               "no capture or ESP-IDF heap trace dump starts in it");
     return IMPORT_DETECT;
+}
+
+/* A console's log may hold both, and the capture is the better record. */
+static bool lacks_capture(import_job *job, failure *why)
+{
+    while (job->line) {
+        if (!import_advance(job, why)) {
+            return false;
+        }
+    }
+    return !job->has_seen_capture ||
+           fail(why, "the log has both an ESP-IDF heap trace dump and a capture: choose one with "
+                     "--format capture or --format esp-idf");
 }
 
 static bool read_input(import_job *job, failure *why)
@@ -77,6 +89,10 @@ static bool read_input(import_job *job, failure *why)
     if (!readers[format](job, why)) {
         return job->line ? fail_at_line(&job->lines, why) : false;
     }
+    if (format == IMPORT_ESP_IDF && job->options->format == IMPORT_DETECT &&
+        !lacks_capture(job, why)) {
+        return false;
+    }
     return converter_finish(job->calls, why) && trace_writer_finish(job->writer, why);
 }
 
@@ -94,6 +110,13 @@ static void warn_of_history(import_job *job)
                     "requests that were refused, after which the program went on: %s; a "
                     "replay need not grant them",
                     format_count(refusals).text);
+    }
+    const uint64_t demanded = converter_fatal_refusal(job->calls);
+    if (demanded > 0) {
+        import_warn(job,
+                    "the log ends soon after a request of %s bytes failed, so every budget must "
+                    "grant that request",
+                    format_count(demanded).text);
     }
     if (job->options->find_caller && job->callers_found == 0) {
         import_warn(job, "--elf names no caller: the log has none in that file, or it is stripped");
@@ -130,21 +153,21 @@ bool import_trace(FILE *input, FILE *trace, const import_options *options, GStri
     if (!draft) {
         return fail(why, "cannot make a temporary file: %s", strerror(errno));
     }
-    failure damage;
-    g_autoptr(FILE) content = unpack_open(input, &damage, why);
-    if (!content) {
-        return false;
-    }
+    packing packed;
+    FILE *content = unpack_open(input, &packed);
     import_job job = {options, .lines = {.file = content}, .warnings = warnings};
     snprintf(job.header.description, sizeof job.header.description, "%s", options->label);
     job.writer = trace_writer_open(draft, &permissive, why);
     job.calls = converter_open(job.writer);
     const long events_start = ftell(draft);
-    const bool understood = job.writer && read_input(&job, why);
-    if (*damage.text && understood) {
-        import_cut_short(&job, damage.text);
-    } else if (*damage.text) {
-        fail_within(why, "%s", damage.text);
+    bool understood = job.writer && read_input(&job, why);
+    fclose(content);
+    if (packed.state == PACKING_DAMAGED) {
+        understood = fail(why, "%s", packed.damage.text);
+    } else if (packed.state == PACKING_CUT_SHORT && understood) {
+        import_cut_short(&job, packed.damage.text);
+    } else if (packed.state == PACKING_CUT_SHORT) {
+        fail_within(why, "%s", packed.damage.text);
     }
     warn_of_history(&job);
     converter_free(job.calls);

@@ -4,6 +4,7 @@
 
 #include "common/support/text.h"
 #include "common/support/units.h"
+#include "zonekit/capture.h"
 
 bool import_advance(import_job *job, failure *why)
 {
@@ -12,6 +13,8 @@ bool import_advance(import_job *job, failure *why)
     }
     if (status != LINE_READ) {
         job->line = NULL;
+    } else if (job->lines.noisy && strstr(job->line, CAPTURE_MARKER)) {
+        job->has_seen_capture = true;
     }
     return status != LINE_FAILED;
 }

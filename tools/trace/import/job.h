@@ -25,6 +25,7 @@ typedef struct import_job {
     converter *calls;
     uint64_t call_count;
     uint64_t callers_found;
+    bool has_seen_capture; /* in a line of a console log */
     GString *warnings;
 } import_job;
 

@@ -20,11 +20,15 @@ typedef struct mtrace_parser {
     bool is_cut;
 } mtrace_parser;
 
-/* Whether the log has told of this block, live or not. */
+/* Whether the log has told of this block, live or not. If not, it is from before the log. */
 static bool is_known(const mtrace_parser *parser, uint64_t address)
 {
-    return converter_has_block(parser->job->calls, address) ||
-           g_hash_table_contains(parser->freed, &address);
+    const bool known = converter_has_block(parser->job->calls, address) ||
+                       g_hash_table_contains(parser->freed, &address);
+    if (!known && address != 0) {
+        parser->job->header.gaps |= 1U << GAP_EARLIER_BLOCKS;
+    }
+    return known;
 }
 
 static void remember_freed(mtrace_parser *parser, uint64_t address)
@@ -93,7 +97,6 @@ static bool apply(mtrace_parser *parser, char operation, heap_call call, failure
     }
     if (operation == '-') {
         if (!is_known(parser, call.block)) {
-            parser->job->header.gaps |= call.block != 0 ? 1U << GAP_EARLIER_BLOCKS : 0;
             return true;
         }
         call.kind = ZONE_CALL_FREE;

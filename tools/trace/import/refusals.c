@@ -34,7 +34,7 @@ bool judge_write(refusal_judge *judge, const trace_event *event, failure *why)
         return trace_write(judge->writer, event, why);
     }
     ARRAY_PUSH(&judge->waiting, copy_of(*event));
-    return true;
+    return judge->waiting.count < EVENTS_OF_A_SURVIVOR || judge_decide(judge, true, why);
 }
 
 static bool write_survived(refusal_judge *judge, const refusal *refused, failure *why)
@@ -64,6 +64,7 @@ bool judge_decide(refusal_judge *judge, bool survived, failure *why)
         return true;
     }
     judge->is_open = false;
+    judge->demanded_bytes = survived ? 0 : judge->refused.request.size;
     bool written = survived ? write_survived(judge, &judge->refused, why)
                             : write_demand(judge->writer, &judge->refused, why);
     for (size_t i = 0; written && i < judge->waiting.count; i++) {
@@ -76,7 +77,6 @@ bool judge_decide(refusal_judge *judge, bool survived, failure *why)
 /* Of several refusals in a row, the last of the largest stays open and stands for them all. */
 bool judge_refusal(refusal_judge *judge, const refusal *refused, failure *why)
 {
-    judge->grants = 0;
     if (judge->is_open && refused->request.size < judge->refused.request.size) {
         return write_survived(judge, refused, why);
     }
@@ -84,6 +84,7 @@ bool judge_refusal(refusal_judge *judge, const refusal *refused, failure *why)
         return false;
     }
     judge->refused = *refused;
+    judge->grants = 0;
     judge->is_open = true;
     return true;
 }

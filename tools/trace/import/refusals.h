@@ -1,15 +1,16 @@
 /* Decides what a refused request means, from what the program does next.
  *
  * The program has survived it if it is later granted as much, ends a frame, or is granted
- * GRANTS_OF_A_SURVIVOR more requests. It then becomes a TRACE_REFUSED. Otherwise the request
- * is a demand that every budget must meet. Events wait here until that is known. */
+ * GRANTS_OF_A_SURVIVOR more requests, or has EVENTS_OF_A_SURVIVOR of any kind. It then becomes a
+ * TRACE_REFUSED. Otherwise the request is a demand that every budget must meet. Events wait here
+ * until that is known. */
 #ifndef ZONEKIT_IMPORT_REFUSALS_H
 #define ZONEKIT_IMPORT_REFUSALS_H
 
 #include "common/support/memory.h"
 #include "trace/trace.h"
 
-enum { GRANTS_OF_A_SURVIVOR = 100 };
+enum { GRANTS_OF_A_SURVIVOR = 100, EVENTS_OF_A_SURVIVOR = 1 << 20 };
 
 typedef struct refusal {
     trace_object request;
@@ -25,8 +26,9 @@ typedef struct refusal_judge {
     trace_writer *writer;
     bool is_open; /* `refused` is undecided */
     refusal refused;
-    uint32_t grants; /* since the latest refusal */
+    uint32_t grants; /* since that refusal */
     uint64_t survived;
+    uint32_t demanded_bytes;       /* by a refusal that was not survived; or 0 */
     ARRAY_OF(trace_event) waiting; /* owns what they point to */
 } refusal_judge;
 

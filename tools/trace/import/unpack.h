@@ -6,8 +6,15 @@
 
 #include "common/support/error.h"
 
-/* A stream of the content of `file`, which it does not close; NULL on failure. Where compressed
- * data is damaged or cut short the stream ends, and `damage`, otherwise "", says so. */
-FILE *unpack_open(FILE *file, failure *damage, failure *why);
+typedef enum packing_state { PACKING_SOUND, PACKING_CUT_SHORT, PACKING_DAMAGED } packing_state;
+
+typedef struct packing {
+    packing_state state;
+    failure damage;
+} packing;
+
+/* A stream of the content of `file`, which it does not close. It ends early where compressed data
+ * does, or is damaged. Closing it checks the rest of such data, and completes `found`. */
+FILE *unpack_open(FILE *file, packing *found);
 
 #endif

@@ -71,22 +71,22 @@ simulation *simulation_create(const sim_scope *scope, const sim_config *config,
     const sim_policy usual = is_doom ? SIM_POLICY_DOOM : SIM_POLICY_NONE;
     const sim_policy policy = config->policy != SIM_POLICY_OF_TRACE ? config->policy : usual;
     const printable_text part = describe_scope(scope);
-    run_description run = {
-        .source = scope->trace,
-        .description = header->description,
-        .policy = sim_policy_name(policy),
-        .elf = config->variant.image != NULL ? config->variant.image->path : NULL,
-        .supposed = config->variant.supposed,
-        .malloc_in_zone = config->variant.malloc_in_zone,
-        .scope = *part.text != '\0' ? part.text : NULL,
-        .repeats = scope->repeats,
-        .has_accesses = header->has_accesses && !config->skip_accesses,
-        .mapped = config->variant.mapped,
-        .frame_calls = header->frame_calls,
-        .gaps = header->gaps,
-        .incomplete = header->incomplete || (header->gaps & GAPS_THAT_HIDE_BLOCKS),
-        .malloc_only = header->malloc_only,
-        .never_move = header->never_move};
+    run_description run = {.source = scope->trace,
+                           .description = header->description,
+                           .policy = sim_policy_name(policy),
+                           .elf =
+                               config->variant.image != NULL ? config->variant.image->path : NULL,
+                           .supposed = config->variant.supposed,
+                           .malloc_in_zone = config->variant.malloc_in_zone,
+                           .scope = *part.text != '\0' ? part.text : NULL,
+                           .repeats = scope->repeats,
+                           .has_accesses = header->has_accesses && !config->skip_accesses,
+                           .mapped = config->variant.mapped,
+                           .frame_calls = header->frame_calls,
+                           .gaps = header->gaps,
+                           .incomplete = header->incomplete,
+                           .malloc_only = header->malloc_only,
+                           .never_move = header->never_move};
     run.lacks_lines = board_has_caches(&config->board) && !(run.has_accesses && header->has_lines);
     sim_describe_allocator(config, &run);
     results_init(out, &config->board, &run);

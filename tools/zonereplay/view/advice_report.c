@@ -11,7 +11,8 @@ static void print_gain(prose *out, const results *run, const advice *entry)
                 format_share(entry->gain_seconds, stall_total(&run->stall.low)).text,
                 format_stall(&run->stall).text, format_stall(&outcome->stall).text);
     } else {
-        fprintf(out->text, "     It fits, with %s of headroom and %s%s.\n",
+        fprintf(out->text, "     %s fits, with %s of headroom and %s%s.\n",
+                zone_fits(outcome) ? "It" : "What the trace has",
                 format_memory(outcome->headroom_bytes).text,
                 known ? format_stall(&outcome->stall).text : "an unknown stall",
                 known ? " of stall" : "");

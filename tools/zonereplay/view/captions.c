@@ -36,16 +36,17 @@ printable_text caption_workload(const results *run)
 printable_text caption_outcome(const results *run)
 {
     const char *hints = run->run.hints ? " with hints" : "";
+    const char *omission = run_omission(&run->run);
     if (!run->fits) {
         return printable_format("%s%s: fails in frame %s, %s", run->run.allocator, hints,
                                 format_count(run->failure.frame).text,
                                 zone_status_text(run->failure.cause));
     }
-    return printable_format("%s%s: %s%s, %s read%s", run->run.allocator, hints,
+    return printable_format("%s%s: %s%s, %s read%s%s", run->run.allocator, hints,
                             run->run.has_accesses ? format_stall(&run->stall).text : "",
                             run->run.has_accesses ? " of modelled stall" : "stall unknown",
-                            format_traffic(run->total.load_bytes).text,
-                            run->run.incomplete ? ", cut short" : "");
+                            format_traffic(run->total.load_bytes).text, omission ? ", " : "",
+                            omission ? omission : "");
 }
 
 const char *caption_flash(const results *run)

@@ -56,7 +56,7 @@ void allocators_print(prose *out, const comparison *compared)
     table_cell(&grid, "The pools are enough");
     for (const results *run = whole; run < whole + COMPARED_RUNS; run++) {
         if (run->fits) {
-            table_cell(&grid, "%s", run->run.incomplete ? "so far" : "yes");
+            table_cell(&grid, "%s", report_fit_word(run));
         } else {
             table_cell(&grid, "stopped in %s", report_when(run, run->failure.frame).text);
         }

@@ -31,7 +31,7 @@ static void add_run_columns(table *grid, const results *run, const results *base
         table_titles(grid, "-|-|-|-|-||-");
         return;
     }
-    table_cell(grid, "%s%s", run->run.incomplete ? "cut short" : "yes",
+    table_cell(grid, "%s%s", report_fit_word(run),
                report_exceeds_ram(&run->board) || !firmware_fits(&run->board, &run->outside)
                    ? ", over RAM"
                    : "");
