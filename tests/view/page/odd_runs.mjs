@@ -1,9 +1,9 @@
 // Runs with conditions, gaps, hostile names, very many frames or none.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import * as check from "./checks.mjs";
 import { dataOf } from "./data.mjs";
-import { attract, count, csvOf, runChecks, writeFixture, writePage } from "./suite.mjs";
+import { attract, count, csvOf, output, runChecks, writeFixture, writePage } from "./suite.mjs";
 
 const { includes } = check;
 // The fixture's text, with its two unprintable bytes escaped.
@@ -59,6 +59,16 @@ await runChecks({
     await check.verdictIs(browser, report);
     includes(await browser.text("#position"), "Frame 0, the failure");
     includes(await browser.text("#comparison"), "no totals to compare");
+  },
+
+  async "a heap of very many blocks opens at its peak, with that heap"(browser) {
+    const ids = Array.from({ length: 40000 }, (_, id) => id);
+    const calls = [...ids.map((id) => `a ${id} 24`), ...ids.map((id) => `f ${id}`)];
+    writeFileSync("many.rep", [ids.length, calls.length, ...calls].join("\n"));
+    output(0, "zonetrace", "import", "many.rep", "-o", "many.ztrace");
+    await browser.open(writePage("page.html", 0, "many.ztrace", "--pools", "4M").file);
+    assert.equal(await browser.text("#heap-moment"), "Calls 39,900 to 39,999: the heap at its end.");
+    includes(await browser.text("#thinned"), "the worst of every 8 steps");
   },
 
   async "a table is whole"(browser) {

@@ -6,9 +6,11 @@
 
 #include "common/report/table.h"
 
+enum { REPORT_LABEL_WIDTH = 11 };
+
 typedef enum prose_kind {
     PROSE_TEXT,
-    PROSE_LABELLED, /* lines that start with report_label() */
+    PROSE_LABELLED, /* lines with a label of REPORT_LABEL_WIDTH, or spaces if they go on */
     PROSE_HEADING,
     PROSE_ITEM, /* the first line of an entry in a numbered list */
     PROSE_COMMAND,
@@ -26,7 +28,8 @@ typedef struct prose {
 
 void prose_open(prose *out);
 
-/* A new array with an object for each block: {kind, text}, or {kind, layout, cells} for a table. */
+/* A new array with an object for each block: its `kind`, and its `text`; or `rows` of a label and a
+ * text; or a table's `layout`, `titleRows` and `cells`. A command has no prompt or line breaks. */
 json_t *prose_close(prose *out);
 
 /* Says what is printed from here on. A terminal gets only the text. */

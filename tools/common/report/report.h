@@ -30,6 +30,9 @@ void report_heading(FILE *out, const results *run);
 void report_assumptions(FILE *out, const results *run);
 void report_assumed_figures(FILE *out, const board *target);
 
+/* The sentences that follow those figures. */
+void report_caveats(FILE *out, const results *run);
+
 /* A line for each pool that is larger than its RAM, and each memory that has left its cache. The
  * heading has them. */
 void report_board_warnings(FILE *out, const board *target);
@@ -64,7 +67,6 @@ void report_slow_card(FILE *out, const results *run);
 void report_source(FILE *out, const run_description *run);
 void report_allocator(FILE *out, const run_description *run);
 
-enum { REPORT_LABEL_WIDTH = 11 };
 void report_label(FILE *out, const char *label);
 
 /* Whether the program has a C heap apart from its zone. */

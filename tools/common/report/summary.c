@@ -128,6 +128,11 @@ void report_assumed_figures(FILE *out, const board *target)
 void report_assumptions(FILE *out, const results *run)
 {
     report_assumed_figures(out, &run->board);
+    report_caveats(out, run);
+}
+
+void report_caveats(FILE *out, const results *run)
+{
     if (run->run.has_accesses && run->run.lacks_lines) {
         fputs("This trace has no cache lines, so costs behind a cache are ranges; record it again "
               "for one figure.\n"

@@ -9,17 +9,20 @@ static void keep_worse(ranked_frame *kept, const ranked_frame *other)
 
 static void halve(ranked_frames *listed)
 {
-    listed->count /= 2;
     for (size_t i = 0; i < listed->count; i++) {
-        listed->items[i] = listed->items[2 * i];
-        keep_worse(&listed->items[i], &listed->items[2 * i + 1]);
+        if (i % 2 == 0) {
+            listed->items[i / 2] = listed->items[i];
+        }
+        keep_worse(&listed->items[i / 2], &listed->items[i]);
     }
+    listed->count = (listed->count + 1) / 2;
 }
 
-void notable_add(notable_frames *notable, const frame_record *frame)
+void notable_add(notable_frames *notable, const simulation *sim, const frame_record *frame)
 {
     ranked_frame next = {frame->number, stall_total(&frame->stall.low), RANK_LISTED};
-    if (notable->frames >> notable->halvings == LISTED_FRAMES_MAX) {
+    while (notable->frames >> notable->halvings == LISTED_FRAMES_MAX ||
+ sim_block_count(sim) >> notable->halvings > BLOCKS_WALKED_A_FRAME) {
         halve(&notable->listed);
         notable->halvings++;
     }
@@ -34,19 +37,23 @@ void notable_add(notable_frames *notable, const frame_record *frame)
         next.rank = RANK_LEVEL_START;
         ARRAY_PUSH(&notable->level_starts, next);
     }
+    if (sim_results(sim)->peak_pinned_bytes > notable->peak_bytes || notable->frames == 0) {
+        notable->peak_bytes = sim_results(sim)->peak_pinned_bytes;
+        notable->peak_frame = frame->number;
+    }
     notable->latest = *frame;
     notable->frames++;
 }
 
-static void mark_peaks(ranked_frames *listed)
+static void mark_spikes(ranked_frames *listed)
 {
-    const size_t stretch = (listed->count + PEAK_FRAMES_MAX - 1) / PEAK_FRAMES_MAX;
+    const size_t stretch = (listed->count + SPIKES_MAX - 1) / SPIKES_MAX;
     for (size_t first = 0; first < listed->count; first += stretch) {
-        ranked_frame *peak = &listed->items[first];
+        ranked_frame *spike = &listed->items[first];
         for (size_t i = first; i < first + stretch && i < listed->count; i++) {
-            peak = listed->items[i].seconds > peak->seconds ? &listed->items[i] : peak;
+            spike = listed->items[i].seconds > spike->seconds ? &listed->items[i] : spike;
         }
-        peak->rank = RANK_PEAK;
+        spike->rank = RANK_SPIKE;
     }
 }
 
@@ -61,7 +68,7 @@ static int by_number_then_highest_rank(const void *a, const void *b)
 void notable_finish(notable_frames *notable, const results *run)
 {
     ranked_frames *listed = &notable->listed;
-    mark_peaks(listed);
+    mark_spikes(listed);
     for (size_t i = 0; i < notable->level_starts.count; i++) {
         ARRAY_PUSH(listed, notable->level_starts.items[i]);
     }
@@ -69,6 +76,7 @@ void notable_finish(notable_frames *notable, const results *run)
         ARRAY_PUSH(listed, (ranked_frame){run->worst_frames[i].number, .rank = RANK_WORST});
     }
     if (notable->frames > 0) {
+        ARRAY_PUSH(listed, (ranked_frame){notable->peak_frame, .rank = RANK_WORST});
         ARRAY_PUSH(listed, (ranked_frame){notable->latest.number, .rank = RANK_WORST});
     }
     ARRAY_SORT(listed, by_number_then_highest_rank);

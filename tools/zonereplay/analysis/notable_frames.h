@@ -2,16 +2,19 @@
 #ifndef ZONEKIT_ANALYSIS_NOTABLE_FRAMES_H
 #define ZONEKIT_ANALYSIS_NOTABLE_FRAMES_H
 
-#include "common/results/results.h"
+#include "zonereplay/sim/sim.h"
 
-enum { LISTED_FRAMES_MAX = 1 << 17, PEAK_FRAMES_MAX = 512, LEVEL_STARTS_MAX = 4096 };
+enum { LISTED_FRAMES_MAX = 1 << 17, SPIKES_MAX = 512, LEVEL_STARTS_MAX = 4096 };
+
+/* Listing a frame walks the heap, so a heap of more blocks than this has fewer frames listed. */
+enum { BLOCKS_WALKED_A_FRAME = 8192 };
 
 typedef enum frame_rank {
     RANK_NONE,
-    RANK_LISTED,      /* any frame; in a longer run, the one of a few that stalls most */
-    RANK_PEAK,        /* the one that stalls most in its stretch */
+    RANK_LISTED,      /* any frame; in a longer run or a larger heap, the one of a few that stalls most */
+    RANK_SPIKE,       /* the one that stalls most in its stretch */
     RANK_LEVEL_START, /* or the first after a level */
-    RANK_WORST,       /* among results.worst_frames, or the run's end */
+    RANK_WORST,       /* among results.worst_frames, the peak of pinned bytes, or the run's end */
     FRAME_RANKS
 } frame_rank;
 
@@ -30,11 +33,12 @@ typedef struct notable_frames {
     ranked_frames listed;
     ranked_frames level_starts;
     frame_record latest;
+    uint64_t peak_bytes, peak_frame;
     size_t passed;
 } notable_frames;
 
 /* Filling: every frame of a replay, then its finished results. */
-void notable_add(notable_frames *notable, const frame_record *frame);
+void notable_add(notable_frames *notable, const simulation *sim, const frame_record *frame);
 void notable_finish(notable_frames *notable, const results *run);
 
 /* Frames must be asked for in their order. */

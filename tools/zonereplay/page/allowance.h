@@ -9,28 +9,27 @@
 
 enum { ENTRIES_MIN = 80000, ENTRIES_PER_FRAME = 6, ENTRIES_MAX = 500000 };
 
-/* Where a run stands. */
-typedef struct moment {
+typedef struct run_position {
     int64_t row; /* in the table of frames */
     frame_rank rank;
     uint64_t frames_done, frames;
-} moment;
+} run_position;
 
 /* Whether a table with so many entries may take those of this frame. */
-static inline bool allowance_covers(const moment *now, size_t entries)
+static inline bool allowance_covers(const run_position *now, size_t entries)
 {
-    static const double advances[FRAME_RANKS] = {
-        [RANK_LISTED] = 0.25, [RANK_PEAK] = 0.4, [RANK_LEVEL_START] = 0.7, [RANK_WORST] = INFINITY};
+    static const double head_starts[FRAME_RANKS] = {
+        [RANK_LISTED] = 0.25, [RANK_SPIKE] = 0.4, [RANK_LEVEL_START] = 0.7, [RANK_WORST] = INFINITY};
     const double all = fmin(ENTRIES_MIN + ENTRIES_PER_FRAME * (double)now->frames, ENTRIES_MAX);
     const double progress = (double)now->frames_done / (double)MAX(now->frames, 1);
-    return (double)entries <= all * (advances[now->rank] + 0.75 * progress);
+    return (double)entries <= all * (head_starts[now->rank] + 0.75 * progress);
 }
 
 /* How much of a frame's heap, or of its causes, a page has. */
-typedef enum detail {
+typedef enum frame_detail {
     DETAIL_NONE,
     DETAIL_BLOCKS,
     DETAIL_ACCESSES /* also the blocks' heat, or their stall in slow RAM */
-} detail;
+} frame_detail;
 
 #endif

@@ -59,7 +59,7 @@ static void add_heats(heap_log *log, simulation *sim, int64_t row)
     }
 }
 
-detail heap_log_add(heap_log *log, simulation *sim, const moment *now)
+frame_detail heap_log_add(heap_log *log, simulation *sim, const run_position *now)
 {
     if (!allowance_covers(now, log->placements.rows)) {
         return DETAIL_NONE;
@@ -68,7 +68,7 @@ detail heap_log_add(heap_log *log, simulation *sim, const moment *now)
         update_id(log, sim, log->changed.items[i], now->row);
     }
     log->changed.count = 0;
-    if (now->rank < RANK_PEAK || !sim_results(sim)->run.has_accesses ||
+    if (now->rank < RANK_SPIKE || !sim_results(sim)->run.has_accesses ||
         !allowance_covers(now, log->heats.rows)) {
         return DETAIL_BLOCKS;
     }

@@ -18,7 +18,7 @@ typedef struct heap_log {
 void heap_log_note_change(heap_log *log, uint32_t id);
 
 /* Adds the heap as it is now, as far as the allowance goes. */
-detail heap_log_add(heap_log *log, simulation *sim, const moment *now);
+frame_detail heap_log_add(heap_log *log, simulation *sim, const run_position *now);
 
 void heap_log_free(heap_log *log);
 

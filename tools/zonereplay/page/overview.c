@@ -175,7 +175,9 @@ static json_t *sections_of(const explanation *found, const comparison *compared,
     put_section(sections, "comparison", &out);
     prose_mark(&out, PROSE_LABELLED);
     report_figures(out.text, run);
-    report_assumptions(out.text, run);
+    report_assumed_figures(out.text, &run->board);
+    prose_mark(&out, PROSE_TEXT);
+    report_caveats(out.text, run);
     json_put(sections, "figures", prose_close(&out));
     return sections;
 }
@@ -194,7 +196,6 @@ json_t *overview_json(const explanation *found, const comparison *compared,
     json_put(out, "keyFigures", key_figures_of(found));
     json_put(out, "rams", rams);
     json_put(out, "sections", sections_of(found, compared, typed));
-    json_put(out, "labelWidth", json_integer(REPORT_LABEL_WIDTH));
     json_put(out, "palette", palettes_of(run));
     json_put(out, "hasAccesses", json_boolean(run->run.has_accesses));
     json_put(out, "hasCache", json_boolean(!run->run.malloc_only));

@@ -31,11 +31,11 @@ static json_t *worst_frames_of(const results *run)
 }
 
 /* Where a run has no failure, and no stall that is known, its peak matters most. */
-static uint64_t opening_frame(const results *run)
+static uint64_t opening_frame(const results *run, const notable_frames *notable)
 {
     return !run->fits                                            ? run->failure.frame
            : run->run.has_accesses && run->worst_frame_count > 0 ? run->worst_frames[0].number
-                                                                 : run->peak_frame;
+                                                                 : notable->peak_frame;
 }
 
 json_t *run_facts_json(const results *run, const run_log *log, const results *floor)
@@ -46,7 +46,7 @@ json_t *run_facts_json(const results *run, const run_log *log, const results *fl
     }
     json_t *out = json_object();
     json_put(out, "name", json_text(run->run.allocator));
-    json_put(out, "openingFrame", json_count(opening_frame(run)));
+    json_put(out, "openingFrame", json_count(opening_frame(run, &log->notable)));
     json_put(out, "levels", levels);
     json_put(out, "stride", json_count(UINT64_C(1) << log->notable.halvings));
     json_put(out, "failure", run->fits ? NULL : failure_of(run, &log->failure, floor));

@@ -5,8 +5,7 @@
 
 static void survey_frame(void *context, simulation *sim, const frame_record *frame)
 {
-    (void)sim;
-    notable_add(&((run_log *)context)->notable, frame);
+    notable_add(&((run_log *)context)->notable, sim, frame);
 }
 
 static void survey_end(void *context, simulation *sim, const frame_record *tail, bool failed)
@@ -51,15 +50,15 @@ static void add_frame(run_log *log, simulation *sim, const frame_record *frame, 
     const results *run = sim_results(sim);
     const stall *low = &frame->stall.low;
     const bool with_slow =
-        log->now.rank >= RANK_PEAK && run->run.has_accesses && state < STATE_FAILED;
+        log->now.rank >= RANK_SPIKE && run->run.has_accesses && state < STATE_FAILED;
     const cause_list *found = causes_of_frame(&log->finder, sim, frame, with_slow);
     if (log->now.rank == RANK_NONE) {
         return;
     }
-    const detail causes = !add_causes(log, found) ? DETAIL_NONE
+    const frame_detail causes = !add_causes(log, found) ? DETAIL_NONE
                           : with_slow             ? DETAIL_ACCESSES
                                                   : DETAIL_BLOCKS;
-    const detail heap = heap_log_add(&log->heap, sim, &log->now);
+    const frame_detail heap = heap_log_add(&log->heap, sim, &log->now);
     const int64_t total = in_microseconds(stall_total(low));
     COLUMNS_ADD(
         &log->frames, {"number", (int64_t)frame->number}, {"level", (int64_t)run->level},
@@ -81,7 +80,7 @@ static void record_frame(void *context, simulation *sim, const frame_record *fra
     log->now.rank = notable_rank(&log->notable, frame->number);
     add_frame(log, sim, frame, state_of_frame(frame));
     log->now.frames_done++;
-    if (notable_rank(&log->notable, frame->number + 1) >= RANK_PEAK) {
+    if (notable_rank(&log->notable, frame->number + 1) >= RANK_SPIKE) {
         causes_start_afresh(&log->finder, sim);
     }
 }

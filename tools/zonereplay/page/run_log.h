@@ -13,7 +13,7 @@ typedef struct run_log {
     notable_frames notable;
     postmortem failure;
 
-    moment now;
+    run_position now;
     cause_finder finder;
     columns frames;
     columns pools[BOARD_POOLS_MAX];

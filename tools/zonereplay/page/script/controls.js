@@ -32,8 +32,7 @@ function showRunControls() {
   byId("previous-late").hidden = byId("next-late").hidden = !run.frames.late.includes(1);
   byId("to-failure").hidden = !run.failure;
   byId("thinned").textContent = run.stride === 1 ? ""
-    : `The run is so long that this page has only the worst of every ${run.stride} frames; ` +
-      "--frames or --level gives a page with them all.";
+    : `The run is so long or large that this page has only the worst of every ${run.stride} ${frameNoun}s.`;
 }
 
 function showControls() {

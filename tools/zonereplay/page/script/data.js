@@ -1,6 +1,6 @@
 // The embedded data, and finding things in it. A "row" is an index into a run's table of frames.
 
-// These follow frame_state, detail and cause_kind in the C source.
+// These follow frame_state, frame_detail and cause_kind in the C source.
 const STATE = { play: 0, other: 1, failed: 2, unfinished: 3 };
 const DETAIL = { none: 0, blocks: 1, accesses: 2 };
 const CAUSE = { firstRead: 0, reread: 1, rebuild: 2, move: 3, slow: 4 };

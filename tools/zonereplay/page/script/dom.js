@@ -25,6 +25,9 @@ function jumpTo(id) {
   byId(id).scrollIntoView();
 }
 
+const definitions = (rows) =>
+  rows.map(([label, text]) => [element("dt", {}, label), element("dd", {}, text)]);
+
 function legend(swatches) {
   return swatches.map(({ label, colour }) =>
     element("span", {}, element("i", { style: `background: ${colour}` }), label));

@@ -20,8 +20,7 @@ function readoutOf(run, row) {
       numberOf(frames.purgeCount[row], "purge")],
     ["Moved", numberOf(frames.movedBytes[row], "byte")],
     ...run.pools.map((pool, i) => [`Pool ${i + 1}`, poolText(pool, row)])];
-  return lines.filter(Boolean).map(([label, text]) =>
-    [element("dt", {}, label), element("dd", {}, text)]);
+  return definitions(lines.filter(Boolean));
 }
 
 function causeTable(run, id, title, entries, { rest, columns }) {

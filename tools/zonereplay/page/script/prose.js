@@ -1,7 +1,7 @@
 // The terminal's reports, which come as blocks of text and tables.
 
 function commandBlock(text) {
-  const code = element("code", {}, text.replace(/^\$ /, "").replace(/ \\\n +/g, " "));
+  const code = element("code", {}, text);
   const button = element("button", {}, "Copy");
   button.onclick = async () => {
     getSelection().selectAllChildren(code);
@@ -10,22 +10,6 @@ function commandBlock(text) {
   };
   button.onblur = () => { button.textContent = "Copy"; };
   return element("div", { className: "command" }, code, button);
-}
-
-// A line has a label in its first columns, or goes on from the line before, or is a sentence.
-function labelledBlock(text) {
-  const list = element("dl", { className: "labelled" });
-  for (const line of text.split("\n")) {
-    const [label, rest] = [line.slice(0, overview.labelWidth), line.slice(overview.labelWidth)];
-    if (label.trim() === "") {
-      list.lastChild.append(` ${rest}`);
-    } else if (/^[A-Z]\S*( \S+)? +$/.test(label) && !line.endsWith(".")) {
-      list.append(element("dt", {}, label.trim()), element("dd", {}, rest));
-    } else {
-      list.append(element("dd", { className: "whole" }, line));
-    }
-  }
-  return list;
 }
 
 function tableBlock({ layout, titleRows, cells }) {
@@ -39,7 +23,7 @@ function tableBlock({ layout, titleRows, cells }) {
 function proseOf(blocks) {
   const makers = {
     text: ({ text }) => text.split(/\n+/).map((line) => element("p", {}, line.trim())),
-    labelled: ({ text }) => labelledBlock(text),
+    labelled: ({ rows }) => element("dl", { className: "labelled" }, definitions(rows)),
     heading: ({ text }) => element("h4", {}, text.replace(/:$/, "")),
     item: ({ text }) => element("p", { className: "item" }, text),
     command: ({ text }) => commandBlock(text),
