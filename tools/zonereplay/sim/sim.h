@@ -149,6 +149,9 @@ void sim_settle_objects(simulation *sim);
 /* False if the id is not in the heap. */
 bool sim_find_block(const simulation *sim, uint32_t id, sim_block *block);
 
+/* Of those that are in the heap now. */
+size_t sim_block_count(const simulation *sim);
+
 /* Walks the pool. */
 zone_stats sim_pool_stats(simulation *sim, size_t pool);
 
