@@ -50,17 +50,19 @@ for blocks in 0 1 50 333 1000; do
 done
 [[ ! -e forked.ztrace ]] || fail 'a trace was written'
 
-echo "heaptrack's own figures"
+echo "heaptrack's own figures, but for the block of the C++ library that it brings along"
 for blocks in '' 50; do
     rm -f data.*
     expect 0 heaptrack -o data './my game' ${blocks:+"$blocks"}
     heaptrack_print data.* > printed
     names_both_sites data.*
+    expect 0 zonetrace import data.* -o a.ztrace
+    left_out=$(sed -n 's/.*left out: \([0-9,]*\) bytes.*/\1/p' "$err" | tr -d ,)
     expect 0 zonetrace info --json a.ztrace
     holds '.incomplete == false'
-    contains printed "calls to allocation functions: $(jq .blocks "$out") "
+    contains printed "calls to allocation functions: $(jq '.blocks + 1' "$out") "
     expect 0 zonereplay a.ztrace --pools 1M --json
-    contains printed "peak heap memory consumption: $(jq .peak_pinned_bytes "$out" |
+    contains printed "peak heap memory consumption: $(jq ".peak_pinned_bytes + $left_out" "$out" |
         awk '{ printf "%.2fK", $1 / 1000 }')"
 done
 expect 0 heaptrack --raw -o raw './my game'

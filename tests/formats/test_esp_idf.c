@@ -95,17 +95,55 @@ TEST(a_dump_cut_anywhere_is_refused_or_incomplete)
          log.size > first_record; log.size--) {
         failure why;
         g_autofree char *text = convert_bytes(log, &why);
-        assert_mentions(text, "incomplete yes");
+        const bool has_record = log.size > first_record + strcspn(log.data + first_record, "\n");
+        assert_true(text ? strstr(text, "incomplete yes") != NULL : !has_record);
     }
     free(log.data);
 }
 
-TEST(a_damaged_record_is_refused_with_its_line)
+TEST(a_record_that_other_output_has_damaged_is_lost)
+{
+    static const char *const lines[] = {"8 bytes (@ 0x3fcI (20) wifi: up\n",
+                                        "a0000) allocated CPU 0 ccount 0x00000010\n",
+                                        "-8 bytes (@ 0x10) allocated CPU 0 ccount 0x00000010\n"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        failure why;
+        g_autofree char *input =
+            format_text(HEADING(1) RECORD "%sfreed by 0x40\n" SUMMARY(1), lines[i]);
+        g_autofree char *text = convert(input, &why);
+        assert_mentions(text, "gap lost-records");
+        assert_mentions(text, "alloc 1 8 1" IN_FIRST_POOL "frame 1\n");
+        assert_mentions(why.text, "line 3: a record is damaged");
+    }
+}
+
+TEST(an_empty_dump_is_passed_over_or_refused)
+{
+    failure why;
+    g_autofree char *text = convert(HEADING(0) SUMMARY(0) HEADING(1) RECORD SUMMARY(1), &why);
+    assert_mentions(text, "alloc 1 8 1");
+    assert_null(strstr(text, "incomplete"));
+    assert_import_refused(HEADING(0) SUMMARY(0), "no record");
+}
+
+TEST(a_log_may_be_saved_as_utf16)
+{
+    static const char *const encodings[] = {"UTF-16LE", "UTF-16BE"};
+    static const char log[] = "\uFEFFI (3) caf\u00E9 \U0001F600\r\n" HEADING(1) RECORD SUMMARY(1);
+    failure why;
+    g_autofree char *plain = convert(log, &why);
+    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+        bytes wide = {0};
+        wide.data = g_convert(log, -1, encodings[i], "UTF-8", NULL, &wide.size, NULL);
+        g_autofree char *text = convert_bytes(wide, &why);
+        assert_string_equal(text, plain);
+        free(wide.data);
+    }
+}
+
+TEST(a_senseless_record_is_refused_with_its_line)
 {
     static const char *const cases[][2] = {
-        {"8 bytes (@ 0x3fcI (20) wifi: up\n", "line 2: a record is damaged"},
-        {"a0000) allocated CPU 0 ccount 0x00000010\n", "line 2: a record is damaged"},
-        {"-8 bytes (@ 0x10) allocated CPU 0 ccount 0x00000010\n", "damaged"},
         {"9999999999 bytes (@ 0x10) allocated CPU 0 ccount 0x00000010\n", "line 2: the size"},
         {"8 bytes (@ 0x100000000) allocated CPU 0 ccount 0x00000010\n", "the address"},
         {"8 bytes (@ 0x0) allocated CPU 0 ccount 0x00000010\n", "address 0"}};
@@ -125,7 +163,10 @@ int main(void)
         cmocka_unit_test(only_the_first_dump_is_read),
         cmocka_unit_test(a_capture_after_a_dump_is_not_passed_over),
         cmocka_unit_test(a_dump_cut_anywhere_is_refused_or_incomplete),
-        cmocka_unit_test(a_damaged_record_is_refused_with_its_line),
+        cmocka_unit_test(a_record_that_other_output_has_damaged_is_lost),
+        cmocka_unit_test(an_empty_dump_is_passed_over_or_refused),
+        cmocka_unit_test(a_log_may_be_saved_as_utf16),
+        cmocka_unit_test(a_senseless_record_is_refused_with_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,6 +161,16 @@ TEST(compressed_data_with_any_byte_changed_is_refused_or_the_same)
     }
 }
 
+TEST(the_cpp_library_is_never_a_call_site)
+{
+    const word_list none = {0};
+    assert_true(
+        is_wrapper("void std::vector<a::b<int (*)(int)> >::_M_realloc_insert<int>(int)", &none));
+    assert_true(is_wrapper("operator new(unsigned long)", &none));
+    assert_true(is_wrapper("xmalloc(unsigned long)", &none));
+    assert_false(is_wrapper("std::string game::World::fill(int, std::vector<int>)", &none));
+}
+
 TEST(heaptrack_data_has_call_sites_and_says_what_it_lacks)
 {
     failure why;
@@ -243,6 +253,7 @@ int main(void)
         cmocka_unit_test(smaller_refusals_do_not_keep_a_larger_one_open),
         cmocka_unit_test(resizing_a_block_from_before_an_mtrace_log_is_a_gap),
         cmocka_unit_test(compressed_data_with_any_byte_changed_is_refused_or_the_same),
+        cmocka_unit_test(the_cpp_library_is_never_a_call_site),
         cmocka_unit_test(heaptrack_data_has_call_sites_and_says_what_it_lacks),
         cmocka_unit_test(heaptrack_data_may_be_old_attached_or_have_long_names),
         cmocka_unit_test(heaptrack_data_cut_anywhere_is_refused_or_incomplete),

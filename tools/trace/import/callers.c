@@ -31,30 +31,54 @@ static bool is_named_after(const char *function, const char *word)
     return matches;
 }
 
+/* "void std::vector<int>::push_back(int)" becomes "std::vector::push_back". To be freed. */
+static char *qualified_name(const char *function)
+{
+    GString *name = g_string_new("");
+    size_t depth = 0;
+    for (const char *at = function; *at != '\0' && (*at != '(' || depth > 0); at++) {
+        if (*at == '<') {
+            depth++;
+        } else if (depth > 0) {
+            depth -= *at == '>';
+        } else if (*at == ' ' && !g_str_has_suffix(name->str, "operator")) {
+            g_string_truncate(name, 0);
+        } else {
+            g_string_append_c(name, *at);
+        }
+    }
+    return g_string_free(name, false);
+}
+
 bool is_wrapper(const char *function, const word_list *given)
 {
     static const char *const words[] = {"malloc", "calloc",   "realloc",
                                         "strdup", "memalign", "aligned_alloc"};
-    static const char *const usual[] = {
-        /* C++'s `new` and its containers, and our adapters'. */
-        "_Zn[wa][jm]*", "operator new*", "__gnu_cxx::new_allocator<*", "std::__new_allocator<*",
-        "std::allocator*", "dropin_*", "libc_allocate*", "libc_resize",
-        /* ESP-IDF's and newlib's. */
-        "*heap_caps_*alloc*", "_*alloc_r", "_strdup_r",
-        /* DOOM's. */
-        "M_StringDuplicate", "M_StringJoin", "W_CacheLumpN*", "W_LockLumpNum",
-        /* Lua's. */
-        "l_alloc", "luaM_*", "luaC_newobj*"};
+    static const char *const usual[] = {/* C++'s `new` and its library, and our adapters'. */
+                                        "_Zn[wa][jm]*", "operator new*", "__gnu_cxx::*", "std::*",
+                                        "dropin_*", "libc_allocate*", "libc_resize",
+                                        /* ESP-IDF's and newlib's. */
+                                        "*heap_caps_*alloc*", "_*alloc_r", "_strdup_r",
+                                        /* DOOM's. */
+                                        "M_StringDuplicate", "M_StringJoin", "W_CacheLumpN*",
+                                        "W_LockLumpNum",
+                                        /* Lua's. */
+                                        "l_alloc", "luaM_*", "luaC_newobj*"};
+    g_autofree char *name = qualified_name(function);
     bool wraps = false;
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        wraps = wraps || is_named_after(function, words[i]);
+        wraps = wraps || is_named_after(name, words[i]);
     }
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        wraps = wraps || symbol_matches(function, usual[i]);
+        wraps = wraps || symbol_matches(name, usual[i]);
     }
     for (size_t i = 0; i < given->count; i++) {
         const char *pattern = given->items[i];
-        wraps = symbol_matches(function, pattern + (*pattern == '!')) ? *pattern != '!' : wraps;
+        const bool excludes = *pattern == '!';
+        if (symbol_matches(function, pattern + excludes) ||
+            symbol_matches(name, pattern + excludes)) {
+            wraps = !excludes;
+        }
     }
     return wraps;
 }

@@ -29,6 +29,7 @@ typedef struct esp_parser {
     size_t depth;
     uint64_t decoded; /* the caller that the monitor has just named for the first time, or 0 */
 
+    uint64_t damaged_line; /* the latest; 0 for none */
     uint64_t records, promised, allocations;
     bool started, has_summary, is_of_leaks, has_overflowed, was_running;
     bool ended; /* another dump has begun */
@@ -93,8 +94,17 @@ static void read_stack(esp_parser *parser, char *addresses)
     }
 }
 
+/* Call where another dump may start. */
+static void pass_empty_dump(esp_parser *parser)
+{
+    if (parser->records == 0 && parser->has_summary) {
+        *parser = (esp_parser){parser->job, parser->live, .callers = parser->callers};
+    }
+}
+
 static bool take_record(esp_parser *parser, char *const *fields, failure *why)
 {
+    pass_empty_dump(parser);
     parser->ended = parser->has_summary;
     if (parser->ended || !write_record(parser, why)) {
         return parser->ended;
@@ -118,9 +128,10 @@ static bool take_record(esp_parser *parser, char *const *fields, failure *why)
 static bool take_damaged(esp_parser *parser, char *const *fields, failure *why)
 {
     (void)fields;
-    return !parser->job->lines.terminated || !parser->started || parser->has_summary ||
-           fail(why, "a record is damaged, perhaps by other output; dump again while the other "
-                     "tasks are quiet, or delete the line to import the rest");
+    if (parser->job->lines.terminated && parser->started && !parser->has_summary) {
+        parser->damaged_line = parser->job->lines.number;
+    }
+    return write_record(parser, why);
 }
 
 static bool take_freed(esp_parser *parser, char *const *fields, failure *why)
@@ -151,6 +162,7 @@ static bool take_decoded(esp_parser *parser, char *const *fields, failure *why)
 
 static bool take_heading(esp_parser *parser, char *const *fields, failure *why)
 {
+    pass_empty_dump(parser);
     parser->ended = parser->started;
     parser->started = true;
     return parser->ended || parse_count(fields[1], UINT32_MAX, &parser->promised, why);
@@ -227,7 +239,8 @@ static bool read_lines(esp_parser *parser, failure *why)
     for (size_t kind = 0; kind < COUNT_OF(line_kinds); kind++) {
         g_regex_unref(patterns[kind]);
     }
-    return understood && (parser->started || fail(why, "no ESP-IDF heap trace dump starts in it"));
+    return understood &&
+           (parser->records > 0 || fail(why, "it has no record of an ESP-IDF heap trace dump"));
 }
 
 static void note_gaps(const esp_parser *parser)
@@ -251,10 +264,16 @@ static void note_gaps(const esp_parser *parser)
     if (parser->was_running) {
         import_warn(job, "tracing went on during the dump; call heap_trace_stop() first");
     }
+    if (parser->damaged_line > 0) {
+        import_warn(
+            job, "line %" PRIu64 ": a record is damaged, perhaps by other output, and is left out",
+            parser->damaged_line);
+    }
     if (parser->records < made) {
         import_warn(job, "the log has %" PRIu64 " of %" PRIu64 " records", parser->records, made);
     }
-    if (parser->has_overflowed || parser->was_running || parser->records < made) {
+    if (parser->has_overflowed || parser->was_running || parser->damaged_line > 0 ||
+        parser->records < made) {
         job->header.gaps |= 1U << GAP_LOST_RECORDS;
     }
 }

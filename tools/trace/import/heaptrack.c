@@ -10,6 +10,7 @@
 
 #include "common/support/paths.h"
 #include "common/support/text.h"
+#include "common/support/units.h"
 #include "trace/import/job.h"
 
 enum {
@@ -23,11 +24,18 @@ enum {
 typedef struct caller {
     const char *site;
     const char *outermost;
+    bool is_of_start_up; /* it lies in the dynamic loader or libstdc++ */
 } caller;
+
+/* heaptrack loads libstdc++ into any program, and that takes 71K for exceptions as it starts. */
+typedef struct call_stack {
+    const char *site;
+    bool is_of_start_up; /* all its callers are */
+} call_stack;
 
 typedef struct block_kind {
     uint64_t size;
-    const char *site;
+    call_stack from;
     uint32_t latest; /* of its live blocks; 0 for none */
 } block_kind;
 
@@ -38,14 +46,15 @@ typedef struct heaptrack_parser {
     GHashTable *wraps; /* is_wrapper() by the address of a function's name, as that is slow */
     ARRAY_OF(const char *) strings;
     ARRAY_OF(caller) callers;
-    ARRAY_OF(const char *) stack_sites;
+    ARRAY_OF(call_stack) stacks;
     ARRAY_OF(block_kind) kinds;
 
-    /* Blocks get numbers from 1 for addresses. Each is on its kind's list, or else the spare one.
+    /* Blocks have no addresses, so each gets a number. It is on its kind's list or the spare one.
      */
     ARRAY_OF(uint32_t) next_block;
     uint32_t spare_block;
     uint64_t size_just_freed; /* 0 unless the latest call was a free */
+    uint64_t start_up_bytes;
     char last_letter;
     bool has_summary;
     bool has_wide_addresses;
@@ -148,6 +157,8 @@ static bool read_caller(heaptrack_parser *parser, char *cursor, failure *why)
             format_text("%s:[%#" PRIx64 "]", module ? path_base_name(module) : "?", address);
         found.site = found.outermost = g_string_chunk_insert(parser->texts, site);
     }
+    const char *file = module ? path_base_name(module) : "";
+    found.is_of_start_up = g_str_has_prefix(file, "ld-") || g_str_has_prefix(file, "libstdc++");
     parser->has_wide_addresses |= address > UINT32_MAX;
     ARRAY_PUSH(&parser->callers, found);
     return true;
@@ -158,12 +169,15 @@ static bool read_stack(heaptrack_parser *parser, char *cursor, failure *why)
     uint64_t index = 0;
     uint64_t parent = 0;
     if (!take_index(&cursor, "the caller", parser->callers.count, &index, why) ||
-        !take_index(&cursor, "the parent stack", parser->stack_sites.count, &parent, why)) {
+        !take_index(&cursor, "the parent stack", parser->stacks.count, &parent, why)) {
         return false;
     }
     const caller *innermost = &parser->callers.items[index];
-    const char *site = innermost->site ? innermost->site : parser->stack_sites.items[parent];
-    ARRAY_PUSH(&parser->stack_sites, site ? site : innermost->outermost);
+    const call_stack outer = parser->stacks.items[parent];
+    const char *site = innermost->site ? innermost->site : outer.site;
+    ARRAY_PUSH(&parser->stacks,
+               (call_stack){site ? site : innermost->outermost,
+                            innermost->is_of_start_up && (parent == 0 || outer.is_of_start_up)});
     return take_end(&cursor, why);
 }
 
@@ -172,10 +186,10 @@ static bool read_kind(heaptrack_parser *parser, char *cursor, failure *why)
     uint64_t size = 0;
     uint64_t stack = 0;
     if (!take_hex(&cursor, "the size", &size, why) ||
-        !take_index(&cursor, "the stack", parser->stack_sites.count, &stack, why)) {
+        !take_index(&cursor, "the stack", parser->stacks.count, &stack, why)) {
         return false;
     }
-    ARRAY_PUSH(&parser->kinds, (block_kind){size, .site = parser->stack_sites.items[stack]});
+    ARRAY_PUSH(&parser->kinds, (block_kind){size, .from = parser->stacks.items[stack]});
     return take_end(&cursor, why);
 }
 
@@ -196,7 +210,7 @@ static bool allocate_block(heaptrack_parser *parser, block_kind *kind, failure *
         ARRAY_PUSH(&parser->next_block, 0);
     }
     const uint32_t block = move_block(parser, &parser->spare_block, &kind->latest);
-    heap_call call = {ZONE_CALL_ALLOC, block, block, .size = kind->size, .site = kind->site};
+    heap_call call = {ZONE_CALL_ALLOC, block, block, .size = kind->size, .site = kind->from.site};
     if (parser->size_just_freed != 0 && parser->size_just_freed < kind->size) {
         heap_call start = call;
         start.size = parser->size_just_freed;
@@ -227,9 +241,16 @@ static bool free_block(heaptrack_parser *parser, block_kind *kind, failure *why)
 static bool read_call(heaptrack_parser *parser, char letter, char *cursor, failure *why)
 {
     uint64_t index = 0;
-    return take_index(&cursor, "the kind of block", parser->kinds.count, &index, why) &&
-           take_end(&cursor, why) &&
-           (letter == '+' ? allocate_block : free_block)(parser, &parser->kinds.items[index], why);
+    if (!take_index(&cursor, "the kind of block", parser->kinds.count, &index, why) ||
+        !take_end(&cursor, why)) {
+        return false;
+    }
+    block_kind *kind = &parser->kinds.items[index];
+    if (kind->from.is_of_start_up) {
+        parser->start_up_bytes += letter == '+' ? kind->size : 0;
+        return true;
+    }
+    return (letter == '+' ? allocate_block : free_block)(parser, kind, why);
 }
 
 static bool read_line(heaptrack_parser *parser, char *line, failure *why)
@@ -301,6 +322,10 @@ static bool read_lines(heaptrack_parser *parser, failure *why)
                parser->format > FIRST_FORMAT) {
         import_cut_short(job, "the program did not exit normally, and its last calls are lost");
     }
+    if (parser->start_up_bytes > 0) {
+        import_warn(job, "left out: %s bytes that the host's C++ library takes as it is loaded",
+                    format_count(parser->start_up_bytes).text);
+    }
     if (parser->has_wide_addresses) {
         import_warn_of_64_bits(job);
     }
@@ -314,14 +339,14 @@ bool import_heaptrack(import_job *job, failure *why)
     heaptrack_parser parser = {job, .texts = texts, .wraps = known_wrappers};
     ARRAY_EXTEND(&parser.strings, 1);
     ARRAY_EXTEND(&parser.callers, 1);
-    ARRAY_EXTEND(&parser.stack_sites, 1);
+    ARRAY_EXTEND(&parser.stacks, 1);
     ARRAY_EXTEND(&parser.next_block, 1);
     import_malloc_start(job, "heaptrack data");
     job->lines.cuts_long_lines = true; /* the names of C++ templates have no limit */
     const bool understood = read_lines(&parser, why);
     free((void *)parser.strings.items);
     free(parser.callers.items);
-    free((void *)parser.stack_sites.items);
+    free(parser.stacks.items);
     free(parser.kinds.items);
     free(parser.next_block.items);
     return understood;

@@ -16,6 +16,7 @@ typedef struct mtrace_parser {
     uint64_t moving_from;
     bool is_moving;
     bool has_wide_addresses;
+    bool has_huge_size;
     bool started, ended;
     bool is_cut;
 } mtrace_parser;
@@ -104,6 +105,7 @@ static bool apply(mtrace_parser *parser, char operation, heap_call call, failure
         return import_malloc_call(parser->job, call, why);
     }
     parser->has_wide_addresses |= call.block > UINT32_MAX;
+    parser->has_huge_size = call.size > TRACE_SIZE_MAX;
     call.previous = operation == '>' ? parser->moving_from : operation == '!' ? call.block : 0;
     call.block = operation == '!' ? 0 : call.block;
     call.kind = ZONE_CALL_ALLOC;
@@ -134,9 +136,11 @@ static bool ends_with_start_mark(const char *line)
     return length >= strlen(mark) && strcasecmp(line + length - strlen(mark), mark) == 0;
 }
 
-static bool suspect_fork(failure *why)
+/* Two processes spoil a log only once it has begun well. */
+static bool suspect_fork(const mtrace_parser *parser, failure *why)
 {
-    return fail(why, "%s; if the program forks, two processes wrote this log, and " FORK_ADVICE,
+    return parser->job->call_count > 0 && !parser->has_huge_size &&
+           fail(why, "%s; if the program forks, two processes wrote this log, and " FORK_ADVICE,
                 why->text);
 }
 
@@ -159,7 +163,7 @@ static bool read_line(mtrace_parser *parser, char *line, failure *why)
     }
     /* A program need not call muntrace(), so only a broken line or pair shows a cut. */
     parser->is_cut = !parser->job->lines.terminated;
-    return parser->is_cut || read_call(parser, line, why) || suspect_fork(why);
+    return parser->is_cut || read_call(parser, line, why) || suspect_fork(parser, why);
 }
 
 bool import_mtrace(import_job *job, failure *why)
@@ -173,7 +177,8 @@ bool import_mtrace(import_job *job, failure *why)
             return false;
         }
         if (!import_advance(job, why)) {
-            return suspect_fork(why); /* a child that runs mtrace() anew leaves a hole of NULs */
+            return suspect_fork(&parser,
+                                why); /* a child that runs mtrace() anew leaves a hole of NULs */
         }
     }
     if (parser.is_cut || parser.is_moving) {

@@ -6,7 +6,7 @@
 
 #include "common/support/memory.h"
 
-enum { CHUNK_BYTES = 1 << 16, GZIP_ONLY = 16 + MAX_WBITS };
+enum { CHUNK_BYTES = 1 << 16, GZIP_ONLY = 16 + MAX_WBITS, UTF8_BYTES_MAX = 3 };
 
 typedef struct unpacker unpacker;
 
@@ -19,6 +19,7 @@ struct unpacker {
     decoder *decode;
     ZSTD_inBuffer input;
     bool is_midway; /* in a gzip member or a zstd frame */
+    bool is_big_endian;
     z_stream gzip;
     ZSTD_DStream *zstd;
     unsigned char chunk[CHUNK_BYTES];
@@ -29,6 +30,22 @@ static const char *copy_plain(unpacker *self, ZSTD_outBuffer *output)
     output->pos = MIN(output->size, self->input.size - self->input.pos);
     memcpy(output->dst, self->chunk + self->input.pos, output->pos);
     self->input.pos += output->pos;
+    return NULL;
+}
+
+/* As PowerShell saves a console's output. A chunk holds whole units; a surrogate becomes '?'. */
+static const char *decode_utf16(unpacker *self, ZSTD_outBuffer *output)
+{
+    ZSTD_inBuffer *input = &self->input;
+    for (; input->pos + 1 < input->size && output->pos + UTF8_BYTES_MAX <= output->size;
+         input->pos += 2) {
+        const unsigned char *pair = self->chunk + input->pos;
+        const gunichar unit =
+            (gunichar)(pair[self->is_big_endian] | pair[!self->is_big_endian] << 8);
+        output->pos += (size_t)g_unichar_to_utf8(g_unichar_validate(unit) ? unit : '?',
+                                                 (char *)output->dst + output->pos);
+    }
+    input->pos += input->pos + 1 == input->size;
     return NULL;
 }
 
@@ -121,6 +138,9 @@ FILE *unpack_open(FILE *file, packing *found)
     } else if (starts_with(self, "\x28\xB5\x2F\xFD")) {
         self->decode = decode_zstd;
         self->zstd = must_have(ZSTD_createDStream());
+    } else if (starts_with(self, "\xFF\xFE") || starts_with(self, "\xFE\xFF")) {
+        self->decode = decode_utf16;
+        self->is_big_endian = starts_with(self, "\xFE");
     }
     return must_have(fopencookie(
         self, "r", (cookie_io_functions_t){.read = read_content, .close = close_content}));

@@ -1,4 +1,4 @@
-/* Reads a file that gzip or zstd may have compressed. */
+/* Reads a file that gzip or zstd may have compressed, or that is UTF-16 with a byte order mark. */
 #ifndef ZONEKIT_IMPORT_UNPACK_H
 #define ZONEKIT_IMPORT_UNPACK_H
 
