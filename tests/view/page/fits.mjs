@@ -93,6 +93,17 @@ await runChecks({
     }
   },
 
+  async "the worst frames and the stall's axis follow the range"(browser) {
+    const picture = () => browser.run(() => document.querySelector("#timelines canvas").toDataURL());
+    await browser.open(file, { hash: "#from=6000&to=7000&frame=6000" });
+    assert.equal((await browser.rows("#worst"))[0][0], count(worstOf(between(6000, 7000)).frame));
+    const toWorst = await picture();
+    assert.deepEqual(await browser.texts("#cut"), []);
+    await browser.typeIn("#scale", KEY.end);
+    assert.notEqual(await picture(), toWorst);
+    includes(await browser.text("#cut"), "cut off");
+  },
+
   async "the address holds the view, and Back follows"(browser) {
     await browser.click("#tabs button", "Lumps");
     const parts = "#position, #range, #row-count, #heap-moment";

@@ -100,7 +100,7 @@ printable_text report_overflows(const board *target, const outside_use *outside)
 printable_text report_when(const results *run, uint64_t frame)
 {
     const uint64_t calls = run->run.frame_calls;
-    return calls == 0 ? printable_format("frame %s", format_count(frame).text)
+    return calls <= 1 ? printable_format(calls == 0 ? "frame %s" : "call %s", format_count(frame).text)
                       : printable_format("calls %s to %s", format_count(frame * calls).text,
                                          format_count((frame + 1) * calls - 1).text);
 }

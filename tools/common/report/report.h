@@ -113,6 +113,13 @@ static inline const char *report_fit_word(const results *run)
     return zone_fits(run) ? "yes" : run_omission(&run->run);
 }
 
+/* What follows a peak of pinned payload, from its semicolon on. */
+static inline const char *report_floor_remark(const run_description *run)
+{
+    return has_gap(run->gaps, GAP_FREE_TIMES) ? "; the program's true peak may be lower"
+                                              : "; no allocator can fit in less";
+}
+
 /* One sentence, safe for a terminal: whether it fits, and if not, where and why. */
 printable_text report_verdict(const results *run);
 

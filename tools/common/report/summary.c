@@ -176,7 +176,7 @@ static void print_traffic(FILE *out, const results *run)
     const activity *total = &run->total;
     report_label(out, "Pinned");
     fprintf(out, "%s bytes at the peak%s\n", format_count(run->peak_pinned_bytes).text,
-            run->fits ? "; no allocator can fit in less" : ", up to the failure");
+            run->fits ? report_floor_remark(&run->run) : ", up to the failure");
     if (run->run.malloc_only) {
         report_label(out, "Resizes");
         fprintf(out, "%s moved their block (%s)\n", format_count(total->moves).text,
@@ -334,6 +334,9 @@ void report_extent(FILE *out, const results *run)
     if (run->failures_elsewhere > 0) {
         fprintf(out, "The rest of the trace does not fit: %s elsewhere.\n",
                 format_number_of(run->failures_elsewhere, "failure").text);
+    }
+    if (!run->fits && run->run.incomplete) {
+        fputs("The recording was cut short, so the program may need yet more.\n", out);
     }
     fprintf(out, "%s\n", report_coverage(run).text);
 }

@@ -102,7 +102,7 @@ static json_t *key_figures_of(const explanation *found)
     }
     add_figure(
         list, "Pinned at the peak", format_memory(found->floor.peak_pinned_bytes).text,
-        printable_format("beside %s of pools", format_memory(pool_bytes(&run->board)).text).text);
+        printable_format("in %s, beside %s of pools", report_when(run, found->floor.peak_frame).text, format_memory(pool_bytes(&run->board)).text).text);
     return list;
 }
 

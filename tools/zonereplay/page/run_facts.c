@@ -15,7 +15,7 @@ static json_t *failure_of(const results *run, const postmortem *heap, const resu
             : json_pack("{so so so so}", "pool", json_count(heap->gap_pool), "offset",
                         json_count(heap->gap_offset), "bytes", json_count(heap->gap_bytes), "title",
                         json_text(splitters_title(run, heap).text));
-    return json_pack("{so so so}", "frame", json_count(run->failure.frame), "why",
+    return json_pack("{so sb so so}", "frame", json_count(run->failure.frame), "isCounted", run->failure.is_counted, "why",
                      prose_close(&out), "gap", gap);
 }
 
@@ -47,6 +47,7 @@ json_t *run_facts_json(const results *run, const run_log *log, const results *fl
     json_t *out = json_object();
     json_put(out, "name", json_text(run->run.allocator));
     json_put(out, "openingFrame", json_count(opening_frame(run, &log->notable)));
+    json_put(out, "peakFrame", json_count(run->peak_frame));
     json_put(out, "levels", levels);
     json_put(out, "stride", json_count(UINT64_C(1) << log->notable.halvings));
     json_put(out, "failure", run->fits ? NULL : failure_of(run, &log->failure, floor));

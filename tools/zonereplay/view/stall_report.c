@@ -16,10 +16,11 @@ static printable_text describe_memory(const results *run, size_t first, size_t e
                      : 0;
     }
     printable_text text = printable_format(
-        "%s accesses, %s of all", format_count(accesses).text,
+        "%s accesses, %s of all%s", format_count(accesses).text,
         format_share((double)accesses, (double)(run->accesses + run->mapped_accesses +
                                                 report_outside_accesses(run, 0)))
-            .text);
+            .text,
+        report_outside_accesses(run, 0) > 0 ? " in and outside the zone" : "");
     if (fills > 0) {
         append_text(&text, "; %s line fills", format_count(fills).text);
     }

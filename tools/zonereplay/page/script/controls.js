@@ -12,6 +12,7 @@ function showPosition() {
   const run = shownRun();
   const row = rowOf(run, state.frame);
   byId("run").value = state.run;
+  byId("scale").value = state.scale;
   byId("number").value = state.frame * (frameCalls || 1);
   Object.assign(byId("slider"), { min: state.from, max: state.to }).value = state.frame;
   byId("position").value = byId("slider").ariaValueText =
@@ -49,6 +50,7 @@ function showControls() {
   for (const [id, changes] of Object.entries(actions)) byId(id).onclick = () => go(changes());
   fill(byId("run"), runs.map(({ name }) => element("option", {}, name)));
   byId("run").onchange = ({ target }) => go({ run: target.value });
+  byId("scale").onchange = ({ target }) => go({ scale: target.value });
   byId("slider").oninput = ({ target }) => {
     const wanted = showing(target.valueAsNumber);
     const step = Math.sign(target.valueAsNumber - state.frame);
@@ -65,5 +67,5 @@ function showControls() {
     byId("number").ariaLabel = "Call";
   }
   watch("run", showRunControls);
-  watch("run frame from to", showPosition);
+  watch("run frame from to scale", showPosition);
 }

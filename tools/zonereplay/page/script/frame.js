@@ -1,5 +1,7 @@
 // The chosen frame's figures and causes, and the list of the worst frames.
 
+const WORST_FRAMES_SHOWN = 10;
+
 // A name that lights up its blocks in the heap, if it has any there.
 function objectLink(run, object) {
   const { label, lumps, sites } = run.objects[object];
@@ -12,6 +14,8 @@ function objectLink(run, object) {
 
 function readoutOf(run, row) {
   const { frames } = run;
+  const pools = run.pools.map((pool, i) => [`Pool ${i + 1}`, poolText(pool, row)]);
+  if (!isCounted(run, row)) return definitions([["Stall", stallText(run, row)], ...pools]);
   const lines = [
     ["Stall", stallText(run, row) + (frames.late[row] ? ", over the budget" : "")],
     ["Parts", stallPartsText(run, row)],
@@ -19,7 +23,7 @@ function readoutOf(run, row) {
       `${numberOf(frames.loadBytes[row], "byte")}, ${numberOf(frames.rebuildCount[row], "rebuild")}, ` +
       numberOf(frames.purgeCount[row], "purge")],
     ["Moved", numberOf(frames.movedBytes[row], "byte")],
-    ...run.pools.map((pool, i) => [`Pool ${i + 1}`, poolText(pool, row)])];
+    ...pools];
   return definitions(lines.filter(Boolean));
 }
 
@@ -68,6 +72,23 @@ function showFrame() {
   byId("frame-title").textContent = row < 0 ? absence(run, state.frame) : rowTitle(run, row);
   fill(byId("readout"), row >= 0 && readoutOf(run, row));
   fill(byId("causes"), row >= 0 && causesOf(run, row));
+}
+
+// The terminal's list, or in a range that leaves some of the run out, that range's tallest bars.
+function worstShown(run) {
+  if (state.from <= run.first && state.to >= run.last) return run.worstFrames;
+  const { frames } = run;
+  const [first, end] = rowsBetween(run, state.from, state.to);
+  return Array.from({ length: end - first }, (_, i) => first + i)
+    .filter((row) => frames.state[row] === STATE.play && frames.stall[row] > 0)
+    .sort((a, b) => frames.stall[b] - frames.stall[a]).slice(0, WORST_FRAMES_SHOWN)
+    .map((row) => {
+      const { key, label } = stallParts.reduce((a, b) => frames[b.key][row] > frames[a.key][row] ? b : a);
+      return { frame: frames.number[row], cause: `${label} ${milliseconds(frames[key][row])}` };
+    });
+}
+
+function markChosenFrame() {
   for (const button of byId("worst").querySelectorAll("button")) {
     button.ariaPressed = Number(button.value) === state.frame;
   }
@@ -76,7 +97,8 @@ function showFrame() {
 function showWorstFrames() {
   const run = shownRun();
   const hasLevels = run.levels.length > 1;
-  const rows = run.worstFrames.map(({ frame, cause }) => {
+  const worst = worstShown(run);
+  const rows = worst.map(({ frame, cause }) => {
     const row = rowOf(run, frame);
     const button = link(count(frame * (frameCalls || 1)), () => {
       go(showing(frame));
@@ -86,12 +108,14 @@ function showWorstFrames() {
     return [button, hasLevels ? levelAt(run, row) : "", stallText(run, row), cause];
   });
   byId("worst-title").textContent = (frameCalls ? "Worst steps" : "Worst frames of play") +
+    (worst === run.worstFrames ? "" : " in the range shown") +
     (overview.hasAccesses ? "" : ", by the stall that is known");
   fill(byId("worst"), rows.length === 0 ? note("None has any stall.") : scrolling(tableOf("rlrl",
     [frameCalls ? "From call" : "Frame", hasLevels ? "Level" : "", "Stall", "Main cause"], rows)));
 }
 
 function showFrames() {
-  watch("run", showWorstFrames);
+  watch("run from to", showWorstFrames);
+  watch("run frame from to", markChosenFrame);
   watch("run frame", showFrame);
 }

@@ -27,6 +27,7 @@ function showOverview() {
   showVerdict(overview.verdict);
   fill(byId("key-figures"), overview.keyFigures.map(keyFigure));
   fill(byId("rams"), overview.rams.map(ramBar));
+  byId("cuts").parentElement.open = !overview.verdict.passes;
   for (const button of document.querySelectorAll("nav button")) {
     button.onclick = () => jumpTo(button.value);
   }

@@ -8,6 +8,7 @@ const defaults = {
   frame: runs[0].openingFrame,
   from: runs[0].first,
   to: runs[0].last,
+  scale: "worst",
   colour: "tag",
   table: "sites",
   search: "",
@@ -42,6 +43,7 @@ function validated(wanted) {
   const [from, to] = [whole("from"), whole("to")].map((end) => clamp(end, firstFrame, lastFrame))
     .sort((a, b) => a - b);
   return { ...wanted, run: run.name, from, to, frame: nearestFrame(run, whole("frame")),
+    scale: wanted.scale === "usual" ? "usual" : "worst",
     colour: wanted.colour === "heat" && overview.hasAccesses ? "heat" : "tag",
     table: Object.hasOwn(run.tables, wanted.table) ? wanted.table : defaults.table };
 }

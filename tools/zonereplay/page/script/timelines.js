@@ -1,14 +1,15 @@
 // The stall and each pool's use, against time.
 
-// Loading a level would dwarf the frames of play, so the axis ends above the worst of the others.
+const USUAL_SHARE = 0.95;
+
+// Loading a level would dwarf the frames of play, so the axis goes by the others.
 function stallAxisTop(run, first, end) {
   const { stall, state: states } = run.frames;
   const levelStarts = new Set(run.visits.map((visit) => visit.first));
-  let top = 0;
-  for (let row = first; row < end; row++) {
-    if (states[row] === STATE.play && !levelStarts.has(row)) top = Math.max(top, stall[row]);
-  }
-  top ||= stall[highestRow(stall, first, end)] || 1000;
+  const played = stall.slice(first, end)
+    .filter((_, i) => states[first + i] === STATE.play && !levelStarts.has(first + i)).sort();
+  const usual = state.scale === "usual" ? 2 * played[Math.floor(played.length * USUAL_SHARE)] : 0;
+  const top = usual || played.at(-1) || stall[highestRow(stall, first, end)] || 1000;
   return 1.08 * (overview.frameBudget < 4 * top ? Math.max(top, overview.frameBudget) : top);
 }
 
@@ -80,8 +81,9 @@ function poolChart({ poolLabel, poolSize }, index) {
 
 function showTimelines() {
   fill(byId("timelines"),
-    timeChart({ name: overview.stallTitle, height: 170, paint: paintStall,
+    timeChart({ name: overview.stallTitle, height: 170, keys: "scale", paint: paintStall,
       column: (run) => run.frames.stall,
-      describe: (run, row) => `Stall ${stallText(run, row)}\n${stallPartsText(run, row)}` }),
+      describe: (run, row) => 
+        `Stall ${stallText(run, row)}\n${isCounted(run, row) ? stallPartsText(run, row) : ""}` }),
     overview.rams.map(poolChart));
 }

@@ -1,7 +1,8 @@
 // Numbers and frames in words.
 
 const count = (value) => value.toLocaleString("en-US");
-const milliseconds = (microseconds) => `${(microseconds / 1000).toFixed(3)} ms`;
+const milliseconds = (microseconds) => 
+  `${(microseconds / 1000).toLocaleString("en-US", { minimumFractionDigits: 3 })} ms`;
 const numberOf = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 
 // For round sizes, as on an axis.
@@ -13,7 +14,8 @@ const { frameCalls } = overview;
 const frameNoun = frameCalls ? "step" : "frame";
 
 function rangeName(from, to) {
-  return frameCalls ? `calls ${count(from * frameCalls)} to ${count((to + 1) * frameCalls - 1)}`
+  return frameCalls === 1 && from === to ? `call ${count(from)}`
+    : frameCalls ? `calls ${count(from * frameCalls)} to ${count((to + 1) * frameCalls - 1)}`
     : from === to ? `frame ${count(from)}` : `frames ${count(from)} to ${count(to)}`;
 }
 
@@ -34,9 +36,12 @@ const absence = (run, frame) => frame > run.last && run.failure
   ? `${run.name} has stopped: it failed in ${frameName(run.failure.frame)}`
   : `${run.name} did not play ${frameName(frame)}`;
 
-function stallText({ frames }, row) {
-  const [low, range] = [frames.stall[row], frames.stallRange[row]];
-  return !overview.hasAccesses ? "unknown"
+// A run may fail before the frames that were asked for.
+const isCounted = (run, row) => run.frames.state[row] !== STATE.failed || run.failure.isCounted;
+
+function stallText(run, row) {
+  const [low, range] = [run.frames.stall[row], run.frames.stallRange[row]];
+  return !isCounted(run, row) ? "not counted" : !overview.hasAccesses ? "unknown"
     : range > 0 ? `${milliseconds(low)} to ${milliseconds(low + range)}` : milliseconds(low);
 }
 
