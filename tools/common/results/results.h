@@ -152,7 +152,8 @@ typedef struct results {
     run_description run;
     board board;
 
-    bool fits; /* no allocation failed; see also run.incomplete */
+    bool fits;         /* no allocation failed; see also run.incomplete */
+    bool was_sketched; /* rereads were left out, so `fits` is only likely */
     failure_result failure;
     uint64_t failures_elsewhere; /* levels outside the scope that were abandoned */
     uint64_t refusals;           /* that the recorded program survived */
