@@ -2,6 +2,7 @@
 #ifndef ZONEKIT_ENGINE_SYMBOLS_H
 #define ZONEKIT_ENGINE_SYMBOLS_H
 
+#include "doom/engine/demo_header.h"
 #include "doom/engine/game.h"
 
 enum { GAME_SHAREWARE, GAME_REGISTERED, GAME_COMMERCIAL, GAME_RETAIL };
@@ -13,7 +14,7 @@ _Noreturn void I_Error(const char *format, ...) __attribute__((format(printf, 1,
 
 extern int gamemode, gamestate, gameaction, gameepisode, gametic, singletics;
 extern int advancedemo, demoplayback, demosequence;
-extern const uint8_t *demobuffer;
+extern const demo_header *demobuffer;
 extern int finalestage, finalecount;
 extern int key_use, vanilla_savegame_limit;
 extern game_player players[];

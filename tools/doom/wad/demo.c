@@ -1,33 +1,19 @@
 #include "common/support/lines.h"
+#include "doom/engine/demo_header.h"
 #include "doom/wad/wad.h"
 
 enum {
     VERSION_1_9 = 109,
-    OLDEST_STATED_VERSION = 104, /* before 1.4, a demo starts with its skill */
-    VERSION_LONGTICS = 111,      /* "1.91", whose turns take two bytes */
-    HARDEST_SKILL = 4,
-    PLAYERS_MAX = 4,
+    OLDEST_STATED_VERSION = 104,
+    VERSION_LONGTICS = 111, /* "1.91", whose turns take two bytes */
     COMMAND_SIZE = 4,
     END_MARK = 0x80,
     TICS_MAX = 35 * 60 * 60 * 24
 };
 
-typedef struct demo_header {
-    uint8_t version;
-    uint8_t skill;
-    uint8_t episode;
-    uint8_t map;
-    uint8_t deathmatch;
-    uint8_t respawn;
-    uint8_t fast;
-    uint8_t no_monsters;
-    uint8_t console_player;
-    uint8_t playing[PLAYERS_MAX];
-} demo_header;
-
 static bool check_version(unsigned version, failure *why)
 {
-    if (version <= HARDEST_SKILL) {
+    if (demo_is_before_1_4(version)) {
         return fail(why, "the demo is of a DOOM version before 1.4; the engine plays 1.9");
     }
     if (version < OLDEST_STATED_VERSION || version > VERSION_LONGTICS) {
@@ -47,12 +33,12 @@ bool demo_check_stream(FILE *file, demo_summary *summary, failure *why)
     if (!check_version(header.version, why)) {
         return false;
     }
-    if (header.skill > HARDEST_SKILL || header.map == 0 || header.console_player >= PLAYERS_MAX ||
-        !header.playing[header.console_player]) {
+    if (header.skill > DEMO_HARDEST_SKILL || header.map == 0 ||
+        header.console_player >= DEMO_PLAYERS_MAX || !header.playing[header.console_player]) {
         return fail(why, "the demo is damaged: its skill, map or player is impossible");
     }
     uint32_t players = 0;
-    for (size_t i = 0; i < PLAYERS_MAX; i++) {
+    for (size_t i = 0; i < DEMO_PLAYERS_MAX; i++) {
         players += header.playing[i] != 0;
     }
     const size_t command_size = COMMAND_SIZE + (header.version == VERSION_LONGTICS);

@@ -8,7 +8,7 @@
 #include "probe/channel.h"
 #include "probe/wrap.h"
 
-enum { DEMO_BYTES_PER_TIC = 4, ATTRACT_DEMOS_MAX = 4, TITLE_PAGE_TICS = 300, HARDEST_SKILL = 4 };
+enum { DEMO_BYTES_PER_TIC = 4, ATTRACT_DEMOS_MAX = 4, TITLE_PAGE_TICS = 300 };
 
 static const char *demo_lump;
 static int expected_tics = 1;
@@ -64,11 +64,11 @@ static bool demo_is_over(void)
 /* Asked for a map that it lacks, the game takes the nearest one. */
 void scenario_check_map(const map *entered)
 {
-    if (demo_lump == NULL || demoplayback || demobuffer == NULL) {
+    if (demo_lump == NULL || demoplayback || demobuffer == NULL ||
+        demo_is_before_1_4(demobuffer->version)) {
         return;
     }
-    const uint8_t *skill = demobuffer + (demobuffer[0] > HARDEST_SKILL); /* after any version */
-    const map wanted = map_numbered(skill[1], skill[2]);
+    const map wanted = map_numbered(demobuffer->episode, demobuffer->map);
     if (strcmp(wanted.name, entered->name) != 0 || W_CheckNumForName(wanted.name) < 0) {
         probe_abort("the demo is of %s, and the WAD has no such map", wanted.name);
     }
