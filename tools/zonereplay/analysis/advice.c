@@ -33,9 +33,8 @@ static bool propose_hints(const adviser *self, failure *why)
     }
     const bool is_whole = sim_scope_is_whole(self->scope);
     const bool is_unhinted = is_whole && config->allocator == SIM_ZONE && config->hint_count == 0;
-    g_auto(results) hinted = {0};
-    const tuning_runs runs = {is_unhinted ? self->run : NULL, &hinted};
-    if (!tune(&(sim_scope){.trace = self->scope->trace}, 1, config, runs, &list->learned, why)) {
+    if (!tune(&(sim_scope){.trace = self->scope->trace}, 1, config, is_unhinted ? self->run : NULL,
+              &list->learned, why)) {
         return false;
     }
     if (list->learned.table.count > 0) {
@@ -48,8 +47,8 @@ static bool propose_hints(const adviser *self, failure *why)
         append_text(&entry->action, "Use %shints learned from this trace",
                     config->allocator == SIM_ZONE ? "" : "zonekit's allocator, with ");
         if (is_whole) {
-            hinted.run.hints = entry->config.hints_path;
-            adopt_outcome(self, &hinted);
+            list->learned.runs->run.hints = entry->config.hints_path;
+            adopt_outcome(self, entry, list->learned.runs);
         }
     }
     return check_proposals(self, why);

@@ -36,9 +36,10 @@ bool check_proposals(const adviser *self, failure *why)
     return ok;
 }
 
-void adopt_outcome(const adviser *self, results *run)
+void adopt_outcome(const adviser *self, advice *entry, results *run)
 {
-    advice *entry = &self->list->entries.items[self->list->tried++];
+    g_assert(entry == &self->list->entries.items[self->list->tried]);
+    self->list->tried++;
     entry->outcome = *run;
     entry->outcome.run.supposed = entry->config.variant.supposed;
     *run = (results){0};

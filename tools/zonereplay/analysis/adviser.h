@@ -34,8 +34,9 @@ advice *propose(const adviser *self, advice_kind kind);
 /* Replays the proposals that have not been replayed. */
 bool check_proposals(const adviser *self, failure *why);
 
-/* Gives the only such proposal a replay that was made elsewhere, and empties `run`. */
-void adopt_outcome(const adviser *self, results *run);
+/* Gives `entry`, which must be the next proposal to replay, a replay that was made elsewhere.
+ * Empties `run`. */
+void adopt_outcome(const adviser *self, advice *entry, results *run);
 
 /* Whether a proposal of this kind has been replayed, and fits. */
 bool has_fitting(const adviser *self, advice_kind kind, sim_allocator allocator);

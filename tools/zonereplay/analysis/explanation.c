@@ -1,20 +1,17 @@
 #include "zonereplay/analysis/explanation.h"
 
+#include "zonereplay/analysis/concurrent.h"
 #include "zonereplay/analysis/fit_search.h"
-#include "zonereplay/analysis/side_by_side.h"
 
-/* Larger pools might leave too few of the 32-bit addresses for a search beside them. */
-#define MOST_BYTES_BESIDE_A_SEARCH ((uint64_t)1 << 30)
-
-typedef struct inquiry {
+typedef struct explanation_job {
     explanation *found;
     sim_scope whole; /* what is never used can be told only from the whole trace */
     results *survey; /* its unbounded replay */
-} inquiry;
+} explanation_job;
 
 static bool replay_run(void *context, failure *why)
 {
-    explanation *found = ((inquiry *)context)->found;
+    explanation *found = ((explanation_job *)context)->found;
     const sim_observer observer = postmortem_observer(&found->heap);
     sim_config observed = *found->config;
     observed.want_objects = true;
@@ -25,7 +22,7 @@ static bool replay_run(void *context, failure *why)
 /* Caches do not bear on it. */
 static bool replay_floor(void *context, failure *why)
 {
-    const inquiry *self = context;
+    const explanation_job *self = context;
     explanation *found = self->found;
     sim_config unbounded = *found->config;
     unbounded.allocator = SIM_UNBOUNDED;
@@ -38,7 +35,7 @@ static bool replay_floor(void *context, failure *why)
 
 static bool search_cuts(void *context, failure *why)
 {
-    const inquiry *self = context;
+    const explanation_job *self = context;
     return find_cuts(&self->found->cuts, &self->whole, self->found->config, self->survey, why);
 }
 
@@ -49,7 +46,7 @@ static adviser adviser_of(explanation *found)
 
 static bool try_changes(void *context, failure *why)
 {
-    explanation *found = ((inquiry *)context)->found;
+    explanation *found = ((explanation_job *)context)->found;
     const adviser self = adviser_of(found);
     return (!foresight_applies(&found->run) ||
             replay_with_foresight(found->scope, found->config, &found->foreseen, why)) &&
@@ -60,17 +57,15 @@ bool explain(explanation *found, const sim_scope *scope, const sim_config *confi
 {
     *found = (explanation){scope, .config = config};
     g_auto(results) apart = {0};
-    inquiry state = {
+    explanation_job state = {
         found, {.trace = scope->trace}, sim_scope_is_whole(scope) ? &found->floor : &apart};
-    if (!run_side_by_side(replay_run, replay_floor, &state, why)) {
+    if (!run_concurrently(replay_run, replay_floor, &state, why)) {
         return false;
     }
     found->cost = find_culprits(&found->run);
-    const bool tried = pool_bytes(&config->board) <= MOST_BYTES_BESIDE_A_SEARCH
-                           ? run_side_by_side(search_cuts, try_changes, &state, why)
-                           : search_cuts(&state, why) && try_changes(&state, why);
     const adviser self = adviser_of(found);
-    return tried && finish_advice(&self, &found->cuts, why);
+    return run_concurrently(search_cuts, try_changes, &state, why) &&
+           finish_advice(&self, &found->cuts, why);
 }
 
 void explanation_free(explanation *found)

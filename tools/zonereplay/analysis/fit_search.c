@@ -82,12 +82,14 @@ static bool try_sizes(search *state, const uint64_t *sizes, size_t count, failur
     for (size_t i = 0; i < count; i++) {
         configs[i] = *state->query->config;
         configs[i].board.pools[configs[i].board.pool_count - 1].size = (uint32_t)sizes[i];
-        configs[i].skip_accesses = true;
+        configs[i].skip_accesses = configs[i].fit_only = true;
         configs[i].want_objects = false;
         configs[i].keep_going = state->level_count > 1;
         configs[i].observer = NULL;
     }
-    const bool ok = sim_run(state->query->scope, configs, count, runs, why);
+    sim_scope scope = *state->query->scope;
+    scope.is_checked = true; /* by the replay of the floor */
+    const bool ok = sim_run(&scope, configs, count, runs, why);
     for (size_t i = 0; ok && i < count; i++) {
         learn(state, sizes[i], &runs[i]);
         results_free(&runs[i]);

@@ -244,13 +244,16 @@ static bool add_hints(const planner *self, failure *why)
     if (best->runs == NULL || found->base.board.pool_count == 1) {
         return true;
     }
-    if (!tune(self->scopes, found->scope_count, &best->config,
-              (tuning_runs){best->runs, best->runs}, &found->hints, why)) {
+    if (!tune(self->scopes, found->scope_count, &best->config, best->runs, &found->hints, why)) {
         return false;
     }
     best->config.hints = found->hints.table.hints;
     best->config.hint_count = found->hints.table.count;
-    sum_runs(best, found->scope_count);
+    if (found->hints.runs != NULL) {
+        results_free_all(best->runs, found->scope_count);
+        best->runs = g_steal_pointer(&found->hints.runs);
+        sum_runs(best, found->scope_count);
+    }
     return true;
 }
 

@@ -130,13 +130,13 @@ bool propose_plan(const adviser *self, const cut_list *cuts, failure *why)
     layout *best = &plan.layouts[LAYOUT_PLANNED];
     if (ok && layout_fits(best)) {
         entry->plan_folder = unused_path("plan", "");
-        adopt_outcome(self, best->runs);
+        adopt_outcome(self, entry, best->runs);
         append_text(&entry->action,
                     "%s the RAM: divide it between static data, the C heap and %s of pools",
                     deepest != NULL ? ". Then plan" : "Plan",
                     format_memory(pool_bytes(&entry->outcome.board)).text);
     } else {
-        adopt_outcome(self, &(results){0});
+        adopt_outcome(self, entry, &(results){0});
     }
     return ok;
 }

@@ -23,11 +23,6 @@ typedef struct bracket {
     size_t next_count;
 } bracket;
 
-static uint64_t fills_of(const results *run)
-{
-    return run->total.loads + run->total.rebuilds;
-}
-
 static trial largest_failure(const bracket *range)
 {
     trial largest = range->trials.items[0];
@@ -127,14 +122,14 @@ static bool play_round(const sim_scope *scope, const sim_config *configs, size_t
                        bracket *ranges, failure *why)
 {
     g_autofree results *runs = allocate(config_count, sizeof *runs);
-    if (!sim_run(scope, configs, config_count, runs, why)) {
+    sim_scope surveyed = *scope;
+    surveyed.is_checked = true;
+    if (!sim_run(&surveyed, configs, config_count, runs, why)) {
         return false;
     }
     for (size_t i = 0; i < config_count; ranges++) {
         for (size_t k = 0; k < ranges->next_count; k++, i++) {
-            const uint64_t exact_fills = configs[i].exact_fills;
-            learn(ranges, (trial){ranges->next[k], runs[i].fits,
-                                  exact_fills != 0 && fills_of(&runs[i]) > exact_fills});
+            learn(ranges, (trial){ranges->next[k], runs[i].fits, runs[i].was_sketched});
             results_free(&runs[i]);
         }
     }
@@ -147,9 +142,12 @@ bool find_smallest_pools(const sim_scope *scope, const sim_config *base, const r
     g_autofree bracket *ranges = allocate(count, sizeof *ranges);
     g_autofree sim_config *configs = allocate(PAIR * count, sizeof *configs);
     const uint64_t exact_fills =
-        EXACT_FILLS_A_FRAME * survey->frames + EXACT_FILLS_AN_OBJECT * fills_of(survey);
-    sim_config single = {
-        .policy = base->policy, .upkeep_bytes = base->upkeep_bytes, .skip_accesses = true};
+        EXACT_FILLS_A_FRAME * survey->frames +
+        EXACT_FILLS_AN_OBJECT * (survey->total.loads + survey->total.rebuilds);
+    sim_config single = {.policy = base->policy,
+                         .upkeep_bytes = base->upkeep_bytes,
+                         .skip_accesses = true,
+                         .fit_only = true};
     board_default(&single.board);
     single.board.pointer_size = base->board.pointer_size;
     single.board.malloc_alignment = base->board.malloc_alignment;

@@ -153,7 +153,7 @@ static bool explore(search *state, failure *why)
     return judge_proposed(state, why);
 }
 
-static tuning take_best(search *state, results *hinted)
+static tuning take_best(search *state)
 {
     const candidate *const none = state->tried;
     candidate *const best = &state->tried[state->best];
@@ -162,47 +162,45 @@ static tuning take_best(search *state, results *hinted)
                           .misfit = best->misfit,
                           .fitted_before = none->failures == 0,
                           .stall_before = none->stall,
-                          .stall_after = best->stall};
-    for (size_t i = 0; hinted != NULL && best != none && i < state->scope_count; i++) {
-        results_free(&hinted[i]);
-        hinted[i] = best->runs[i];
-        best->runs[i] = (results){0};
-    }
+                          .stall_after = best->stall,
+                          .runs = best != none ? g_steal_pointer(&best->runs) : NULL,
+                          .run_count = state->scope_count};
     *best = (candidate){.runs = best->runs};
     return taken;
 }
 
 bool tune_from(const profile *seen, const sim_scope *scopes, size_t scope_count,
-               const sim_config *base, tuning_runs shared, tuning *out, failure *why)
+               const sim_config *base, const results *unhinted, tuning *out, failure *why)
 {
     g_auto(ingredients) from = ingredients_of(seen, &base->board);
     search state = {
         .scopes = scopes, .scope_count = scope_count, .base = base, .from = &from, .count = 1};
-    for (size_t i = 0; shared.unhinted != NULL && i < scope_count; i++) {
-        score(&state.tried[0], &scopes[i], &shared.unhinted[i]);
+    for (size_t i = 0; unhinted != NULL && i < scope_count; i++) {
+        score(&state.tried[0], &scopes[i], &unhinted[i]);
         state.scored = 1;
     }
     const bool ok = explore(&state, why);
-    *out = ok ? take_best(&state, shared.hinted) : (tuning){0};
+    *out = ok ? take_best(&state) : (tuning){0};
     for (size_t i = 0; i < state.count; i++) {
         discard(&state, &state.tried[i]);
     }
     return ok;
 }
 
-bool tune(const sim_scope *scopes, size_t scope_count, const sim_config *base, tuning_runs shared,
-          tuning *out, failure *why)
+bool tune(const sim_scope *scopes, size_t scope_count, const sim_config *base,
+          const results *unhinted, tuning *out, failure *why)
 {
     g_auto(profile) seen = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < scope_count; ++i) {
         ok = profile_add(&seen, scopes[i].trace, base, why);
     }
-    return ok && tune_from(&seen, scopes, scope_count, base, shared, out, why);
+    return ok && tune_from(&seen, scopes, scope_count, base, unhinted, out, why);
 }
 
 void tuning_free(tuning *result)
 {
+    results_free_all(result->runs, result->run_count);
     free(result->noted);
     hints_free(&result->table);
 }

@@ -11,22 +11,19 @@ typedef struct tuning {
     const char *misfit; /* a trace that does not fit even with the hints, or NULL */
     bool fitted_before;
     double stall_before, stall_after; /* seconds, summed over the traces */
+    results *runs;                    /* of each scope with the hints; NULL if there are no hints */
+    size_t run_count;
 } tuning;
 
-/* Replays that tuning shares with its caller, one for each scope. Either may be NULL. */
-typedef struct tuning_runs {
-    const results *unhinted; /* of zone without hints, if the caller has them */
-    results *hinted;         /* replaced by those with the hints, if any are learned */
-} tuning_runs;
-
 /* Tries several tables on `base`, whose own hints are ignored, and keeps the
- * best. It is never worse on these scopes than no hints. */
-bool tune(const sim_scope *scopes, size_t scope_count, const sim_config *base, tuning_runs shared,
-          tuning *out, failure *why);
+ * best. It is never worse on these scopes than no hints. `unhinted` is NULL, or has each scope's
+ * replay by zone without hints. */
+bool tune(const sim_scope *scopes, size_t scope_count, const sim_config *base,
+          const results *unhinted, tuning *out, failure *why);
 
 /* The same, with a profile of the scopes' traces that may serve several sizes of the pools. */
 bool tune_from(const profile *seen, const sim_scope *scopes, size_t scope_count,
-               const sim_config *base, tuning_runs shared, tuning *out, failure *why);
+               const sim_config *base, const results *unhinted, tuning *out, failure *why);
 
 void tuning_free(tuning *result);
 

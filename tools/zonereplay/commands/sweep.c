@@ -17,8 +17,7 @@ static bool tune_each(const request *asked, sim_config *configs, size_t count, t
     bool ok = profile_add(&seen, asked->scope.trace, &asked->config, why);
     for (size_t i = 0; ok && i < count; i++) {
         if (configs[i].allocator == SIM_ZONE) {
-            ok =
-                tune_from(&seen, &asked->scope, 1, &configs[i], (tuning_runs){0}, &learned[i], why);
+            ok = tune_from(&seen, &asked->scope, 1, &configs[i], NULL, &learned[i], why);
             configs[i].hints = learned[i].table.hints;
             configs[i].hint_count = learned[i].table.count;
             configs[i].hints_path = "tuning at each size";

@@ -50,8 +50,7 @@ static int learn(const word_list *traces, const sim_config *base, const char *pa
     }
     output *const out = output_open(path, why);
     tuning result = {0};
-    const bool tuned =
-        out != NULL && tune(scopes, traces->count, base, (tuning_runs){0}, &result, why);
+    const bool tuned = out != NULL && tune(scopes, traces->count, base, NULL, &result, why);
     const bool is_misfit = tuned && result.misfit != NULL;
     if (is_misfit) {
         fprintf(stderr,

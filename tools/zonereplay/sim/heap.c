@@ -35,7 +35,7 @@ bool heap_open(sim_heap *heap, const sim_config *config, sim_policy policy, bool
                meter *costs, eviction_listener *on_evict, void *context, failure *why)
 {
     *heap = (sim_heap){.allocator = config->allocator,
-                       .calls = asks_only_fit(config) ? &unmetered_zone_calls : &metered_zone_calls,
+                       .calls = config->fit_only ? &unmetered_zone_calls : &metered_zone_calls,
                        .meter = costs,
                        .on_evict = on_evict,
                        .context = context};

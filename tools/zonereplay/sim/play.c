@@ -73,7 +73,7 @@ static void arrive(simulation *sim, uint32_t id, zone_block_info *block)
 static void count_eviction(simulation *sim, uint32_t id, const zone_block_info *from,
                            const zone_block_info *to)
 {
-    if (asks_only_fit(sim->config)) {
+    if (sim->config->fit_only) {
         return;
     }
     if (sim->totals == NULL) {
@@ -422,6 +422,7 @@ static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
     if (!is_needed(sim, object->rest_tag != 0 ? object->rest_tag : fill_tag)) {
         return;
     }
+    sim->fills++;
     sim->details.items[id].fill_frame = sim->frame;
     void *scratch = take_scratch(sim, object);
     bool is_filled = has_own_steps(object) || place(sim, id, fill_tag);
@@ -443,14 +444,16 @@ static void miss(simulation *sim, uint32_t id, uint8_t use_tag)
 static bool is_left_out_of_sketch(const simulation *sim, const trace_event *use)
 {
     const uint64_t exact_fills = sim->config->exact_fills;
-    return exact_fills != 0 && sim->this_frame.loads + sim->this_frame.rebuilds > exact_fills &&
+    return exact_fills != 0 && sim->fills > exact_fills &&
            (use->tag == 0 || !is_pinned(use->tag)) && sim->slots.items[use->id].purged &&
            sim->frame - sim->details.items[use->id].fill_frame < SKETCH_FRAMES;
 }
 
 static void miss_use(simulation *sim, const trace_event *use)
 {
-    if (!is_left_out_of_sketch(sim, use)) {
+    if (is_left_out_of_sketch(sim, use)) {
+        sim->out->was_sketched = true;
+    } else {
         miss(sim, use->id, use->tag);
     }
 }

@@ -1,16 +1,15 @@
 /* Shares simulations out among the cores. A group of them takes each batch from one decoder. */
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "zonereplay/sim/batch_joiner.h"
+#include "zonereplay/sim/host_share.h"
 #include "zonereplay/sim/state.h"
 
-/* Pools that a thread, and that all threads, may have at once. */
+/* Pools that a thread may have at once. */
 #define GROUP_BYTES ((uint64_t)20 << 20)
-#define ADDRESS_SPACE_BYTES ((uint64_t)1 << 30)
 /* About what a simulation of a game needs besides its pools. */
 #define OVERHEAD_BYTES ((uint64_t)512 << 10)
 
@@ -69,8 +68,7 @@ static bool play_cohort(cohort *members, feed *source, failure *why)
         }
     }
     joiner_free(joiner);
-    /* A search has had the whole trace checked by the replay that found its floor. */
-    const bool is_checked = members->first > 0 || asks_only_fit(members->work->configs);
+    const bool is_checked = members->first > 0 || members->work->scope->is_checked;
     return ok && (is_checked || feed_check_rest(source, why));
 }
 
@@ -112,13 +110,26 @@ static bool run_cohort(cohort *members, failure *why)
     return ok;
 }
 
+static uint64_t pool_bytes_of(const cohort *members)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < members->count; i++) {
+        bytes += pool_bytes(&members->work->configs[index_of(members, i)].board);
+    }
+    return bytes;
+}
+
 static bool run_group(const job *work, size_t group, failure *why)
 {
     cohort members = {.work = work, .first = group, .count = work->count};
     for (size_t left = (work->count - group + work->groups - 1) / work->groups; left > 0;
          left -= members.count) {
         members.count = MIN(left, members.count);
-        if (!run_cohort(&members, why)) {
+        const uint64_t bytes = pool_bytes_of(&members);
+        host_take_share(bytes);
+        const bool ok = run_cohort(&members, why);
+        host_return_share(bytes);
+        if (!ok) {
             return false;
         }
         members.first = index_of(&members, members.count);
@@ -143,18 +154,11 @@ static void *run_groups(void *context)
 static size_t plan(job *work)
 {
     uint64_t total = 0;
-    uint64_t largest = OVERHEAD_BYTES;
     for (size_t i = 0; i < work->count; i++) {
-        const uint64_t bytes = pool_bytes(&work->configs[i].board) + OVERHEAD_BYTES;
-        total += bytes;
-        raise_to(&largest, bytes);
+        total += pool_bytes(&work->configs[i].board) + OVERHEAD_BYTES;
     }
-    cpu_set_t cores;
-    uint64_t threads =
-        sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
-    threads = MIN(threads, work->count);
-    threads = MIN(threads, ADDRESS_SPACE_BYTES / largest);
-    raise_to(&threads, 1);
+    const size_t cores = host_core_count();
+    const uint64_t threads = CLAMP(work->count, 1, cores);
     const uint64_t rounds = (total + threads * GROUP_BYTES - 1) / (threads * GROUP_BYTES);
     work->groups = MIN(rounds * threads, work->count);
     return (size_t)threads;

@@ -26,6 +26,9 @@ typedef struct sim_scope {
     /* Counts `frame_count` frames, or all, from `first_frame`. An earlier failure still fails. */
     uint64_t first_frame;
     uint64_t frame_count;
+    /* An earlier replay has read all of the trace, so one that stops early need not look for
+     * damage. */
+    bool is_checked;
 } sim_scope;
 
 static inline bool sim_scope_is_whole(const sim_scope *scope)
@@ -97,30 +100,27 @@ typedef struct sim_config {
     const char *hints_path; /* only for reports */
     uint64_t upkeep_bytes;  /* SIM_ZONE only; 0 for no call */
     sim_variant variant;
-    bool skip_accesses; /* faster; see also asks_only_fit() */
-    bool want_objects;  /* fills results.objects */
-    bool want_extent;   /* the C heap lies in no RAM, and results.outside has its heap_extent */
-    bool keep_going;    /* a failure abandons its level, not the run: see level_result.failed */
+    bool skip_accesses; /* faster, if the cost of slow memory does not matter */
+    /* With skip_accesses, and faster still: no cost is modelled. The results have the verdict, the
+     * failure, the failed levels and the number of frames. */
+    bool fit_only;
+    bool want_objects; /* fills results.objects */
+    bool want_extent;  /* the C heap lies in no RAM, and results.outside has its heap_extent */
+    bool keep_going;   /* a failure abandons its level, not the run: see level_result.failed */
     const sim_seating *seating; /* SIM_UNBOUNDED with want_objects only: where blocks lie */
     const sim_observer *observer;
-    /* If not 0, a replay that asks only for fit is a sketch after this many loads and rebuilds: it
+    /* If not 0, a fit_only replay is a sketch after this many loads and rebuilds: it
      * fills no object again within SKETCH_FRAMES frames. That is quick where the game would reread
-     * without pause, and seldom changes the verdict. */
+     * without pause, and seldom changes the verdict. See results.was_sketched. */
     uint64_t exact_fills;
 } sim_config;
 
 enum { SKETCH_FRAMES = 32 };
 
-/* Such a replay gives the verdict, the failure, the failed levels, and the totals of frames, loads
- * and rebuilds. It models no cost. */
-static inline bool asks_only_fit(const sim_config *config)
-{
-    return config->skip_accesses && config->allocator != SIM_UNBOUNDED;
-}
-
 /* Runs `count` configurations on all cores, decoding the trace once for several. Fills `out[i]`
  * for `configs[i]`; release each with results_free(). On failure, nothing needs releasing.
- * A workload that does not fit is a result, not a failure. */
+ * A workload that does not fit is a result, not a failure. Several threads may call it at once,
+ * but no observer. */
 bool sim_run(const sim_scope *scope, const sim_config *configs, size_t count, results *out,
              failure *why);
 

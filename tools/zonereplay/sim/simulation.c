@@ -56,7 +56,7 @@ static void start_meter(simulation *sim)
     sim->cache_tags = allocate(meter_tag_count(&layout), sizeof *sim->cache_tags);
     meter_init(&sim->meter, &layout, sim->cache_tags,
                is_classic ? WORK_CLASSIC_CALL : WORK_ZONE_CALL, &sim->this_frame);
-    if (board_has_caches(&sim->out->board) && !asks_only_fit(sim->config)) {
+    if (board_has_caches(&sim->out->board) && !sim->config->fit_only) {
         sim->lines = lines_create(&sim->meter);
     }
 }

@@ -76,6 +76,7 @@ struct simulation {
     sim_phase phase;
     failure_result last_failure;
     uint64_t frame;
+    uint64_t fills;       /* loads and rebuilds of cached objects, in the whole run */
     uint64_t visit_frame; /* at which the seats were last given out anew */
     bool in_level;        /* the level of the scope, if it has one */
     bool counting;        /* inside the scope */

@@ -132,14 +132,12 @@ void timeline_end_frame(simulation *sim, bool playing)
     if (sim->out->run.upkeep_bytes > 0) {
         heap_upkeep(&sim->heap, (size_t)sim->out->run.upkeep_bytes);
     }
-    if (asks_only_fit(sim->config)) {
-        sim->out->frames += sim->counting; /* all activity is booked at the end, as a tail */
-    } else {
-        if (sim->counting) {
-            count_frame(sim, playing);
-        }
-        activity_clear(&sim->this_frame, board_memory_count(&sim->out->board));
+    if (sim->config->fit_only) {
+        sim->out->frames += sim->counting;
+    } else if (sim->counting) {
+        count_frame(sim, playing);
     }
+    activity_clear(&sim->this_frame, board_memory_count(&sim->out->board));
     shares_clear(sim);
     sim->accessed_since_frame = false;
     sim->frame++;

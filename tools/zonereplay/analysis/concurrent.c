@@ -1,24 +1,24 @@
-#include "zonereplay/analysis/side_by_side.h"
+#include "zonereplay/analysis/concurrent.h"
 
 #include <pthread.h>
 
-typedef struct side_job {
+typedef struct helper_job {
     analysis_part *part;
     void *context;
     bool ok;
     failure why;
-} side_job;
+} helper_job;
 
 static void *run_job(void *context)
 {
-    side_job *job = context;
+    helper_job *job = context;
     job->ok = job->part(job->context, &job->why);
     return NULL;
 }
 
-bool run_side_by_side(analysis_part *first, analysis_part *second, void *context, failure *why)
+bool run_concurrently(analysis_part *first, analysis_part *second, void *context, failure *why)
 {
-    side_job job = {second, .context = context};
+    helper_job job = {second, .context = context};
     pthread_t helper;
     if (pthread_create(&helper, NULL, run_job, &job) != 0) {
         return first(context, why) && second(context, why);
