@@ -30,6 +30,9 @@ void report_heading(FILE *out, const results *run);
 void report_assumptions(FILE *out, const results *run);
 void report_assumed_figures(FILE *out, const board *target);
 
+/* The sentences that follow those figures. */
+void report_caveats(FILE *out, const results *run);
+
 /* A line for each pool that is larger than its RAM, and each memory that has left its cache. The
  * heading has them. */
 void report_board_warnings(FILE *out, const board *target);
@@ -64,7 +67,6 @@ void report_slow_card(FILE *out, const results *run);
 void report_source(FILE *out, const run_description *run);
 void report_allocator(FILE *out, const run_description *run);
 
-enum { REPORT_LABEL_WIDTH = 11 };
 void report_label(FILE *out, const char *label);
 
 /* Whether the program has a C heap apart from its zone. */
@@ -104,6 +106,12 @@ printable_text report_supposition(const supposition *item);
  * 100 calls". */
 printable_text report_when(const results *run, uint64_t frame);
 printable_text report_length(const results *run);
+
+/* For a table's row of a run in which no allocation failed: "yes", or its run_omission(). */
+static inline const char *report_fit_word(const results *run)
+{
+    return zone_fits(run) ? "yes" : run_omission(&run->run);
+}
 
 /* One sentence, safe for a terminal: whether it fits, and if not, where and why. */
 printable_text report_verdict(const results *run);
