@@ -13,7 +13,7 @@ endforeach()
 
 # Through both tools, as a user would.
 set(tools "${PROJECT_BINARY_DIR}/bin")
-foreach(name boards cuts firmware foresight lines mapped planning policy ranking stall tuning)
+foreach(name boards cuts failures firmware foresight lines mapped planning policy ranking stall tuning)
   add_test(NAME replay_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${tools}")
 endforeach()
 if(TARGET doom)

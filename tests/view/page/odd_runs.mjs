@@ -61,6 +61,12 @@ await runChecks({
     includes(await browser.text("#comparison"), "no totals to compare");
   },
 
+  async "a failure before the chosen frames has no figures of its own"(browser) {
+    await browser.open(writePage("page.html", 1, "short.ztrace", "--pools", "72K", "--frames", "60-70").file);
+    assert.deepEqual(await browser.texts("#position, #readout dd:first-of-type"),
+      ["Frame 30, @second, the failure", "not counted"]);
+  },
+
   async "a heap of very many blocks opens at its peak, with that heap"(browser) {
     const ids = Array.from({ length: 40000 }, (_, id) => id);
     const calls = [...ids.map((id) => `a ${id} 24`), ...ids.map((id) => `f ${id}`)];

@@ -199,8 +199,8 @@ bool board_accepts_pointer_size(const board *target, unsigned pointer_size, fail
     return pointer_size == 0 || pointer_size == target->pointer_size.value ||
            fail(why,
                 "the trace was recorded with %u-bit pointers and the board has %g-bit ones, so "
-                "the sizes of its structures would be wrong",
-                pointer_size * 8, target->pointer_size.value * 8);
+                "the sizes of its structures would be wrong; --set pointer_size=%u accepts it",
+                pointer_size * 8, target->pointer_size.value * 8, pointer_size);
 }
 
 static bool cost_the_same(const board_pool *a, const board_pool *b)

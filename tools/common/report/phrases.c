@@ -100,9 +100,10 @@ printable_text report_overflows(const board *target, const outside_use *outside)
 printable_text report_when(const results *run, uint64_t frame)
 {
     const uint64_t calls = run->run.frame_calls;
-    return calls <= 1 ? printable_format(calls == 0 ? "frame %s" : "call %s", format_count(frame).text)
-                      : printable_format("calls %s to %s", format_count(frame * calls).text,
-                                         format_count((frame + 1) * calls - 1).text);
+    return calls <= 1
+               ? printable_format(calls == 0 ? "frame %s" : "call %s", format_count(frame).text)
+               : printable_format("calls %s to %s", format_count(frame * calls).text,
+                                  format_count((frame + 1) * calls - 1).text);
 }
 
 printable_text report_length(const results *run)
@@ -128,6 +129,9 @@ printable_text report_verdict(const results *run)
         append_text(&line, ", %s bytes", format_count(failed->size).text);
         if (*failed->site != '\0' || *failed->name != '\0') {
             append_text(&line, " for %s", report_origin(failed->site, failed->name).text);
+        }
+        if (failed->grown_from > 0) {
+            append_text(&line, ", to resize a block of %s,", format_count(failed->grown_from).text);
         }
         append_text(&line, " were refused because %s.", wording_of(failed->cause).phrase);
     } else if (*overflows.text != '\0') {

@@ -87,6 +87,9 @@ uint64_t report_bytes_in(const results *run, size_t memory, region part);
 /* After an empty line, a table of each RAM's use and where its sizes come from; or nothing. */
 void report_rams(prose *out, const results *run);
 
+/* One line, or nothing. */
+void report_ignored_demands(FILE *out, const results *run);
+
 /* What the verdict leaves out and covers. */
 void report_extent(FILE *out, const results *run);
 

@@ -329,12 +329,21 @@ void report_figures(FILE *out, const results *run)
     print_estimate(out, run);
 }
 
+void report_ignored_demands(FILE *out, const results *run)
+{
+    if (run->ignored_demands) {
+        fprintf(out, "Some requests require a pool or a capability, which %s ignores.\n",
+                run->run.allocator);
+    }
+}
+
 void report_extent(FILE *out, const results *run)
 {
     if (run->failures_elsewhere > 0) {
         fprintf(out, "The rest of the trace does not fit: %s elsewhere.\n",
                 format_number_of(run->failures_elsewhere, "failure").text);
     }
+    report_ignored_demands(out, run);
     if (!run->fits && run->run.incomplete) {
         fputs("The recording was cut short, so the program may need yet more.\n", out);
     }

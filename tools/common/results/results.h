@@ -81,6 +81,9 @@ typedef struct failure_result {
     const char *site;
     const char *name;
     uint64_t pinned_bytes; /* payload, without the request */
+    uint64_t grown_from;   /* if it was to resize a block, that block's size; or else 0 */
+    uint32_t barred_pools; /* a bit for each pool that the request may not use */
+    bool is_uncounted;     /* it came before the frames that are counted */
 } failure_result;
 
 /* One cached object, or all blocks with one call site and name. A static object's site is its file.
@@ -155,6 +158,7 @@ typedef struct results {
     bool fits;         /* no allocation failed; see also run_omission() */
     bool was_sketched; /* rereads were left out, so `fits` is only likely */
     failure_result failure;
+    bool ignored_demands; /* the allocator cannot obey a required pool or capability, and met one */
     uint64_t failures_elsewhere; /* levels outside the scope that were abandoned */
     uint64_t refusals;           /* that the recorded program survived */
     uint64_t frames;

@@ -22,7 +22,7 @@ typedef struct explanation {
 /* Whether the pools are smaller than the peak of pinned payload. */
 static inline bool is_below_floor(const explanation *found)
 {
-    return pool_bytes(&found->run.board) < found->floor.peak_pinned_bytes;
+    return pool_bytes(&found->run.board) < least_need(&found->run, &found->floor);
 }
 
 /* `scope` and `config` must outlive it. Free it on failure too. */

@@ -12,6 +12,11 @@ typedef struct stretch {
     uint64_t pinned_bytes;
 } stretch;
 
+static bool may_use(const results *run, size_t pool)
+{
+    return (run->failure.barred_pools >> pool & 1) == 0;
+}
+
 static holder holder_of(const sim_block *block)
 {
     return (holder){block->site, block->name, block->size, .blocks = 1, .offset = block->offset};
@@ -63,8 +68,10 @@ static void find_splitters(postmortem *report, simulation *sim, const sim_block 
             past++;
         }
         const uint64_t start = MIN(pool->control_bytes, pinned[first].offset);
-        find_stretch(&pinned[first], past - first, start, pool->size,
-                     run->failure.size + HEADER_ALLOWANCE, &best);
+        if (may_use(run, pinned[first].pool)) {
+            find_stretch(&pinned[first], past - first, start, pool->size,
+                         run->failure.size + HEADER_ALLOWANCE, &best);
+        }
     }
     report->gap_offset = best.offset;
     report->gap_bytes = best.bytes;
@@ -99,8 +106,10 @@ static void measure_shortfall(postmortem *report, const results *run)
 {
     for (size_t pool = 0; pool < run->board.pool_count; pool++) {
         const zone_stats *stats = &run->pools[pool].last;
-        report->unpinned_bytes += stats->free_bytes + stats->cached_bytes;
-        raise_to(&report->largest_possible, stats->largest_possible);
+        if (may_use(run, pool)) {
+            report->unpinned_bytes += stats->free_bytes + stats->cached_bytes;
+            raise_to(&report->largest_possible, stats->largest_possible);
+        }
     }
     const uint64_t size = run->failure.size;
     const bool is_full = run->failure.cause == ZONE_FULL && size > report->unpinned_bytes;

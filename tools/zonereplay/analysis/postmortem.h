@@ -15,7 +15,7 @@ typedef struct named_holders {
 } named_holders;
 
 typedef struct postmortem {
-    uint64_t unpinned_bytes;   /* free or purgeable, over all pools */
+    uint64_t unpinned_bytes;   /* free or purgeable, in the pools that the request may use */
     uint64_t largest_possible; /* request that a gap between pinned blocks would hold */
     uint64_t
         shortfall; /* what the request lacks: of all memory if that is full, else of that gap */
@@ -31,6 +31,15 @@ typedef struct postmortem {
     named_holders sites; /* largest first */
     named_holders lumps; /* pinned blocks that have a name, largest first */
 } postmortem;
+
+/* The most payload that is known to be pinned at once. A failure before the counted frames may need
+ * more than `floor`, their unbounded replay, has. */
+static inline uint64_t least_need(const results *run, const results *floor)
+{
+    const failure_result *failed = &run->failure;
+    return MAX(floor->peak_pinned_bytes,
+               failed->is_uncounted ? failed->pinned_bytes + failed->size - failed->grown_from : 0);
+}
 
 /* Fills a zeroed `report`, in on_end of a run that has failed. */
 void postmortem_examine(postmortem *report, simulation *sim);

@@ -261,7 +261,9 @@ static bool list_statics(stock *found, const sim_scope *scopes, size_t count,
     }
     supposed_free(supposed);
     return recorded.lacks_outside == NULL ||
-           fail(why, "%s: has no record of static data, the C heap and the stack; record it again",
+           fail(why,
+                "%s: has no record of static data, the C heap and the stack; record the program "
+                "with this release's 'zonetrace record'",
                 recorded.lacks_outside);
 }
 

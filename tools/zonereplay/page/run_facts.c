@@ -15,8 +15,8 @@ static json_t *failure_of(const results *run, const postmortem *heap, const resu
             : json_pack("{so so so so}", "pool", json_count(heap->gap_pool), "offset",
                         json_count(heap->gap_offset), "bytes", json_count(heap->gap_bytes), "title",
                         json_text(splitters_title(run, heap).text));
-    return json_pack("{so sb so so}", "frame", json_count(run->failure.frame), "isCounted", run->failure.is_counted, "why",
-                     prose_close(&out), "gap", gap);
+    return json_pack("{so sb so so}", "frame", json_count(run->failure.frame), "isCounted",
+                     !run->failure.is_uncounted, "why", prose_close(&out), "gap", gap);
 }
 
 static json_t *worst_frames_of(const results *run)

@@ -140,9 +140,9 @@ static void free_one(simulation *sim, uint32_t id)
 }
 
 /* If the run goes on, the failed level's blocks are freed, to make room for static ones. */
-static void refuse(simulation *sim, const trace_object *object, int tag, zone_status cause)
+static void refuse(simulation *sim, refused_request refused)
 {
-    timeline_fail(sim, object, tag, cause);
+    timeline_fail(sim, &refused);
     if (sim->phase == PHASE_ABANDONED) {
         free_tags(sim, ZONE_TAG_LEVEL, ZONE_TAG_PURGE_LEVEL - 1);
     }
@@ -159,6 +159,8 @@ static bool place(simulation *sim, uint32_t id, uint8_t tag)
     const trace_object *object = &sim->details.items[id].object;
     zone_block_info block;
     zone_status cause;
+    sim->out->ignored_demands |= sim->heap.allocator == SIM_CLASSIC &&
+                                 (object->placement == ZONE_PLACE_REQUIRE || object->caps != 0);
     while (is_needed(sim, tag)) {
         if (heap_alloc(&sim->heap, id, object, tag, &block, &cause)) {
             object_result *row = totals_row(sim, id);
@@ -172,7 +174,7 @@ static bool place(simulation *sim, uint32_t id, uint8_t tag)
             timeline_note_allocation(sim);
             return true;
         }
-        refuse(sim, object, tag, cause);
+        refuse(sim, (refused_request){object, tag, .cause = cause});
     }
     return false;
 }
@@ -263,7 +265,7 @@ static void resize(simulation *sim, uint32_t id, uint32_t size)
             arrive(sim, id, &block);
             return;
         }
-        refuse(sim, object, item->tag, cause);
+        refuse(sim, (refused_request){object, item->tag, cause, item->size});
     }
 }
 
@@ -379,7 +381,7 @@ static void *take_scratch(simulation *sim, const trace_object *object)
     zone_block_info block = {0};
     zone_status cause;
     if (scratch.size > 0 && !heap_alloc(&sim->heap, 0, &scratch, ZONE_TAG_STATIC, &block, &cause)) {
-        refuse(sim, &scratch, ZONE_TAG_STATIC, cause);
+        refuse(sim, (refused_request){&scratch, ZONE_TAG_STATIC, .cause = cause});
         return NULL;
     }
     return block.payload;

@@ -148,12 +148,33 @@ void timeline_end_frame(simulation *sim, bool playing)
     }
 }
 
-void timeline_fail(simulation *sim, const trace_object *object, int tag, zone_status cause)
+/* By the rules that zone.h gives for zone_request. */
+static uint32_t pools_barred_to(const simulation *sim, const trace_object *request)
 {
+    const board *target = &sim->out->board;
+    uint32_t barred = 0;
+    for (uint32_t index = 0; sim->heap.allocator == SIM_ZONE && index < target->pool_count;
+         index++) {
+        const board_pool *pool = &target->pools[index];
+        const bool is_named = request->placement != ZONE_PLACE_ANY &&
+                              request->placement != ZONE_PLACE_FIXED && request->pool == index;
+        const bool is_open =
+            request->placement != ZONE_PLACE_REQUIRE && (!pool->exclusive || request->caps != 0);
+        barred |= (request->caps & ~pool->caps) != 0 || !(is_named || is_open) ? 1U << index : 0;
+    }
+    return barred;
+}
+
+void timeline_fail(simulation *sim, const refused_request *refused)
+{
+    const trace_object *object = refused->object;
     const failure_result details = {.frame = sim->frame,
                                     .size = object->size,
-                                    .cause = cause,
-                                    .tag = tag,
+                                    .cause = refused->cause,
+                                    .tag = refused->tag,
+                                    .grown_from = refused->grown_from,
+                                    .barred_pools = pools_barred_to(sim, object),
+                                    .is_uncounted = !sim->counting,
                                     .level = sim->out->levels.items[sim->out->level].name,
                                     .site = sim_name(sim, object->site),
                                     .name = sim_name(sim, object->name),

@@ -4,6 +4,13 @@
 
 #include "zonereplay/sim/state.h"
 
+typedef struct refused_request {
+    const trace_object *object;
+    int tag;
+    zone_status cause;
+    uint32_t grown_from; /* as in failure_result */
+} refused_request;
+
 void timeline_start(simulation *sim);
 void timeline_enter_level(simulation *sim, uint32_t name);
 void timeline_end_frame(simulation *sim, bool playing);
@@ -12,7 +19,7 @@ void timeline_end_frame(simulation *sim, bool playing);
 void timeline_note_allocation(simulation *sim);
 
 /* Sets the phase that follows from a refused allocation. */
-void timeline_fail(simulation *sim, const trace_object *object, int tag, zone_status cause);
+void timeline_fail(simulation *sim, const refused_request *refused);
 
 /* The trace has no more events. */
 bool timeline_finish(simulation *sim, failure *why);

@@ -55,6 +55,7 @@ void allocators_print(prose *out, const comparison *compared)
     table_cell(&grid, "%s", allocator_label(&whole[RUN_OTHER]));
     table_cell(&grid, "The pools are enough");
     for (const results *run = whole; run < whole + COMPARED_RUNS; run++) {
+        report_ignored_demands(out->text, run);
         if (run->fits) {
             table_cell(&grid, "%s", report_fit_word(run));
         } else {

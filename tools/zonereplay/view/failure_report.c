@@ -3,45 +3,80 @@
 
 #include "zonereplay/view/reports.h"
 
+static void print_usable_pools(prose *out, const results *run)
+{
+    printable_text names = {""};
+    for (size_t pool = 0; pool < run->board.pool_count; pool++) {
+        if ((run->failure.barred_pools >> pool & 1) == 0) {
+            append_text(&names, "%s'%s'", *names.text != '\0' ? ", " : "",
+                        run->board.pools[pool].name);
+        }
+    }
+    if (run->failure.barred_pools != 0 && *names.text != '\0') {
+        fprintf(out->text, "The request may use only %s; what follows is of that memory.\n",
+                printable(names.text).text);
+    }
+}
+
 static void print_moment(prose *out, const results *run, const postmortem *heap)
 {
-    const failure_result *failed = &run->failure;
+    print_usable_pools(out, run);
     fprintf(out->text,
-            "Then %s bytes were pinned and %s were free or purgeable; the largest gap held %s.\n",
-            format_count(failed->pinned_bytes).text, format_count(heap->unpinned_bytes).text,
-            format_count(heap->largest_possible).text);
+            "At the failure, %s bytes were free or purgeable, and the largest gap held %s; %s were "
+            "pinned in all.\n",
+            format_count(heap->unpinned_bytes).text, format_count(heap->largest_possible).text,
+            format_count(run->failure.pinned_bytes).text);
     if (heap->shortfall > 0) {
-        fprintf(out->text, "Shortfall: %s bytes for this request.\n",
-                format_count(heap->shortfall).text);
+        fprintf(out->text, "Shortfall: %s bytes for %s.\n", format_count(heap->shortfall).text,
+                run->failure.grown_from > 0 ? "a copy of this block" : "this request");
     } else if (strcmp(run->run.allocator, sim_allocator_name(SIM_CLASSIC)) == 0) {
         fputs("That gap was large enough, but the classic zone's lap started inside it.\n",
               out->text);
     } else {
-        fputs("That gap was large enough, but the request's alignment, pool or capabilities, or a "
-              "reserve, ruled it out.\n",
+        fputs("That gap was large enough, but not with the request's alignment and header, or "
+              "beside a reserve.\n",
               out->text);
     }
 }
 
-static void print_cause(prose *out, const results *run, uint64_t floor)
+static const char *cause_of(const failure_result *failed, const postmortem *heap)
+{
+    const bool has_room_to_grow =
+        failed->grown_from > 0 && failed->size - failed->grown_from < heap->unpinned_bytes;
+    return has_room_to_grow ? "the block cannot grow where it lies, and a copy needs room beside it"
+           : failed->cause == ZONE_FRAGMENTED ? "fragmentation"
+           : failed->cause != ZONE_FULL       ? "no pool suits the request"
+           : failed->barred_pools != 0        ? "the memory that the request may use is full"
+                                              : "bookkeeping and reserves";
+}
+
+static void print_cause(prose *out, const results *run, const postmortem *heap,
+                        const results *floor)
 {
     const uint64_t budget = pool_bytes(&run->board);
-    const zone_status cause = run->failure.cause;
-    if (budget < floor) {
+    const uint64_t need = least_need(run, floor);
+    const bool is_at_peak = need == floor->peak_pinned_bytes;
+    const printable_text when = printable_format(
+        is_at_peak ? "at its peak, in %s" : "in %s, before the frames that are counted",
+        report_when(run, is_at_peak ? floor->peak_frame : run->failure.frame).text);
+    if (budget >= need && run->failure.barred_pools != 0) {
+        fprintf(out->text, "Cause: %s.\n", cause_of(&run->failure, heap));
+        return;
+    }
+    if (budget >= need) {
         fprintf(out->text,
-                "Cause: too little memory; no allocator could fit in %s%s.\n"
-                "The program pins %s bytes at its peak, %s more than the pools hold.\n",
-                budget % 1024 == 0 ? format_size(budget).text : format_count(budget).text,
-                budget % 1024 == 0 ? "" : " bytes", format_count(floor).text,
-                format_count(floor - budget).text);
+                "Cause: %s. The pools hold %s more than the %s bytes that the program pins %s.\n",
+                cause_of(&run->failure, heap), format_memory(budget - need).text,
+                format_count(need).text, when.text);
         return;
     }
     fprintf(out->text,
-            "Cause: %s. The pools hold %s more than the %s bytes that are pinned at the peak.\n",
-            cause == ZONE_FRAGMENTED ? "fragmentation"
-            : cause == ZONE_FULL     ? "bookkeeping and reserves"
-                                     : "no pool suits the request",
-            format_memory(budget - floor).text, format_count(floor).text);
+            "Cause: too little memory; no allocator could fit in %s%s%s.\n"
+            "The program pins %s bytes %s, which is %s more than the pools hold.\n",
+            budget % 1024 == 0 ? format_size(budget).text : format_count(budget).text,
+            budget % 1024 == 0 ? "" : " bytes",
+            run->failure.cause == ZONE_FRAGMENTED ? ", though fragmentation struck first" : "",
+            format_count(need).text, when.text, format_count(need - budget).text);
 }
 
 static void print_holders(prose *out, const char *title, const named_holders *list,
@@ -65,7 +100,7 @@ static void print_holders(prose *out, const char *title, const named_holders *li
 void failure_cause_print(prose *out, const results *run, const postmortem *heap,
                          const results *floor)
 {
-    print_cause(out, run, floor->peak_pinned_bytes);
+    print_cause(out, run, heap, floor);
     print_moment(out, run, heap);
 }
 

@@ -63,8 +63,8 @@ void fit_print(const fit_outcome *fit)
         printf("The firmware does not fit with those pools: %s.\n", overflows.text);
     }
     puts(report_coverage(floor).text);
-    printf("The floor is %s bytes, the peak of pinned payload; no allocator can fit in less.\n",
-           format_count(floor->peak_pinned_bytes).text);
+    printf("The floor is %s bytes, the peak of pinned payload%s.\n",
+           format_count(floor->peak_pinned_bytes).text, report_floor_remark(&floor->run));
     report_rams(&(prose){.text = stdout}, floor);
     putchar('\n');
 

@@ -76,6 +76,7 @@ static void print_notes_once(const results *runs, size_t count)
         FILE *stream = must_have(open_memstream(&text, &length));
         const printable_text overflows = report_overflows(&runs[i].board, &runs[i].outside);
         report_board_warnings(stream, &runs[i].board);
+        report_ignored_demands(stream, &runs[i]);
         if (*overflows.text != '\0') {
             fprintf(stream, "With pools of %s, %s.\n", report_pool_list(&runs[i].board).text,
                     overflows.text);
