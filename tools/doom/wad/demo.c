@@ -17,8 +17,8 @@ static bool check_version(unsigned version, failure *why)
         return fail(why, "the demo is of a DOOM version before 1.4; the engine plays 1.9");
     }
     if (version < OLDEST_STATED_VERSION || version > VERSION_LONGTICS) {
-        return fail(why, "not a demo of DOOM 1.9: its version byte is %u, not %d", version,
-                    VERSION_1_9);
+        return fail(why, "not a demo of DOOM 1.9: its version byte is %u, not %d or %d", version,
+                    VERSION_1_9, VERSION_LONGTICS);
     }
     return version == VERSION_1_9 || version == VERSION_LONGTICS ||
            fail(why, "the demo is of DOOM version 1.%u; the engine plays 1.9", version - 100);
