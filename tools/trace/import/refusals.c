@@ -37,12 +37,17 @@ bool judge_write(refusal_judge *judge, const trace_event *event, failure *why)
     return judge->waiting.count < EVENTS_OF_A_SURVIVOR || judge_decide(judge, true, why);
 }
 
-static bool write_survived(refusal_judge *judge, const refusal *refused, failure *why)
+static trace_event count_survived(refusal_judge *judge, const refusal *refused)
 {
-    const trace_event event = {TRACE_REFUSED, refused->tag, refused->resized_id,
-                               .object = &refused->request};
     judge->survived++;
-    return judge_write(judge, &event, why);
+    return (trace_event){TRACE_REFUSED, refused->tag, refused->resized_id,
+                         .object = &refused->request};
+}
+
+static bool write_survived(refusal_judge *judge, failure *why)
+{
+    const trace_event event = count_survived(judge, &judge->refused);
+    return trace_write(judge->writer, &event, why);
 }
 
 /* As if it had been granted and at once undone. A block is pinned, even if cache was asked for. */
@@ -65,8 +70,8 @@ bool judge_decide(refusal_judge *judge, bool survived, failure *why)
     }
     judge->is_open = false;
     judge->demanded_bytes = survived ? 0 : judge->refused.request.size;
-    bool written = survived ? write_survived(judge, &judge->refused, why)
-                            : write_demand(judge->writer, &judge->refused, why);
+    bool written =
+        survived ? write_survived(judge, why) : write_demand(judge->writer, &judge->refused, why);
     for (size_t i = 0; written && i < judge->waiting.count; i++) {
         written = trace_write(judge->writer, &judge->waiting.items[i], why);
     }
@@ -78,7 +83,8 @@ bool judge_decide(refusal_judge *judge, bool survived, failure *why)
 bool judge_refusal(refusal_judge *judge, const refusal *refused, failure *why)
 {
     if (judge->is_open && refused->request.size < judge->refused.request.size) {
-        return write_survived(judge, refused, why);
+        const trace_event event = count_survived(judge, refused);
+        return judge_write(judge, &event, why);
     }
     if (!judge_decide(judge, true, why)) {
         return false;

@@ -85,7 +85,8 @@ static bool has_input(unpacker *self)
 static ssize_t read_content(void *cookie, char *buffer, size_t size)
 {
     unpacker *self = cookie;
-    ZSTD_outBuffer output = {buffer, MIN(size, CHUNK_BYTES), 0};
+    ZSTD_outBuffer output = {.size = MIN(size, CHUNK_BYTES)};
+    output.dst = buffer;
     while (output.pos == 0 && self->found->state == PACKING_SOUND) {
         const bool has_more = has_input(self);
         if (ferror(self->file)) {

@@ -22,7 +22,7 @@ void notable_add(notable_frames *notable, const simulation *sim, const frame_rec
 {
     ranked_frame next = {frame->number, stall_total(&frame->stall.low), RANK_LISTED};
     while (notable->frames >> notable->halvings == LISTED_FRAMES_MAX ||
- sim_block_count(sim) >> notable->halvings > BLOCKS_WALKED_A_FRAME) {
+           sim_block_count(sim) >> notable->halvings > BLOCKS_WALKED_A_FRAME) {
         halve(&notable->listed);
         notable->halvings++;
     }

@@ -11,7 +11,7 @@ enum { BLOCKS_WALKED_A_FRAME = 8192 };
 
 typedef enum frame_rank {
     RANK_NONE,
-    RANK_LISTED,      /* any frame; in a longer run or a larger heap, the one of a few that stalls most */
+    RANK_LISTED,      /* any; in a long run or large heap, the worst of a few */
     RANK_SPIKE,       /* the one that stalls most in its stretch */
     RANK_LEVEL_START, /* or the first after a level */
     RANK_WORST,       /* among results.worst_frames, the peak of pinned bytes, or the run's end */

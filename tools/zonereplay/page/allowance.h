@@ -18,8 +18,10 @@ typedef struct run_position {
 /* Whether a table with so many entries may take those of this frame. */
 static inline bool allowance_covers(const run_position *now, size_t entries)
 {
-    static const double head_starts[FRAME_RANKS] = {
-        [RANK_LISTED] = 0.25, [RANK_SPIKE] = 0.4, [RANK_LEVEL_START] = 0.7, [RANK_WORST] = INFINITY};
+    static const double head_starts[FRAME_RANKS] = {[RANK_LISTED] = 0.25,
+                                                    [RANK_SPIKE] = 0.4,
+                                                    [RANK_LEVEL_START] = 0.7,
+                                                    [RANK_WORST] = INFINITY};
     const double all = fmin(ENTRIES_MIN + ENTRIES_PER_FRAME * (double)now->frames, ENTRIES_MAX);
     const double progress = (double)now->frames_done / (double)MAX(now->frames, 1);
     return (double)entries <= all * (head_starts[now->rank] + 0.75 * progress);

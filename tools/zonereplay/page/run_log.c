@@ -56,8 +56,8 @@ static void add_frame(run_log *log, simulation *sim, const frame_record *frame, 
         return;
     }
     const frame_detail causes = !add_causes(log, found) ? DETAIL_NONE
-                          : with_slow             ? DETAIL_ACCESSES
-                                                  : DETAIL_BLOCKS;
+                                : with_slow             ? DETAIL_ACCESSES
+                                                        : DETAIL_BLOCKS;
     const frame_detail heap = heap_log_add(&log->heap, sim, &log->now);
     const int64_t total = in_microseconds(stall_total(low));
     COLUMNS_ADD(
