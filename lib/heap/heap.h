@@ -85,7 +85,7 @@ struct zone_heap {
     /* While plain requests need no lock, limits or regard for cache, the home pool's length, or
      * less if a hint is for a smaller size; or else 0. */
     zone_word quick_size;
-    /* The home pool's length, if no hint can set a mark either; or else 0. As a length, it lets
+    /* The home pool's length, if no block has been packed either; or else 0. As a length, it lets
      * zone_free() test this and the pool at once. */
     zone_word markless_size;
     zone_word quick_head;  /* PLAIN_STATIC_HEAD, or 0 if no call may skip the lock and the checks */
@@ -184,9 +184,19 @@ ZONE_HOT bool pool_holds(const zone_pool *pool, const void *address)
     for (zone_block *block = first_block(pool); !is_end(pool, block); (block) = next_block(block))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* These two store nothing in a heap with a lock, as other threads read the sizes without it. */
 static inline void end_quick_paths(zone_heap *heap)
 {
-    heap->quick_size = heap->markless_size = 0;
+    if (heap->quick_size != 0) {
+        heap->quick_size = heap->markless_size = 0;
+    }
+}
+
+static inline void start_keeping_marks(zone_heap *heap)
+{
+    if (heap->markless_size != 0) {
+        heap->markless_size = 0;
+    }
 }
 
 /* Call when the blocks within a span have become one. */

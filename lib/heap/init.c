@@ -137,8 +137,7 @@ static void configure(zone_heap *heap, const zone_config *config, const zone_poo
         heap->quick_head = PLAIN_STATIC_HEAD;
         const zone_word length = home_pool(heap)->end - home_pool(heap)->start;
         heap->quick_size = WITH_CACHE ? unsteered_size(config, length) : length;
-        heap->markless_size =
-            heap->quick_size != 0 && !(WITH_CACHE && config->hint_count != 0) ? length : 0;
+        heap->markless_size = heap->quick_size != 0 ? length : 0;
         heap->unpark_size = lesser(MAX_PARKED_SPAN - HEADER_BYTES, heap->quick_size);
     }
 }

@@ -85,6 +85,7 @@ static bool has_known_heat(const zone_job *job)
 static zone_block *place_pinned(zone_job *job, zone_word leave)
 {
     zone_search *const search = &job->search;
+    start_keeping_marks(search->heap); /* packing moves one */
     if (has_habit(search->heap, ZONE_PACK_PINNED)) {
         job->purge_rate = RATE_ANY;
         return pack_by_heat(job, leave);

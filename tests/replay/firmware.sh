@@ -132,5 +132,5 @@ expect 0 zonereplay "${on_chip[@]}"
 contains "$out" 'This covers the zone alone. The trace lacks static data'
 refuses 'no record of malloc()' --pools 1M --malloc-in-zone
 expect 2 zonereplay plan "${on_chip[@]}" -o plan
-contains "$err" 'record it again'
+contains "$err" "record the program with this release's"
 [[ ! -e plan ]] || fail "a folder was left"

@@ -171,8 +171,10 @@ void assert_error(zone_heap *heap, zone_status status)
 
 size_t fill_heap(zone_heap *heap, size_t size, int tag, void **owners, size_t limit)
 {
+    /* largest_free is of a plain request, and an owner's pointer may take room. */
+    const size_t needed = size + (owners ? sizeof(void *) : 0);
     size_t count = 0;
-    while (count < limit && zone_get_stats(heap, ZONE_ALL_POOLS).largest_free >= size) {
+    while (count < limit && zone_get_stats(heap, ZONE_ALL_POOLS).largest_free >= needed) {
         void *block = zone_alloc(heap, size, tag, owners ? &owners[count] : NULL);
         assert_non_null(block);
         write_pattern(block, size, (uint32_t)count++);
