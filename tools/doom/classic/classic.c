@@ -39,7 +39,7 @@ static const header_work mark_used = {.reads = 5, .writes = 3};
 static const header_work mark_free = {.reads = 5, .writes = 3};
 
 /* Tells the meter of that work. */
-static void charge(const block *item, header_work work)
+static inline void charge(const block *item, header_work work)
 {
     for (size_t i = 0; i < work.reads; i++) {
         meter_record((const uint32_t *)item + i, false);
