@@ -79,10 +79,13 @@ export async function showsLines(browser, lines) {
   for (const line of lines) includes(page, squeezed(line).replace(/^\$ |:$| \\$/g, ""));
 }
 
-// Nothing sticks out of the window, and no text is cut short.
+// Nothing sticks out of the window, and no text is cut short. In a tall window the scroll bar comes
+// only as the page fills, and must not leave a chart drawn for another width.
 export async function fitsTheWindow(browser, file) {
   for (const width of [480, 1024]) {
-    await browser.open(file, { width });
+    await browser.open(file, { width, height: 5500 });
+    assert.deepEqual(await browser.run(() => [...document.querySelectorAll("canvas")]
+      .filter((it) => it.checkVisibility() && it.width !== it.clientWidth).map((it) => it.ariaLabel)), []);
     assert.deepEqual(await browser.run(() => [...document.querySelectorAll("html, main *:not(.scroll)")]
       .filter((it) => !it.closest(".chart") && it.clientWidth > 0 && it.scrollWidth > it.clientWidth + 1)
       .map((it) => it.outerHTML.slice(0, 80))), []);

@@ -22,6 +22,7 @@ await runChecks({
     assert.deepEqual((await browser.texts("#key-figures .value")).slice(0, 3), Array(3).fill("unknown"));
     assert.deepEqual((await browser.rows("#table"))[0].slice(-2), ["unknown", "unknown"]);
     assert.deepEqual((await browser.rows("#comparison"))[1], ["Stall", "unknown", "unknown"]);
+    assert.doesNotMatch(await browser.text("#comparison"), /rebuilds|Loads/);
     assert.equal((await browser.rows("#worst"))[0][2], "unknown");
   },
 

@@ -189,6 +189,11 @@ const char *report_part_label(const results *run, stall_cause cause)
     return part_label(cause, report_uses_flash(run));
 }
 
+bool report_has_part(const results *run, stall_cause cause)
+{
+    return !run->run.malloc_only || (cause != STALL_STORAGE && cause != STALL_REBUILDS);
+}
+
 printable_text report_frame_cause(const frame_record *frame)
 {
     const stall *low = &frame->stall.low;

@@ -60,6 +60,9 @@ bool report_uses_cache(const results *run);
 /* A part of the stall as people read it: stall_cause_text(), or "slow RAM and flash". */
 const char *report_part_label(const results *run, stall_cause cause);
 
+/* A program that only calls malloc() has no loads or rebuilds to speak of. */
+bool report_has_part(const results *run, stall_cause cause);
+
 /* One line, if the board's storage is assumed. */
 void report_slow_card(FILE *out, const results *run);
 

@@ -248,7 +248,7 @@ static void print_parts(FILE *out, const results *run)
     const stall_range *cost = &run->stall;
     const bool known = run->run.has_accesses;
     for (stall_cause cause = 0; cause < STALL_CAUSES; cause++) {
-        if (run->run.malloc_only && (cause == STALL_STORAGE || cause == STALL_REBUILDS)) {
+        if (!report_has_part(run, cause)) {
             continue;
         }
         fprintf(out, "%s%s %s", cause > 0 ? " + " : "", report_part_label(run, cause),

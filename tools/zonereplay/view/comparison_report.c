@@ -21,14 +21,18 @@ static size_t list_totals(const results *run, total *list)
     list[count++] = (total){"Stall", if_counted(run, format_stall(cost))};
     for (stall_cause cause = 0; cause < STALL_CAUSES; cause++) {
         const short_text part = format_seconds_range(cost->low.of[cause], cost->high.of[cause]);
-        list[count++] = (total){report_part_label(run, cause),
-                                stall_needs_accesses(cause) ? if_counted(run, part) : part};
+        if (report_has_part(run, cause)) {
+            list[count++] = (total){report_part_label(run, cause),
+                                    stall_needs_accesses(cause) ? if_counted(run, part) : part};
+        }
     }
     list[count++] = (total){
         run->run.frame_calls > 0 ? "p99 a step" : "p99 a frame",
         if_counted(run, format_seconds_range(run->frame_stall_low.p99, run->frame_stall_high.p99))};
-    list[count++] = (total){"Loads", format_count(run->total.loads)};
-    list[count++] = (total){"Loaded", format_traffic(run->total.load_bytes)};
+    if (report_has_part(run, STALL_STORAGE)) {
+        list[count++] = (total){"Loads", format_count(run->total.loads)};
+        list[count++] = (total){"Loaded", format_traffic(run->total.load_bytes)};
+    }
     list[count++] = (total){"Moved", format_traffic(run->total.moved_bytes)};
     list[count++] = (total){"Headroom", format_memory(run->headroom_bytes)};
     return count;
