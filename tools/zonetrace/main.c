@@ -8,8 +8,7 @@ static const command commands[] = {
     {"check", "Find memory bugs that only a small heap would show", check_command},
     {"info", "Check a trace and say what it holds", info_command},
     {"export", "Write a trace as text", export_command},
-    {"import", "Make a trace of a capture, or of ESP-IDF's, heaptrack's or other logs",
-     import_command},
+    {"import", "Make a trace of a capture, a heap trace or another log", import_command},
 };
 
 int main(int argc, char **argv)
