@@ -108,5 +108,9 @@ bool replay_with_foresight(const sim_scope *scope, const sim_config *config, res
     seated.observer = NULL;
     g_autofree uint8_t *pool_of_row = learn_table(scope, &seated, &seating.count, why);
     seating.pool_of_row = pool_of_row;
-    return pool_of_row != NULL && sim_run(scope, &seated, 1, out, why);
+    const bool replayed = pool_of_row != NULL && sim_run(scope, &seated, 1, out, why);
+    /* These rows are the seats, which grow with every visit to a level. */
+    g_clear_pointer(&out->objects.items, free);
+    out->objects.count = out->objects.capacity = 0;
+    return replayed;
 }

@@ -1,16 +1,11 @@
 #include "zonereplay/page/page.h"
 
-#include <string.h>
-#include <zlib.h>
-
+#include "zonereplay/page/data_element.h"
 #include "zonereplay/page/overview.h"
 #include "zonereplay/page/run_facts.h"
 
 /* The style, the body and all of script/, which the build turns into arrays. */
 extern const unsigned char embedded_style[], embedded_body[], embedded_script[];
-
-/* Slower levels make a page a twentieth smaller. */
-enum { COMPRESSION_LEVEL = 4 };
 
 typedef struct page_runs {
     run_log logs[COMPARED_RUNS];
@@ -52,37 +47,23 @@ static bool compare_both(page_runs *runs, const page_request *asked, failure *wh
     return true;
 }
 
-/* In Base64, no name can end the element or open a comment. */
-static void write_data(FILE *target, const char *json, size_t length)
-{
-    uLongf packed_length = compressBound(length);
-    g_autofree Bytef *packed = allocate(packed_length, 1);
-    const int status =
-        compress2(packed, &packed_length, (const Bytef *)json, length, COMPRESSION_LEVEL);
-    g_autofree char *text =
-        g_base64_encode(must_have(status == Z_OK ? packed : NULL), packed_length);
-    fprintf(target, "<script type=\"application/octet-stream\">%s</script>\n", text);
-}
-
 static void write_overview(FILE *target, const page_runs *runs, const explanation *found,
                            const page_request *asked)
 {
     json_t *overview = overview_json(found, &runs->compared, asked->typed, asked->stated);
-    g_autofree char *json = must_have(json_dumps(overview, JSON_COMPACT));
-    write_data(target, json, strlen(json));
+    FILE *stream = open_data_element(target);
+    json_dumpf(overview, stream, JSON_COMPACT);
+    fclose(stream);
     json_decref(overview);
 }
 
 static void write_run(FILE *target, const run_log *log, const results *run, const results *floor)
 {
-    g_autofree char *json = NULL;
-    size_t length = 0;
-    FILE *stream = must_have(open_memstream(&json, &length));
+    FILE *stream = open_data_element(target);
     json_t *about = run_facts_json(run, log, floor);
     run_log_write(log, about, run->board.pool_count, stream);
     json_decref(about);
     fclose(stream);
-    write_data(target, json, length);
 }
 
 bool write_page(FILE *target, const page_request *asked, failure *why)
