@@ -249,6 +249,24 @@ TEST(repeats_play_the_levels_again_but_not_what_happens_once)
     assert_int_equal(run.pools[0].last.pinned_blocks, 3);
 }
 
+TEST(a_block_that_the_trace_cuts_short_does_not_live_on_in_the_next_pass)
+{
+    script_begin(trace, NULL);
+    script_level("ONLY");
+    script_alloc(1, 100, STATIC, "fade");
+    script_alloc(2, 3000, STATIC, "fade");
+    script_frames(2);
+    script_free(2);
+    script_frames(2);
+    script_alloc(2, 3000, STATIC, "fade");
+    script_frames(1);
+    script_end();
+    replay("4K", SIM_CLASSIC, (sim_scope){.repeats = 3});
+    assert_true(run.fits);
+    assert_int_equal(run.peak_pinned_bytes, 3100);
+    assert_int_equal(run.pools[0].last.pinned_blocks, 2);
+}
+
 TEST(configurations_run_together_give_what_each_gives_alone)
 {
     enum { COUNT = 9 };
@@ -442,6 +460,7 @@ int main(void)
         cmocka_unit_test(a_level_can_be_judged_although_another_does_not_fit),
         cmocka_unit_test(a_range_of_frames_counts_only_those_but_must_be_reached),
         cmocka_unit_test(repeats_play_the_levels_again_but_not_what_happens_once),
+        cmocka_unit_test(a_block_that_the_trace_cuts_short_does_not_live_on_in_the_next_pass),
         cmocka_unit_test(configurations_run_together_give_what_each_gives_alone),
         cmocka_unit_test(a_trace_with_many_blocks_is_shared_out_in_smaller_groups),
         cmocka_unit_test(the_simulations_books_agree_with_the_allocators_own),

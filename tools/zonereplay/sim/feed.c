@@ -1,5 +1,6 @@
 /* A later pass reads the trace again and rewrites it to follow on from the pass before:
  * - What precedes the first level is start-up, and does not happen again.
+ * - A block that only the end of the trace kept from being freed is freed first.
  * - An allocation whose block is still alive from an earlier pass was a one-off, and is skipped.
  * - Other blocks get ids above all of the trace's own, so that they collide with no survivor. */
 #include "zonereplay/sim/feed.h"
@@ -10,7 +11,9 @@
 #include "trace/validate.h"
 
 typedef struct live_block {
-    uint64_t ordinal;  /* among the allocations of a pass, from 1 */
+    uint64_t ordinal; /* among the allocations of a pass, from 1 */
+    uint64_t frame;   /* of its allocation, over all passes */
+    uint32_t site;
     uint32_t id;       /* as the simulation knows it */
     uint32_t trace_id; /* as the trace knows it */
     uint8_t tag;       /* 0 once it has ended */
@@ -26,13 +29,16 @@ struct feed {
 
     bool has_levels;
     bool in_start_up;
+    uint64_t frame;
     uint64_t allocations;
+    uint64_t start_up_allocations;
     uint32_t trace_id_limit;
     uint32_t id_limit;
     ARRAY_OF(live_block) blocks; /* by id */
     ARRAY_OF(uint32_t) ids;      /* by the trace's id; 0 for a block that is not played */
     ARRAY_OF(uint32_t) spare_ids;
-    ARRAY_OF(live_block) survivors; /* of earlier passes, latest allocation first */
+    ARRAY_OF(uint64_t) longest_lives; /* by site: the most frames that a freed block was seen in */
+    ARRAY_OF(live_block) survivors;   /* of earlier passes, latest allocation first */
     ARRAY_OF(trace_event) rewritten;
 };
 
@@ -69,37 +75,59 @@ static void begin_block(feed *source, const trace_event *event, uint32_t id)
     const uint32_t trace_id = event->id;
     const uint8_t tag = event->kind == TRACE_OUTSIDE ? OUTSIDE_TAG : event->tag;
     ARRAY_EXTEND(&source->blocks, (size_t)id + 1);
-    source->blocks.items[id] = (live_block){source->allocations, id, trace_id, tag};
+    ARRAY_EXTEND(&source->longest_lives, (size_t)event->object->site + 1);
+    source->blocks.items[id] =
+        (live_block){source->allocations, source->frame, event->object->site, id, trace_id, tag};
     source->ids.items[trace_id] = id;
 }
 
-static void end_block(feed *source, uint32_t id)
+/* NULL for a cached object, or a block that has ended. */
+static live_block *block_of(const feed *source, uint32_t id)
 {
-    live_block *block = id < source->blocks.count ? &source->blocks.items[id] : NULL;
-    if (block == NULL || block->tag == 0) {
-        return;
-    }
+    return id < source->blocks.count && source->blocks.items[id].tag != 0
+               ? &source->blocks.items[id]
+               : NULL;
+}
+
+static void end_block(feed *source, live_block *block)
+{
     block->tag = 0;
-    if (source->ids.items[block->trace_id] == id) {
+    if (source->ids.items[block->trace_id] == block->id) {
         source->ids.items[block->trace_id] = 0;
     }
-    if (id >= source->trace_id_limit) {
-        ARRAY_PUSH(&source->spare_ids, id);
+    if (block->id >= source->trace_id_limit) {
+        ARRAY_PUSH(&source->spare_ids, block->id);
     }
+}
+
+static uint64_t frames_lived(const feed *source, const live_block *block)
+{
+    return source->frame - block->frame + 1;
+}
+
+/* Whether the program has freed a block of the same call site that had lived as long. */
+static bool is_cut_short(const feed *source, const live_block *block)
+{
+    return block->ordinal > source->start_up_allocations &&
+           frames_lived(source, block) <= source->longest_lives.items[block->site];
 }
 
 /* Follows the blocks' ends and tags in the events that the simulation gets. */
 static void track(feed *source, const trace_event *event)
 {
-    if (event->kind == TRACE_RETAG) {
-        source->blocks.items[event->id].tag = event->tag;
-    } else if (event->kind == TRACE_FREE) {
-        end_block(source, event->id);
+    live_block *block = block_of(source, event->id);
+    if (event->kind == TRACE_FRAME) {
+        source->frame++;
+    } else if (event->kind == TRACE_RETAG && block != NULL) {
+        block->tag = event->tag;
+    } else if (event->kind == TRACE_FREE && block != NULL) {
+        raise_to(&source->longest_lives.items[block->site], frames_lived(source, block));
+        end_block(source, block);
     } else if (event->kind == TRACE_FREE_TAGS) {
         for (uint32_t id = 1; id < source->blocks.count; id++) {
-            const uint8_t tag = source->blocks.items[id].tag;
-            if (tag >= event->tag && tag <= event->value) {
-                end_block(source, id);
+            block = block_of(source, id);
+            if (block != NULL && block->tag >= event->tag && block->tag <= event->value) {
+                end_block(source, block);
             }
         }
     }
@@ -112,8 +140,10 @@ static void track_first_pass(feed *source, const trace_batch *batch)
         ARRAY_EXTEND(&source->ids, batch->id_limit);
     }
     for (const trace_event *event = batch->events; event < batch->events + batch->count; event++) {
-        source->has_levels |= event->kind == TRACE_LEVEL && event->id != 0;
-        if (event->kind == TRACE_ALLOC || event->kind == TRACE_OUTSIDE) {
+        if (event->kind == TRACE_LEVEL && event->id != 0 && !source->has_levels) {
+            source->has_levels = true;
+            source->start_up_allocations = source->allocations;
+        } else if (event->kind == TRACE_ALLOC || event->kind == TRACE_OUTSIDE) {
             source->allocations++;
             begin_block(source, event, event->id);
         }
@@ -188,7 +218,8 @@ static int by_falling_ordinal(const void *a, const void *b)
     return COMPARE(((const live_block *)b)->ordinal, ((const live_block *)a)->ordinal);
 }
 
-/* Leaves in `rewritten` the events that set every id's access counts to zero. */
+/* Leaves in `rewritten` the events that free what was cut short, and set every id's access counts
+ * to zero. */
 static bool begin_pass(feed *source, failure *why)
 {
     trace_reader_free(source->later);
@@ -198,11 +229,15 @@ static bool begin_pass(feed *source, failure *why)
     source->in_start_up = source->has_levels;
     source->survivors.count = 0;
     for (uint32_t id = 1; id < source->id_limit; id++) {
-        if (id < source->blocks.count && source->blocks.items[id].tag != 0) {
-            ARRAY_PUSH(&source->survivors, source->blocks.items[id]);
-        }
+        live_block *block = block_of(source, id);
         ARRAY_PUSH(&source->rewritten,
                    (trace_event){.kind = TRACE_ACCESS, .id = id, .counts = &no_counts});
+        if (block != NULL && is_cut_short(source, block)) {
+            ARRAY_PUSH(&source->rewritten, (trace_event){.kind = TRACE_FREE, .id = id});
+            end_block(source, block);
+        } else if (block != NULL) {
+            ARRAY_PUSH(&source->survivors, *block);
+        }
     }
     ARRAY_SORT(&source->survivors, by_falling_ordinal);
     return source->later != NULL;
@@ -262,6 +297,7 @@ void feed_free(feed *source)
     free(source->blocks.items);
     free(source->ids.items);
     free(source->spare_ids.items);
+    free(source->longest_lives.items);
     free(source->survivors.items);
     free(source->rewritten.items);
     free(source);
