@@ -176,7 +176,8 @@ TEST(heaptrack_data_has_call_sites_and_says_what_it_lacks)
     failure why;
     g_autofree char *text = convert_file(SAMPLES "heaptrack.txt", &why);
     assert_mentions(text, "description \"./game --level 1\"\npointer-size 0\nframe-calls 100\n"
-                          "gap resizes\ngap addresses\naccesses no\nmalloc-only yes\n"
+                          "gap resizes\ngap addresses\ngap rare-calls\n"
+                          "accesses no\nmalloc-only yes\n"
                           "name 1 \"main (main.c:12)\"\nalloc 1 100 1 site=1\n"
                           "alloc 2 100 1 site=1\nname 2 \"load_map (main.c:30)\"\n"
                           "alloc 3 32 1 site=2\nfree 3\nalloc 3 32 1 site=1\nresize 3 512\nfree 2\n"
@@ -189,6 +190,16 @@ TEST(heaptrack_data_has_call_sites_and_says_what_it_lacks)
     assert_string_equal(from_zstd, text);
 }
 
+TEST(an_inlined_function_of_the_cpp_library_is_told_by_its_header)
+{
+    failure why;
+    g_autofree char *text =
+        convert("v 10100 2\ns thread<int>\ns /usr/include/c++/12/bits/std_thread.h\ns main\n"
+                "s game.cc\ni 1 0 1 2 8e 3 4 d\nt 1 0\na 8 1\n+ 0\n# ips: 1\n",
+                &why);
+    assert_mentions(text, "name 1 \"main (game.cc:13)\"");
+}
+
 TEST(heaptrack_data_may_be_old_attached_or_have_long_names)
 {
     failure why;
@@ -196,7 +207,8 @@ TEST(heaptrack_data_may_be_old_attached_or_have_long_names)
     g_autofree char *input =
         format_text("v 10100 2\nA\ns %s\ni 1 0 1\nt 1 0\na 8 1\n+ 0\n# ips: 1\n", long_name);
     g_autofree char *text = convert(input, &why);
-    assert_mentions(text, "gap earlier-blocks\naccesses no\nmalloc-only yes\nname 1 \"fff");
+    assert_mentions(
+        text, "gap earlier-blocks\ngap rare-calls\naccesses no\nmalloc-only yes\nname 1 \"fff");
     assert_mentions(text, "fff...\"\nalloc 1 8 1 site=1\n");
 }
 
@@ -255,6 +267,7 @@ int main(void)
         cmocka_unit_test(compressed_data_with_any_byte_changed_is_refused_or_the_same),
         cmocka_unit_test(the_cpp_library_is_never_a_call_site),
         cmocka_unit_test(heaptrack_data_has_call_sites_and_says_what_it_lacks),
+        cmocka_unit_test(an_inlined_function_of_the_cpp_library_is_told_by_its_header),
         cmocka_unit_test(heaptrack_data_may_be_old_attached_or_have_long_names),
         cmocka_unit_test(heaptrack_data_cut_anywhere_is_refused_or_incomplete),
         cmocka_unit_test(senseless_heaptrack_data_is_refused_with_its_line),

@@ -1,7 +1,8 @@
 #include "common/results/gaps.h"
 
-const char *const gap_words[GAPS] = {"freed-blocks", "lost-records", "earlier-blocks", "free-times",
-                                     "capabilities", "resizes",      "addresses"};
+const char *const gap_words[GAPS] = {"freed-blocks", "lost-records", "earlier-blocks",
+                                     "free-times",   "capabilities", "resizes",
+                                     "addresses",    "rare-calls"};
 
 const gap_wording gap_wordings[GAPS] = {
     [GAP_FREED_BLOCKS] = {"every block that was freed, as it is of HEAP_TRACE_LEAKS",
@@ -20,4 +21,6 @@ const gap_wording gap_wordings[GAPS] = {
         {"the difference between realloc(), and free() with malloc()",
          "a free before a larger allocation counts as realloc(), so the need may be too high"},
     [GAP_ADDRESSES] = {"addresses, and so which of several like blocks a free ends",
-                       "the latest goes first, which may shift fragmentation either way"}};
+                       "the latest goes first, which may shift fragmentation either way"},
+    [GAP_RARE_CALLS] = {"any call of memalign() or pvalloc(), and any free by realloc(block, 0)",
+                        "with the first two the need is too low, and with the last too high"}};

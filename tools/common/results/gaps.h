@@ -14,6 +14,7 @@ typedef enum history_gap {
     GAP_CAPABILITIES,
     GAP_RESIZES,
     GAP_ADDRESSES,
+    GAP_RARE_CALLS,
     GAPS
 } history_gap;
 

@@ -109,6 +109,12 @@ static bool wraps(heaptrack_parser *parser, const char *function)
     return known != NULL;
 }
 
+/* An inlined function may be named without its namespace. */
+static bool is_of_cpp_library(source_place place)
+{
+    return place.file != NULL && strstr(place.file, "/include/c++/") != NULL;
+}
+
 /* A trace keeps the end of a long name, but it is the start that tells a C++ function. */
 static const char *keep_site(heaptrack_parser *parser, source_place place)
 {
@@ -136,7 +142,9 @@ static bool take_frames(heaptrack_parser *parser, char *cursor, caller *found, f
             place.line = (int)MIN(line, INT32_MAX);
             place.file = line != 0 ? place.file : NULL;
             found->outermost = keep_site(parser, place);
-            found->site = wraps(parser, place.function) ? NULL : found->outermost;
+            const bool is_skipped = wraps(parser, place.function) ||
+                                    (is_of_cpp_library(place) && wraps(parser, "std::"));
+            found->site = is_skipped ? NULL : found->outermost;
         }
     }
     return true;
@@ -342,6 +350,7 @@ bool import_heaptrack(import_job *job, failure *why)
     ARRAY_EXTEND(&parser.stacks, 1);
     ARRAY_EXTEND(&parser.next_block, 1);
     import_malloc_start(job, "heaptrack data");
+    job->header.gaps |= 1 << GAP_RARE_CALLS;
     job->lines.cuts_long_lines = true; /* the names of C++ templates have no limit */
     const bool understood = read_lines(&parser, why);
     free((void *)parser.strings.items);
