@@ -56,6 +56,10 @@ done
 expect 2 zonereplay game.ztrace --pools 1M --leave-out Skin
 contains "$err" "could be 'SKIN' or 'skin'"
 
+echo "Cuts say when they are not of the run that was asked for"
+expect 0 zonereplay explain game.ztrace --pools 1M --frames 1-2
+contains "$out" 'one pass of the whole trace'
+
 echo "A board without flash is told what flash would save, but is not advised to use it"
 expect 1 zonereplay explain game.ztrace --board spresense --pools 100K,48K
 contains "$out" 'in memory-mapped flash. This board has no memory-mapped flash'
@@ -76,3 +80,9 @@ smallest=$(jq '.cuts[] | select(.kind == "brief").min_bytes' "$out")
 expect 0 zonereplay game.ztrace --leave-out fade --pools "$smallest"
 expect 1 zonereplay game.ztrace --leave-out fade --pools $((smallest - 256)) --json
 holds '.failure.frame == 206'
+
+echo "A name can be given as it is printed"
+write_trace <<< 'name 1 "a\x09b\xFF"; alloc 1 40000 1 site=1; frame 1'
+expect 1 zonereplay game.ztrace --pools 16K
+contains "$out" 'a\x09b\xFF'
+expect 0 zonereplay game.ztrace --pools 16K --leave-out 'a\x09b\xFF'

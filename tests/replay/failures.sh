@@ -18,12 +18,26 @@ write_trace <<< 'alloc 1 40000 1; alloc 2 40 1; resize 1 41000; frame 1'
 expect 1 zonereplay explain game.ztrace --pools 64K
 contains "$out" 'to resize a block of 40,000'
 contains "$out" 'cannot grow where it lies'
+write_trace <<< 'name 1 "grow"; alloc 1 3000 1 site=1; resize 1 9000; frame 1; resize 1 50000; frame 1'
+expect 1 zonereplay explain game.ztrace --pools 32K,32K
+contains "$out" 'each is too small for this one'
+contains "$out" 'bytes for this request'
+expect 1 zonereplay game.ztrace --pools 32K,32K --html page.html
+page_data page.html
+holds '.[1].about.tables.sites | .rows[0][.columns | map(.title) | index("Largest")] == 9000'
+
+echo "A request that no pool suits says what it needs"
+write_trace <<< 'alloc 1 100 1 placement=2 pool=2 caps=17; frame 1'
+expect 1 zonereplay explain game.ztrace --pools 16K,16K
+contains "$out" 'needs a pool of index 2 with caps dma+16,'
 
 echo "A failure before the chosen frames goes by its own need"
 write_trace <<< 'alloc 1 40000 1; alloc 2 40000 1; free 2; frame 1; frame 1; frame 1'
 expect 1 zonereplay explain game.ztrace --pools 64K --frames 1-2
 contains "$out" 'no allocator could fit in 64K'
 contains "$out" 'pins 80,000 bytes in frame 0, before the frames that are counted'
+expect 1 zonereplay game.ztrace --pools 64K --frames 1-2
+contains "$out" '40,000 bytes at the failure, which comes before anything is counted'
 
 echo "A recording that is cut short says so when it fails too"
 write_trace <<< 'alloc 1 40000 1; frame 1; incomplete yes'

@@ -175,6 +175,11 @@ static void print_traffic(FILE *out, const results *run)
 {
     const activity *total = &run->total;
     report_label(out, "Pinned");
+    if (run->failure.is_uncounted && run->peak_pinned_bytes == 0) {
+        fprintf(out, "%s bytes at the failure, which comes before anything is counted\n",
+                format_count(run->failure.pinned_bytes).text);
+        return;
+    }
     fprintf(out, "%s bytes at the peak%s\n", format_count(run->peak_pinned_bytes).text,
             run->fits ? report_floor_remark(&run->run) : ", up to the failure");
     if (run->run.malloc_only) {

@@ -83,6 +83,8 @@ typedef struct failure_result {
     uint64_t pinned_bytes; /* payload, without the request */
     uint64_t grown_from;   /* if it was to resize a block, that block's size; or else 0 */
     uint32_t barred_pools; /* a bit for each pool that the request may not use */
+    uint32_t caps;         /* that the request needs */
+    int required_pool;     /* its index, or -1 */
     bool is_uncounted;     /* it came before the frames that are counted */
 } failure_result;
 

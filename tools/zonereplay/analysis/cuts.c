@@ -129,7 +129,7 @@ static void propose_mapping(const cutter *self)
 static bool takes_ram(const cutter *self, const origin *from)
 {
     const board *target = &self->config->board;
-    return *from->name != '\0' && !from->has_cached &&
+    return *from->name != '\0' && !from->has_cached && from->own_peak > 0 &&
            (from->part == REGION_CONSTANTS
                 ? board_home(target, REGION_CONSTANTS) < target->pool_count
                 : from->part != REGION_CODE && from->part != REGION_STACK);

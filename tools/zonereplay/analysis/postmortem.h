@@ -41,6 +41,12 @@ static inline uint64_t least_need(const results *run, const results *floor)
                failed->is_uncounted ? failed->pinned_bytes + failed->size - failed->grown_from : 0);
 }
 
+static inline uint64_t least_need_frame(const results *run, const results *floor)
+{
+    return least_need(run, floor) == floor->peak_pinned_bytes ? floor->peak_frame
+                                                              : run->failure.frame;
+}
+
 /* Fills a zeroed `report`, in on_end of a run that has failed. */
 void postmortem_examine(postmortem *report, simulation *sim);
 

@@ -72,7 +72,8 @@ static advice *propose_cut(const adviser *self, const cut *it)
     entry->config.variant.supposed = suppositions_copy(&it->variant.supposed);
     entry->needs =
         it->needs_flash && !board_has_flash(&self->config->board) ? EFFORT_RAM : EFFORT_PROGRAM;
-    entry->action = it->kind == CUT_ALL ? printable("Make all of those cuts") : it->action;
+    entry->action =
+        it->kind == CUT_ALL ? printable("Make all the cuts of 'What to cut'") : it->action;
     return entry;
 }
 

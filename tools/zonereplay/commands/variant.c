@@ -75,7 +75,8 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Letter case tells a symbol from a lump, so it is ignored only where that leaves one name. */
+/* Letter case tells a symbol from a lump, so it is ignored only where that leaves one name.
+ * A name may also be given as reports print it. */
 static bool resolve_name(supposition *item, GHashTable *names, failure *why)
 {
     if (g_hash_table_contains(names, item->name)) {
@@ -87,7 +88,7 @@ static bool resolve_name(supposition *item, GHashTable *names, failure *why)
     const char *option = supposition_option(item->kind);
     const char *found = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (g_ascii_strcasecmp(all[i], item->name) != 0) {
+        if (g_ascii_strcasecmp(printable(all[i]).text, printable(item->name).text) != 0) {
             continue;
         }
         if (found != NULL) {

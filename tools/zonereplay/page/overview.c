@@ -100,9 +100,9 @@ static json_t *key_figures_of(const explanation *found)
         add_figure(list, "Shortfall", format_count(found->heap.shortfall).text,
                    "bytes, for this request");
     }
-    add_figure(list, "Pinned at the peak", format_memory(found->floor.peak_pinned_bytes).text,
+    add_figure(list, "Pinned at the peak", format_memory(least_need(run, &found->floor)).text,
                printable_format("in %s, beside %s of pools",
-                                report_when(run, found->floor.peak_frame).text,
+                                report_when(run, least_need_frame(run, &found->floor)).text,
                                 format_memory(pool_bytes(&run->board)).text)
                    .text);
     return list;

@@ -149,6 +149,14 @@ void totals_add_accesses(simulation *sim, uint32_t id, size_t pool, const trace_
     row->stall.slow_tier = seconds;
 }
 
+void totals_note_resize(simulation *sim, uint32_t id)
+{
+    if (sim->totals != NULL) {
+        raise_to(&sim->out->objects.items[sim->details.items[id].row].size,
+                 sim->slots.items[id].size);
+    }
+}
+
 void totals_note_usage(simulation *sim, const trace_event *event)
 {
     if (sim->totals != NULL) {

@@ -36,6 +36,7 @@ void totals_add_eviction(simulation *sim, uint32_t id, const activity *eviction)
 void totals_add_rebuild_step(simulation *sim, uint32_t id, const trace_counts *counts);
 void totals_change_pinned(simulation *sim, uint32_t id, int64_t bytes);
 
+void totals_note_resize(simulation *sim, uint32_t id);
 void totals_note_usage(simulation *sim, const trace_event *event);
 
 /* Takes what is pinned now as a candidate for each row's peak. */

@@ -251,6 +251,7 @@ static void resize(simulation *sim, uint32_t id, uint32_t size)
     sim->details.items[id].was_resized = true;
     if (item->elsewhere) {
         item->size = size;
+        totals_note_resize(sim, id);
     }
     while (item->payload != NULL && is_pinned(item->tag) && is_running(sim)) {
         if (heap_resize(&sim->heap, item->payload, size, &block, &cause)) {
@@ -263,6 +264,7 @@ static void resize(simulation *sim, uint32_t id, uint32_t size)
             vacate(sim, id);
             item->size = size;
             arrive(sim, id, &block);
+            totals_note_resize(sim, id);
             return;
         }
         refuse(sim, (refused_request){object, item->tag, cause, item->size});

@@ -174,6 +174,9 @@ void timeline_fail(simulation *sim, const refused_request *refused)
                                     .tag = refused->tag,
                                     .grown_from = refused->grown_from,
                                     .barred_pools = pools_barred_to(sim, object),
+                                    .caps = object->caps,
+                                    .required_pool =
+                                        object->placement == ZONE_PLACE_REQUIRE ? object->pool : -1,
                                     .is_uncounted = !sim->counting,
                                     .level = sim->out->levels.items[sim->out->level].name,
                                     .site = sim_name(sim, object->site),

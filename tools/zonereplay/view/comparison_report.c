@@ -67,7 +67,9 @@ void allocators_print(prose *out, const comparison *compared)
         }
     }
     if (compared->shared == NULL) {
-        fputs("One stops at once, so there are no totals to compare.\n", out->text);
+        fputs("One stops before it has ended a frame that is counted, so there are no totals to "
+              "compare.\n",
+              out->text);
     } else {
         fprintf(out->text, "The totals of both are over the same %s%s.\n",
                 report_length(compared->shared).text,

@@ -52,6 +52,10 @@ void cuts_print(prose *out, const explanation *found)
     if (list->entries.count > 0) {
         prose_heading(out, "What to cut, judged by this trace alone. Each saving was replayed, and "
                            "the options stack:");
+        if (!sim_scope_is_whole(found->scope) || found->config->allocator != SIM_ZONE) {
+            fputs("  These figures are of one pass of the whole trace, with the allocator zone.\n",
+                  out->text);
+        }
     }
     for (size_t i = 0; i < list->entries.count; i++) {
         const cut *it = &list->entries.items[i];

@@ -1,6 +1,7 @@
 /* Why an allocation failed. */
 #include <string.h>
 
+#include "common/board/keys.h"
 #include "zonereplay/view/reports.h"
 
 static void print_usable_pools(prose *out, const results *run)
@@ -18,6 +19,33 @@ static void print_usable_pools(prose *out, const results *run)
     }
 }
 
+static void print_demand(prose *out, const results *run)
+{
+    const failure_result *failed = &run->failure;
+    printable_text demand = {"a pool"};
+    if (failed->required_pool >= 0) {
+        append_text(&demand, " of index %d", failed->required_pool);
+    } else if (failed->caps == 0) {
+        append_text(&demand, " that is not exclusive");
+    }
+    const char *joiner = " with caps ";
+    for (uint32_t bit = 0; bit < 32; bit++) {
+        if (failed->caps >> bit & 1) {
+            append_text(&demand, "%s%s", joiner,
+                        bit + 1 < CAP_NAMES ? cap_names[bit + 1]
+                                            : short_format("%u", 1U << bit).text);
+            joiner = "+";
+        }
+    }
+    fprintf(out->text, "The request needs %s, and this board has none.\n", demand.text);
+}
+
+static bool lacks_room_for_a_copy(const failure_result *failed)
+{
+    return failed->grown_from > 0 &&
+           (failed->cause == ZONE_FULL || failed->cause == ZONE_FRAGMENTED);
+}
+
 static void print_moment(prose *out, const results *run, const postmortem *heap)
 {
     print_usable_pools(out, run);
@@ -28,7 +56,7 @@ static void print_moment(prose *out, const results *run, const postmortem *heap)
             format_count(run->failure.pinned_bytes).text);
     if (heap->shortfall > 0) {
         fprintf(out->text, "Shortfall: %s bytes for %s.\n", format_count(heap->shortfall).text,
-                run->failure.grown_from > 0 ? "a copy of this block" : "this request");
+                lacks_room_for_a_copy(&run->failure) ? "a copy of this block" : "this request");
     } else if (strcmp(run->run.allocator, sim_allocator_name(SIM_CLASSIC)) == 0) {
         fputs("That gap was large enough, but the classic zone's lap started inside it.\n",
               out->text);
@@ -42,12 +70,14 @@ static void print_moment(prose *out, const results *run, const postmortem *heap)
 static const char *cause_of(const failure_result *failed, const postmortem *heap)
 {
     const bool has_room_to_grow =
-        failed->grown_from > 0 && failed->size - failed->grown_from < heap->unpinned_bytes;
+        lacks_room_for_a_copy(failed) && failed->size - failed->grown_from < heap->unpinned_bytes;
     return has_room_to_grow ? "the block cannot grow where it lies, and a copy needs room beside it"
            : failed->cause == ZONE_FRAGMENTED ? "fragmentation"
-           : failed->cause != ZONE_FULL       ? "no pool suits the request"
-           : failed->barred_pools != 0        ? "the memory that the request may use is full"
-                                              : "bookkeeping and reserves";
+           : failed->cause == ZONE_TOO_LARGE
+               ? "a block cannot span pools, and each is too small for this one"
+           : failed->cause != ZONE_FULL ? "no pool suits the request"
+           : failed->barred_pools != 0  ? "the memory that the request may use is full"
+                                        : "bookkeeping and reserves";
 }
 
 static void print_cause(prose *out, const results *run, const postmortem *heap,
@@ -55,10 +85,10 @@ static void print_cause(prose *out, const results *run, const postmortem *heap,
 {
     const uint64_t budget = pool_bytes(&run->board);
     const uint64_t need = least_need(run, floor);
-    const bool is_at_peak = need == floor->peak_pinned_bytes;
     const printable_text when = printable_format(
-        is_at_peak ? "at its peak, in %s" : "in %s, before the frames that are counted",
-        report_when(run, is_at_peak ? floor->peak_frame : run->failure.frame).text);
+        need == floor->peak_pinned_bytes ? "at its peak, in %s"
+                                         : "in %s, before the frames that are counted",
+        report_when(run, least_need_frame(run, floor)).text);
     if (budget >= need && run->failure.barred_pools != 0) {
         fprintf(out->text, "Cause: %s.\n", cause_of(&run->failure, heap));
         return;
@@ -101,7 +131,11 @@ void failure_cause_print(prose *out, const results *run, const postmortem *heap,
                          const results *floor)
 {
     print_cause(out, run, heap, floor);
-    print_moment(out, run, heap);
+    if (run->failure.cause == ZONE_NO_POOL) {
+        print_demand(out, run);
+    } else {
+        print_moment(out, run, heap);
+    }
 }
 
 printable_text splitters_title(const results *run, const postmortem *heap)

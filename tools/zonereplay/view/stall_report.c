@@ -130,13 +130,17 @@ void worst_frames_print(prose *out, const results *run)
     if (run->worst_frame_count == 0) {
         return;
     }
-    prose_heading(out, "Worst frames:");
-    table_titles(&grid,
-                 run->run.malloc_only ? "Frame||stall|main cause" : "Frame|level|stall|main cause");
+    const bool in_steps = run->run.frame_calls > 0;
+    prose_heading(out, in_steps ? "Worst steps:" : "Worst frames:");
+    table_titles(&grid, in_steps               ? "Step|from call|stall|main cause"
+                        : run->run.malloc_only ? "Frame||stall|main cause"
+                                               : "Frame|level|stall|main cause");
     for (size_t i = 0; i < run->worst_frame_count && i < WORST_FRAMES_SHOWN; i++) {
         const frame_record *frame = &run->worst_frames[i];
         table_cell(&grid, "%s", format_count(frame->number).text);
-        table_cell(&grid, "%s", frame->level);
+        table_cell(&grid, "%s",
+                   in_steps ? format_count(frame->number * run->run.frame_calls).text
+                            : frame->level);
         table_cell(&grid, "%s", format_stall(&frame->stall).text);
         table_cell(&grid, "%s", report_frame_cause(frame).text);
     }

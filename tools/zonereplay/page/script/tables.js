@@ -63,8 +63,9 @@ function showRows() {
 
 function showTable() {
   const run = shownRun();
-  byId("tables-title").textContent = `Totals of ${run.name}` +
-    (run.failure ? " up to its failure" : "") + `, with the peak in ${frameName(run.peakFrame)}`;
+  byId("tables-title").textContent = `Totals of ${run.name}` + (run.failure?.isCounted === false
+    ? ": none, as its failure comes before anything is counted"
+    : `${run.failure ? " up to its failure" : ""}, with the peak in ${frameName(run.peakFrame)}`);
   for (const button of byId("tabs").children) button.ariaPressed = button.value === state.table;
   if (byId("search").value !== state.search) byId("search").value = state.search;
   rowLimit = ROWS_AT_FIRST;
