@@ -1,6 +1,6 @@
 /* A later pass reads the trace again and rewrites it to follow on from the pass before:
  * - What precedes the first level is start-up, and does not happen again.
- * - A block that only the end of the trace kept from being freed is freed first.
+ * - A block that the program would probably have freed, had the trace gone on, is freed first.
  * - An allocation whose block is still alive from an earlier pass was a one-off, and is skipped.
  * - Other blocks get ids above all of the trace's own, so that they collide with no survivor. */
 #include "zonereplay/sim/feed.h"
@@ -14,6 +14,7 @@ typedef struct live_block {
     uint64_t ordinal; /* among the allocations of a pass, from 1 */
     uint64_t frame;   /* of its allocation, over all passes */
     uint32_t site;
+    uint32_t size;     /* as allocated */
     uint32_t id;       /* as the simulation knows it */
     uint32_t trace_id; /* as the trace knows it */
     uint8_t tag;       /* 0 once it has ended */
@@ -37,8 +38,9 @@ struct feed {
     ARRAY_OF(live_block) blocks; /* by id */
     ARRAY_OF(uint32_t) ids;      /* by the trace's id; 0 for a block that is not played */
     ARRAY_OF(uint32_t) spare_ids;
-    ARRAY_OF(uint64_t) longest_lives; /* by site: the most frames that a freed block was seen in */
-    ARRAY_OF(live_block) survivors;   /* of earlier passes, latest allocation first */
+    GHashTable *longest_lives; /* by kind_of(): the most frames that a freed block was seen in */
+    bool is_freed_by_tag[UINT8_MAX + 1];
+    ARRAY_OF(live_block) survivors; /* of earlier passes, latest allocation first */
     ARRAY_OF(trace_event) rewritten;
 };
 
@@ -62,6 +64,7 @@ feed *feed_open(const sim_scope *scope, trace_detail detail, failure *why)
         free(source);
         return NULL;
     }
+    source->longest_lives = g_hash_table_new(NULL, NULL);
     return source;
 }
 
@@ -75,9 +78,13 @@ static void begin_block(feed *source, const trace_event *event, uint32_t id)
     const uint32_t trace_id = event->id;
     const uint8_t tag = event->kind == TRACE_OUTSIDE ? OUTSIDE_TAG : event->tag;
     ARRAY_EXTEND(&source->blocks, (size_t)id + 1);
-    ARRAY_EXTEND(&source->longest_lives, (size_t)event->object->site + 1);
-    source->blocks.items[id] =
-        (live_block){source->allocations, source->frame, event->object->site, id, trace_id, tag};
+    source->blocks.items[id] = (live_block){.ordinal = source->allocations,
+                                            .frame = source->frame,
+                                            .site = event->object->site,
+                                            .size = event->object->size,
+                                            .id = id,
+                                            .trace_id = trace_id,
+                                            .tag = tag};
     source->ids.items[trace_id] = id;
 }
 
@@ -105,11 +112,37 @@ static uint64_t frames_lived(const feed *source, const live_block *block)
     return source->frame - block->frame + 1;
 }
 
-/* Whether the program has freed a block of the same call site that had lived as long. */
+static void *kind_of(const live_block *block)
+{
+    return GSIZE_TO_POINTER(((size_t)block->site << 8 | block->tag) << 32 | block->size);
+}
+
+static uint64_t longest_life(const feed *source, const live_block *block)
+{
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(source->longest_lives, kind_of(block)));
+}
+
+/* Blocks of start-up, and those whose call site is unknown, say nothing of others. */
+static bool is_comparable(const feed *source, const live_block *block)
+{
+    return block->site != 0 && block->ordinal > source->start_up_allocations;
+}
+
+static void learn_life(feed *source, const live_block *freed)
+{
+    if (freed != NULL && is_comparable(source, freed) &&
+        frames_lived(source, freed) > longest_life(source, freed)) {
+        g_hash_table_insert(source->longest_lives, kind_of(freed),
+                            GSIZE_TO_POINTER(frames_lived(source, freed)));
+    }
+}
+
+/* Whether the program has freed a block just like it that had lived as long. A wrong yes could make
+ * a budget fit, so a block that the next pass will free by its tag waits for that. */
 static bool is_cut_short(const feed *source, const live_block *block)
 {
-    return block->ordinal > source->start_up_allocations &&
-           frames_lived(source, block) <= source->longest_lives.items[block->site];
+    return is_comparable(source, block) && !source->is_freed_by_tag[block->tag] &&
+           frames_lived(source, block) <= longest_life(source, block);
 }
 
 /* Follows the blocks' ends and tags in the events that the simulation gets. */
@@ -121,7 +154,6 @@ static void track(feed *source, const trace_event *event)
     } else if (event->kind == TRACE_RETAG && block != NULL) {
         block->tag = event->tag;
     } else if (event->kind == TRACE_FREE && block != NULL) {
-        raise_to(&source->longest_lives.items[block->site], frames_lived(source, block));
         end_block(source, block);
     } else if (event->kind == TRACE_FREE_TAGS) {
         for (uint32_t id = 1; id < source->blocks.count; id++) {
@@ -143,9 +175,16 @@ static void track_first_pass(feed *source, const trace_batch *batch)
         if (event->kind == TRACE_LEVEL && event->id != 0 && !source->has_levels) {
             source->has_levels = true;
             source->start_up_allocations = source->allocations;
+            g_hash_table_remove_all(source->longest_lives);
         } else if (event->kind == TRACE_ALLOC || event->kind == TRACE_OUTSIDE) {
             source->allocations++;
             begin_block(source, event, event->id);
+        } else if (event->kind == TRACE_FREE) {
+            learn_life(source, block_of(source, event->id));
+        } else if (event->kind == TRACE_FREE_TAGS) {
+            for (uint32_t tag = event->tag; tag <= MIN(event->value, UINT8_MAX); tag++) {
+                source->is_freed_by_tag[tag] = true;
+            }
         }
         track(source, event);
     }
@@ -297,7 +336,7 @@ void feed_free(feed *source)
     free(source->blocks.items);
     free(source->ids.items);
     free(source->spare_ids.items);
-    free(source->longest_lives.items);
+    g_hash_table_destroy(source->longest_lives);
     free(source->survivors.items);
     free(source->rewritten.items);
     free(source);
