@@ -30,6 +30,30 @@ echo "A request that no pool suits says what it needs"
 write_trace <<< 'alloc 1 100 1 placement=2 pool=2 caps=17; frame 1'
 expect 1 zonereplay explain game.ztrace --pools 16K,16K
 contains "$out" 'needs a pool of index 2 with caps dma+16,'
+write_trace <<< 'alloc 1 100 1 caps=1; frame 1'
+expect 1 zonereplay explain game.ztrace --pools 16K --set fast.exclusive=yes --set fast.caps=dma
+contains "$out" 'every pool is exclusive'
+
+echo "Between passes, a block that may live on is kept"
+sites='name 1 "L"; name 2 "grow"; name 3 "load"'
+for events in \
+    'level 1; alloc 1 40000 1; frame 1; frame 1; free 1; alloc 2 30000 1; frame 1; free 2; alloc 1 40000 1' \
+    'level 1; alloc 1 30000 1 site=2; frame 1; frame 1; free 1; alloc 2 40000 1 site=2' \
+    'alloc 1 40000 1 site=2; frame 1; frame 1; free 1; level 1; alloc 2 30000 1; free 2; alloc 1 40000 1 site=2' \
+    'level 1; alloc 2 30000 1; free 2; alloc 1 40000 2 site=2; frame 1; free 1; alloc 1 40000 1 site=2' \
+    'level 1; alloc 2 30000 1; free 2; free-tags 5 6; alloc 1 40000 5 site=2; frame 1; free 1; alloc 1 40000 5 site=2'; do
+    write_trace <<< "$sites; $events"
+    expect 0 zonereplay game.ztrace --pools 64K
+    expect 1 zonereplay game.ztrace --pools 64K --repeat 2
+done
+
+echo "A failure between two visits to the chosen level leaves the totals of the first"
+write_trace <<< 'name 1 A; name 2 B; level 1; alloc 1 100 1; frame 1
+    level 2; alloc 2 20000 1; frame 1; level 1; frame 1; level 2; alloc 3 60000 1; frame 1; level 1; frame 1'
+expect 1 zonereplay game.ztrace --pools 64K --level A --html page.html
+contains "$out" '20,100 bytes at the peak'
+page_data page.html
+holds '.[1].about.peakFrame == 2'
 
 echo "A failure before the chosen frames goes by its own need"
 write_trace <<< 'alloc 1 40000 1; alloc 2 40000 1; free 2; frame 1; frame 1; frame 1'

@@ -65,6 +65,7 @@ await runChecks({
     await browser.open(writePage("page.html", 1, "short.ztrace", "--pools", "72K", "--frames", "60-70").file);
     assert.deepEqual(await browser.texts("#position, #readout dd:first-of-type"),
       ["Frame 30, @second, the failure", "not counted"]);
+    includes(await browser.text("#tables-title"), "none, as its failure comes before anything is counted");
   },
 
   async "a heap of very many blocks opens at its peak, with that heap"(browser) {

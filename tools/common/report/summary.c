@@ -175,7 +175,7 @@ static void print_traffic(FILE *out, const results *run)
 {
     const activity *total = &run->total;
     report_label(out, "Pinned");
-    if (run->failure.is_uncounted && run->peak_pinned_bytes == 0) {
+    if (fails_before_counting(run)) {
         fprintf(out, "%s bytes at the failure, which comes before anything is counted\n",
                 format_count(run->failure.pinned_bytes).text);
         return;

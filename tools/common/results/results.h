@@ -235,6 +235,12 @@ double fragmentation_of(const zone_stats *stats);
 /* Whether the frame's stall can pass the board's frame budget. */
 bool frame_is_late(const board *target, const frame_record *frame);
 
+/* An uncounted failure may also lie between two visits to the chosen level. */
+static inline bool fails_before_counting(const results *run)
+{
+    return run->failure.is_uncounted && run->frames == 0 && run->peak_pinned_bytes == 0;
+}
+
 /* Why a run that fits decides nothing: "cut short" or "lacks blocks". NULL if it does decide. */
 static inline const char *run_omission(const run_description *run)
 {

@@ -47,7 +47,7 @@ json_t *run_facts_json(const results *run, const run_log *log, const results *fl
     json_t *out = json_object();
     json_put(out, "name", json_text(run->run.allocator));
     json_put(out, "openingFrame", json_count(opening_frame(run, &log->notable)));
-    json_put(out, "peakFrame", json_count(run->peak_frame));
+    json_put(out, "peakFrame", fails_before_counting(run) ? NULL : json_count(run->peak_frame));
     json_put(out, "levels", levels);
     json_put(out, "stride", json_count(UINT64_C(1) << log->notable.halvings));
     json_put(out, "failure", run->fits ? NULL : failure_of(run, &log->failure, floor));

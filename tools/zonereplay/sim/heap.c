@@ -72,6 +72,8 @@ bool heap_open(sim_heap *heap, const sim_config *config, sim_policy policy, bool
         classic_init(&setup->config);
     } else {
         heap->zone = heap->calls->init(&setup->config);
+        heap->init_failure =
+            setup->pools[last_open_pool(&config->board)].exclusive ? ZONE_NO_POOL : ZONE_TOO_LARGE;
     }
     return true;
 }
@@ -147,7 +149,7 @@ bool heap_alloc(sim_heap *heap, uint32_t id, const trace_object *object, int tag
         return classic_outcome(heap, payload, object->size, block, cause);
     }
     if (heap->zone == NULL) {
-        *cause = ZONE_TOO_LARGE;
+        *cause = heap->init_failure;
         return false;
     }
     const bool owns_late = object->late_owner && is_pinned(tag);

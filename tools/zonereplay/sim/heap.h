@@ -15,7 +15,8 @@ typedef struct owner_cell owner_cell;
 typedef struct sim_heap {
     sim_allocator allocator;
     const zone_calls *calls;
-    zone_heap *zone; /* NULL for the others, and if the pools are too small for its records */
+    zone_heap *zone;          /* NULL for the others, and if no pool can hold its records */
+    zone_status init_failure; /* the cause of every refusal in that case */
     struct heap_setup *setup;
     meter *meter;
     uint32_t unbounded_bytes; /* handed out so far, modulo 2^32 */

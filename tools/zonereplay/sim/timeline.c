@@ -55,7 +55,7 @@ static void update_counting(simulation *sim)
             }
         }
         activity_clear(&sim->this_frame, BOARD_MEMORIES_MAX);
-        sim->counting = counting;
+        sim->counting = sim->has_resumed = counting;
         sim->has_counted = true;
     }
 }
@@ -112,9 +112,10 @@ static void count_frame(simulation *sim, bool playing)
     for (size_t pool = 0; pool < sim->out->board.pool_count; pool++) {
         counters_note_peaks(sim, pool);
     }
-    if (sim->totals != NULL && sim->out->frames == 0) {
+    if (sim->totals != NULL && sim->has_resumed) {
         totals_note_pinned(sim);
     }
+    sim->has_resumed = false;
     counters_charge_rates(sim);
     shares_apply(sim);
     counters_book_classes(sim);

@@ -4,6 +4,11 @@
 #include "common/board/keys.h"
 #include "zonereplay/view/reports.h"
 
+static bool is_classic(const results *run)
+{
+    return strcmp(run->run.allocator, sim_allocator_name(SIM_CLASSIC)) == 0;
+}
+
 static void print_usable_pools(prose *out, const results *run)
 {
     printable_text names = {""};
@@ -57,7 +62,7 @@ static void print_moment(prose *out, const results *run, const postmortem *heap)
     if (heap->shortfall > 0) {
         fprintf(out->text, "Shortfall: %s bytes for %s.\n", format_count(heap->shortfall).text,
                 lacks_room_for_a_copy(&run->failure) ? "a copy of this block" : "this request");
-    } else if (strcmp(run->run.allocator, sim_allocator_name(SIM_CLASSIC)) == 0) {
+    } else if (is_classic(run)) {
         fputs("That gap was large enough, but the classic zone's lap started inside it.\n",
               out->text);
     } else {
@@ -74,7 +79,7 @@ static const char *cause_of(const failure_result *failed, const postmortem *heap
     return has_room_to_grow ? "the block cannot grow where it lies, and a copy needs room beside it"
            : failed->cause == ZONE_FRAGMENTED ? "fragmentation"
            : failed->cause == ZONE_TOO_LARGE
-               ? "a block cannot span pools, and each is too small for this one"
+               ? "a block cannot span pools, and each is too small for this one, less any reserve"
            : failed->cause != ZONE_FULL ? "no pool suits the request"
            : failed->barred_pools != 0  ? "the memory that the request may use is full"
                                         : "bookkeeping and reserves";
@@ -130,6 +135,12 @@ static void print_holders(prose *out, const char *title, const named_holders *li
 void failure_cause_print(prose *out, const results *run, const postmortem *heap,
                          const results *floor)
 {
+    if (run->board.pools[last_open_pool(&run->board)].exclusive && !is_classic(run)) {
+        fputs("Cause: every pool is exclusive, so zone_init() fails. It needs one that is not, for "
+              "the heap's records.\n",
+              out->text);
+        return;
+    }
     print_cause(out, run, heap, floor);
     if (run->failure.cause == ZONE_NO_POOL) {
         print_demand(out, run);

@@ -126,11 +126,11 @@ void costs_print(prose *out, const explanation *found)
 
 void worst_frames_print(prose *out, const results *run)
 {
-    table grid = {.layout = "rlrl"};
+    const bool in_steps = run->run.frame_calls > 0;
+    table grid = {.layout = in_steps ? "rrrl" : "rlrl"};
     if (run->worst_frame_count == 0) {
         return;
     }
-    const bool in_steps = run->run.frame_calls > 0;
     prose_heading(out, in_steps ? "Worst steps:" : "Worst frames:");
     table_titles(&grid, in_steps               ? "Step|from call|stall|main cause"
                         : run->run.malloc_only ? "Frame||stall|main cause"

@@ -63,7 +63,7 @@ function showRows() {
 
 function showTable() {
   const run = shownRun();
-  byId("tables-title").textContent = `Totals of ${run.name}` + (run.failure?.isCounted === false
+  byId("tables-title").textContent = `Totals of ${run.name}` + (run.peakFrame === null
     ? ": none, as its failure comes before anything is counted"
     : `${run.failure ? " up to its failure" : ""}, with the peak in ${frameName(run.peakFrame)}`);
   for (const button of byId("tabs").children) button.ariaPressed = button.value === state.table;
