@@ -39,6 +39,7 @@ sites='name 1 "L"; name 2 "grow"; name 3 "load"'
 for events in \
     'level 1; alloc 1 40000 1; frame 1; frame 1; free 1; alloc 2 30000 1; frame 1; free 2; alloc 1 40000 1' \
     'level 1; alloc 1 30000 1 site=2; frame 1; frame 1; free 1; alloc 2 40000 1 site=2' \
+    'level 1; alloc 2 30000 1; free 2; alloc 1 16 1 site=2; frame 1; free 1; alloc 1 16 1 site=2; resize 1 40000' \
     'alloc 1 40000 1 site=2; frame 1; frame 1; free 1; level 1; alloc 2 30000 1; free 2; alloc 1 40000 1 site=2' \
     'level 1; alloc 2 30000 1; free 2; alloc 1 40000 2 site=2; frame 1; free 1; alloc 1 40000 1 site=2' \
     'level 1; alloc 2 30000 1; free 2; free-tags 5 6; alloc 1 40000 5 site=2; frame 1; free 1; alloc 1 40000 5 site=2'; do
@@ -46,6 +47,8 @@ for events in \
     expect 0 zonereplay game.ztrace --pools 64K
     expect 1 zonereplay game.ztrace --pools 64K --repeat 2
 done
+write_trace <<< "$sites; free-tags 5 6; level 1; alloc 1 40000 5 site=2; frame 1; free 1; alloc 1 40000 5 site=2"
+expect 0 zonereplay game.ztrace --pools 64K --repeat 2
 
 echo "A failure between two visits to the chosen level leaves the totals of the first"
 write_trace <<< 'name 1 A; name 2 B; level 1; alloc 1 100 1; frame 1
@@ -54,6 +57,10 @@ expect 1 zonereplay game.ztrace --pools 64K --level A --html page.html
 contains "$out" '20,100 bytes at the peak'
 page_data page.html
 holds '.[1].about.peakFrame == 2'
+write_trace <<< 'name 1 A; name 2 B; define 9 100; level 1; alloc 1 100 1; frame 1
+    level 2; alloc 2 20000 1; frame 1; level 1; use 9 8; free 2; frame 1'
+expect 0 zonereplay explain game.ztrace --pools 64K --level A
+contains "$out" 'At its peak, in frame 2 (A)'
 
 echo "A failure before the chosen frames goes by its own need"
 write_trace <<< 'alloc 1 40000 1; alloc 2 40000 1; free 2; frame 1; frame 1; frame 1'

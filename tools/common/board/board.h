@@ -183,6 +183,11 @@ uint32_t board_pool_cycles(const board *target, size_t index);
 /* The last pool that takes ordinary requests. */
 size_t last_open_pool(const board *target);
 
+static inline bool board_is_all_exclusive(const board *target)
+{
+    return target->pools[last_open_pool(target)].exclusive;
+}
+
 /* A pool's zone_pool_config.cache_size. */
 uint32_t board_pool_cache_size(const board *target, size_t index);
 

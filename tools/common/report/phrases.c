@@ -133,7 +133,9 @@ printable_text report_verdict(const results *run)
         if (failed->grown_from > 0) {
             append_text(&line, ", to resize a block of %s,", format_count(failed->grown_from).text);
         }
-        append_text(&line, " were refused because %s.", wording_of(failed->cause).phrase);
+        append_text(&line, " were refused because %s.",
+                    fails_to_init(run) ? "every pool is exclusive, so zone_init() fails"
+                                       : wording_of(failed->cause).phrase);
     } else if (*overflows.text != '\0') {
         append_text(&line, "Does not fit: the zone's pools are enough, but %s%s.", overflows.text,
                     firmware_heap_lack(&run->board, &run->outside) > 0 ? ""

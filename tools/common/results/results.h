@@ -235,6 +235,11 @@ double fragmentation_of(const zone_stats *stats);
 /* Whether the frame's stall can pass the board's frame budget. */
 bool frame_is_late(const board *target, const frame_record *frame);
 
+static inline bool fails_to_init(const results *run)
+{
+    return run->failure.cause == ZONE_NO_POOL && board_is_all_exclusive(&run->board);
+}
+
 /* An uncounted failure may also lie between two visits to the chosen level. */
 static inline bool fails_before_counting(const results *run)
 {

@@ -94,6 +94,10 @@ static inline void counters_note_peaks(simulation *sim, size_t pool)
     if (sim->pinned_payload > sim->level_peak) {
         sim->level_peak = sim->pinned_payload;
         results_note_pinned(out, sim->pinned_payload);
+        if (sim->has_resumed && sim->totals != NULL) {
+            totals_note_pinned(sim);
+        }
+        sim->has_resumed = false;
     }
     if (sim->unpinned_span < out->headroom_bytes) {
         out->headroom_bytes = sim->unpinned_span;

@@ -6,6 +6,7 @@
 #include "zonereplay/sim/feed.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "trace/ids.h"
 #include "trace/validate.h"
@@ -14,7 +15,7 @@ typedef struct live_block {
     uint64_t ordinal; /* among the allocations of a pass, from 1 */
     uint64_t frame;   /* of its allocation, over all passes */
     uint32_t site;
-    uint32_t size;     /* as allocated */
+    uint32_t size;
     uint32_t id;       /* as the simulation knows it */
     uint32_t trace_id; /* as the trace knows it */
     uint8_t tag;       /* 0 once it has ended */
@@ -112,9 +113,11 @@ static uint64_t frames_lived(const feed *source, const live_block *block)
     return source->frame - block->frame + 1;
 }
 
+/* GLib hashes only a key's low half, so the site is mixed into it. */
 static void *kind_of(const live_block *block)
 {
-    return GSIZE_TO_POINTER(((size_t)block->site << 8 | block->tag) << 32 | block->size);
+    return GSIZE_TO_POINTER(((size_t)block->site << 8 | block->tag) << 32 |
+                            (block->size ^ block->site << 8));
 }
 
 static uint64_t longest_life(const feed *source, const live_block *block)
@@ -145,7 +148,7 @@ static bool is_cut_short(const feed *source, const live_block *block)
            frames_lived(source, block) <= longest_life(source, block);
 }
 
-/* Follows the blocks' ends and tags in the events that the simulation gets. */
+/* Follows the blocks' ends, sizes and tags in the events that the simulation gets. */
 static void track(feed *source, const trace_event *event)
 {
     live_block *block = block_of(source, event->id);
@@ -153,6 +156,8 @@ static void track(feed *source, const trace_event *event)
         source->frame++;
     } else if (event->kind == TRACE_RETAG && block != NULL) {
         block->tag = event->tag;
+    } else if (event->kind == TRACE_RESIZE && block != NULL) {
+        block->size = event->value;
     } else if (event->kind == TRACE_FREE && block != NULL) {
         end_block(source, block);
     } else if (event->kind == TRACE_FREE_TAGS) {
@@ -176,6 +181,7 @@ static void track_first_pass(feed *source, const trace_batch *batch)
             source->has_levels = true;
             source->start_up_allocations = source->allocations;
             g_hash_table_remove_all(source->longest_lives);
+            memset(source->is_freed_by_tag, 0, sizeof source->is_freed_by_tag);
         } else if (event->kind == TRACE_ALLOC || event->kind == TRACE_OUTSIDE) {
             source->allocations++;
             begin_block(source, event, event->id);

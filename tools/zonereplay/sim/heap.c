@@ -72,8 +72,7 @@ bool heap_open(sim_heap *heap, const sim_config *config, sim_policy policy, bool
         classic_init(&setup->config);
     } else {
         heap->zone = heap->calls->init(&setup->config);
-        heap->init_failure =
-            setup->pools[last_open_pool(&config->board)].exclusive ? ZONE_NO_POOL : ZONE_TOO_LARGE;
+        heap->init_failure = board_is_all_exclusive(&config->board) ? ZONE_NO_POOL : ZONE_TOO_LARGE;
     }
     return true;
 }

@@ -81,7 +81,7 @@ struct simulation {
     bool in_level;        /* the level of the scope, if it has one */
     bool counting;        /* inside the scope */
     bool has_counted;
-    bool has_resumed; /* counting, and no frame has ended since */
+    bool has_resumed; /* counting, and no peak has been noted since */
     bool accessed_since_frame;
     activity this_frame;
     uint64_t class_accesses[BOARD_MEMORIES_MAX][ACCESS_CLASSES]; /* of this frame */

@@ -112,10 +112,6 @@ static void count_frame(simulation *sim, bool playing)
     for (size_t pool = 0; pool < sim->out->board.pool_count; pool++) {
         counters_note_peaks(sim, pool);
     }
-    if (sim->totals != NULL && sim->has_resumed) {
-        totals_note_pinned(sim);
-    }
-    sim->has_resumed = false;
     counters_charge_rates(sim);
     shares_apply(sim);
     counters_book_classes(sim);

@@ -4,11 +4,6 @@
 #include "common/board/keys.h"
 #include "zonereplay/view/reports.h"
 
-static bool is_classic(const results *run)
-{
-    return strcmp(run->run.allocator, sim_allocator_name(SIM_CLASSIC)) == 0;
-}
-
 static void print_usable_pools(prose *out, const results *run)
 {
     printable_text names = {""};
@@ -30,8 +25,6 @@ static void print_demand(prose *out, const results *run)
     printable_text demand = {"a pool"};
     if (failed->required_pool >= 0) {
         append_text(&demand, " of index %d", failed->required_pool);
-    } else if (failed->caps == 0) {
-        append_text(&demand, " that is not exclusive");
     }
     const char *joiner = " with caps ";
     for (uint32_t bit = 0; bit < 32; bit++) {
@@ -62,7 +55,7 @@ static void print_moment(prose *out, const results *run, const postmortem *heap)
     if (heap->shortfall > 0) {
         fprintf(out->text, "Shortfall: %s bytes for %s.\n", format_count(heap->shortfall).text,
                 lacks_room_for_a_copy(&run->failure) ? "a copy of this block" : "this request");
-    } else if (is_classic(run)) {
+    } else if (strcmp(run->run.allocator, sim_allocator_name(SIM_CLASSIC)) == 0) {
         fputs("That gap was large enough, but the classic zone's lap started inside it.\n",
               out->text);
     } else {
@@ -135,9 +128,9 @@ static void print_holders(prose *out, const char *title, const named_holders *li
 void failure_cause_print(prose *out, const results *run, const postmortem *heap,
                          const results *floor)
 {
-    if (run->board.pools[last_open_pool(&run->board)].exclusive && !is_classic(run)) {
-        fputs("Cause: every pool is exclusive, so zone_init() fails. It needs one that is not, for "
-              "the heap's records.\n",
+    if (fails_to_init(run)) {
+        fputs("Cause: the heap keeps its records in a pool that is not exclusive, and this board "
+              "has none.\n",
               out->text);
         return;
     }
