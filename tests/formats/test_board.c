@@ -519,6 +519,29 @@ TEST(a_pool_named_as_a_cache_is_blamed_on_the_list)
     assert_mentions(why.text, "--pools 'cache=64K,8M': a cache and a memory are both named");
 }
 
+static void set_again(void *copy, const char *key, const char *value, const provenance *from)
+{
+    (void)from;
+    failure why;
+    char *assignment = g_strconcat(key, "=", value, NULL);
+    if (!board_set(copy, assignment, &why)) {
+        assert_string_equal(why.text, "");
+    }
+    g_free(assignment);
+}
+
+static void a_pool_that_lost_its_parts_is_reported_as_settings_accept_it(void **state)
+{
+    (void)state;
+    static board copy;
+    assert_read(POOL "holds = heap\n[pool b]\nsize = 1K\ncycles = 2\nholds = data stack\n");
+    assert_set("b.holds=heap");
+    assert_has("b.holds=data+heap+stack");
+    copy = made;
+    board_visit_figures(&made, set_again, &copy);
+    assert_int_equal(copy.pools[0].holds, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -545,6 +568,7 @@ int main(void)
         cmocka_unit_test(bad_caches_and_flash_are_named),
         cmocka_unit_test(bad_settings_of_caches_are_named),
         cmocka_unit_test(a_pool_named_as_a_cache_is_blamed_on_the_list),
+        cmocka_unit_test(a_pool_that_lost_its_parts_is_reported_as_settings_accept_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,7 +95,10 @@ void board_visit_figures(const board *target, board_visitor *visit, void *contex
             visit_cycles(&to, pool);
         }
         visit_set(&to, pool, KEY_CAPS, pool->caps, cap_names + 1, CAP_NAMES - 1, &pool->caps_from);
-        visit_set(&to, pool, KEY_HOLDS, pool->holds, region_names, REGIONS, &pool->holds_from);
+        /* A setting only draws parts to a pool, so none says that a pool holds nothing. */
+        if (pool->holds != 0) {
+            visit_set(&to, pool, KEY_HOLDS, pool->holds, region_names, REGIONS, &pool->holds_from);
+        }
         visit_pool_figure(&to, pool, KEY_RESERVE, format_size(pool->reserve).text,
                           &pool->reserve_from);
         visit_pool_figure(&to, pool, KEY_EXCLUSIVE, pool->exclusive ? "yes" : "no",
