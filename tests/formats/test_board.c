@@ -523,16 +523,15 @@ static void set_again(void *copy, const char *key, const char *value, const prov
 {
     (void)from;
     failure why;
-    char *assignment = g_strconcat(key, "=", value, NULL);
+    char *assignment = format_text("%s=%s", key, value);
     if (!board_set(copy, assignment, &why)) {
         assert_string_equal(why.text, "");
     }
-    g_free(assignment);
+    free(assignment);
 }
 
-static void a_pool_that_lost_its_parts_is_reported_as_settings_accept_it(void **state)
+TEST(a_pool_that_lost_its_parts_is_reported_as_settings_accept_it)
 {
-    (void)state;
     static board copy;
     assert_read(POOL "holds = heap\n[pool b]\nsize = 1K\ncycles = 2\nholds = data stack\n");
     assert_set("b.holds=heap");
